@@ -1,0 +1,1 @@
+"""The table's plane: pixels to millimetres, and how far to trust them."""

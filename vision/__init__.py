@@ -1,0 +1,1 @@
+"""Frames in, facts out. It measures and never rules."""
