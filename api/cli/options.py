@@ -1,0 +1,33 @@
+"""Options that mean the same in several commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ModelsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--models",
+        metavar="DIR",
+        envvar="TABLE_REFEREE_MODELS",
+        exists=True,
+        file_okay=False,
+        help="A folder that holds hand_landmarker.task. Without it, the weights are fetched once.",
+    ),
+]
+
+DataDirOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--data-dir",
+        metavar="DIR",
+        file_okay=False,
+        help="Where the history and the calibrations are kept, instead of your data folder.",
+    ),
+]
+
+OutOption = Annotated[
+    Path | None,
+    typer.Option("--out", metavar="DIR", file_okay=False, help="Save what was seen, drawn on the picture."),
+]

@@ -1,0 +1,1 @@
+"""Where pictures come from: recordings, photos, webcams and streams."""

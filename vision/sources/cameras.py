@@ -1,0 +1,56 @@
+"""The webcams that are plugged in, and why one of them will not open."""
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+
+BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(
+    sys.platform, cv2.CAP_ANY
+)
+"""Listing and opening must use the same one, or their numbers may differ."""
+
+PRIVACY_SETTINGS = {
+    "darwin": "System Settings > Privacy & Security > Camera",
+    "win32": "Settings > Privacy & security > Camera",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Camera:
+    number: int
+    name: str
+    device: Path | None = None
+
+    def __str__(self) -> str:
+        return f"{self.number} ({self.name})"
+
+
+def list_cameras() -> list[Camera]:
+    """Empty also where the system cannot be asked; a camera may still open by its number."""
+    try:
+        from cv2_enumerate_cameras import enumerate_cameras
+
+        found = enumerate_cameras(BACKEND)
+    except Exception:  # it calls each system's own libraries, and a list of names is never worth a failure
+        return []
+    on_linux = sys.platform == "linux"
+    cameras = (Camera(each.index, each.name, Path(each.path) if on_linux else None) for each in found)
+    return sorted(cameras, key=lambda camera: camera.number)
+
+
+def why_unavailable(number: int, cameras: list[Camera], platform: str = sys.platform) -> str:
+    """OpenCV only says that a camera did not open. Work out whether it is missing, forbidden or busy."""
+    camera = next((camera for camera in cameras if camera.number == number), None)
+    if camera is None and cameras:
+        return f"there is no camera {number}: choose from {', '.join(map(str, cameras))}"
+    if camera is None:
+        return "no camera was found: plug one in, or give a stream's address or a video file as the camera"
+    if camera.device and not os.access(camera.device, os.R_OK | os.W_OK):
+        return f"no permission to use camera {camera}: run `sudo usermod -aG video $USER`, then log in again"
+    busy = f"camera {camera} is busy: close the other program that uses it"
+    if platform in PRIVACY_SETTINGS:
+        return f"{busy}, or allow the terminal to use it in {PRIVACY_SETTINGS[platform]}"
+    return busy

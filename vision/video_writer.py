@@ -1,0 +1,54 @@
+"""Writing video that every phone plays: H.264 in yuv420p, with the index first."""
+
+import itertools
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+import av
+from av.video.reformatter import VideoReformatter
+
+from vision.pictures import Picture
+
+TICK_S = Fraction(1, 90_000)  # fine enough to keep an uneven frame rate as it was
+NOMINAL_FPS = 30
+ENCODER_OPTIONS = {"preset": "superfast", "crf": "21"}  # a replay is made while the table is being watched
+
+
+def write_h264(path: Path, timed_pictures: Iterable[tuple[float, Picture]]) -> None:
+    """Write (seconds, BGR) pairs as an MP4 that starts at zero. The file appears whole or not at all.
+
+    Raises OSError if it cannot be written.
+    """
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        _encode(partial, timed_pictures)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _encode(path: Path, timed_pictures: Iterable[tuple[float, Picture]]) -> None:
+    pictures = iter(timed_pictures)
+    first = next(pictures, None)
+    if first is None:
+        raise ValueError("a video needs at least one picture")
+    start_s, (height, width) = first[0], first[1].shape[:2]
+    with av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"}) as container:
+        stream = container.add_stream("libx264", rate=NOMINAL_FPS, options=ENCODER_OPTIONS)
+        stream.width, stream.height = width - width % 2, height - height % 2  # yuv420p needs even sides
+        stream.pix_fmt = "yuv420p"
+        stream.codec_context.time_base = TICK_S
+        stream.codec_context.thread_count = 1
+        stream.codec_context.max_b_frames = 0
+        converter = VideoReformatter()
+        tick = -1
+        for time_s, picture in itertools.chain([first], pictures):
+            frame = av.VideoFrame.from_ndarray(
+                picture[: stream.height, : stream.width], "bgr24" if picture.ndim == 3 else "gray"
+            )
+            frame = converter.reformat(frame, stream.width, stream.height, "yuv420p", threads=1)
+            frame.pts = tick = max(tick + 1, round((time_s - start_s) / TICK_S))
+            frame.time_base = TICK_S
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
