@@ -112,7 +112,9 @@ def _summary(candidates: Sequence[Contortionist], picks: Sequence[Pick]) -> str:
     else:
         opening = f"This Contortionist cannot be folded and is {candidates[0].size_in_words}"
     *fewer, most = sorted({pick.draw for pick in picks})
-    sentence = f"{opening}: sacrificing Octo Opus draws {listed([*map(str, fewer), counted(most, 'card')], 'or')}"
+    sentence = (
+        f"{opening}: sacrificing Octo Opus draws {listed([*map(str, fewer), counted(most, 'card')], 'or')}"
+    )
     if lives := sorted({pick.life_after for pick in picks if pick.life_after is not None}):
         sentence += f", and a hit leaves the player at {listed(map(mixed_number, lives), 'or')} life"
     return f"{sentence}."

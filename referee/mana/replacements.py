@@ -1,0 +1,100 @@
+"""Everything that replacement effects can turn some mana into (M5).
+
+Twelve effects have 479 million orders, but what can still happen depends only on the mana so far and on
+which effects are unused, and identical effects are interchangeable. The search visits each such state once.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from referee.battlefield import Battlefield, Permanent
+from referee.cards import Replacement
+from referee.mana.amounts import Mana
+from referee.refusal import Refusal
+
+MOST_REPLACEMENTS = 16
+MOST_STATES = 200_000  # about a second; only many unlike effects from a user's catalogue come near it
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """One way to a result: the mana as first made, and the ids of the replacements in the order applied."""
+
+    made: Mana
+    order: tuple[str, ...]
+
+
+def replacers(battlefield: Battlefield) -> list[Permanent]:
+    """By id, so that the routes found do not depend on the battlefield's order."""
+    found = sorted((each for each in battlefield if each.card.replacement), key=lambda each: each.id)
+    if len(found) > MOST_REPLACEMENTS:
+        raise Refusal(
+            f"the battlefield has {len(found)} replacement effects, and the limit is {MOST_REPLACEMENTS}"
+        )
+    return found
+
+
+def effects_on(source: Permanent, candidates: Iterable[Permanent]) -> dict[str, Replacement]:
+    """The replacements, by id, that speak of `source` being tapped for mana."""
+    return {
+        each.id: effect
+        for each in candidates
+        if (effect := each.card.replacement) and each.watches(source, effect.when)
+    }
+
+
+def every_result(
+    options: Iterable[Mana],
+    effects: dict[str, Replacement],
+    order: Sequence[str] = (),
+    *,
+    types_only: bool = False,
+) -> dict[Mana, Route]:
+    """Each distinct result, with a route to it.
+
+    The first unused effect in `order` that applies goes next; if none does, any other may.
+    `types_only` stops counting mana beyond the most that an effect asks for, which merges many states.
+    """
+    ranked = [effect_id for effect_id in dict.fromkeys(order) if effect_id in effects]
+    ids = ranked + [effect_id for effect_id in effects if effect_id not in ranked]
+    id_of_bit = {1 << index: effect_id for index, effect_id in enumerate(ids)}
+    groups = _interchangeable([effects[effect_id] for effect_id in ids], len(ranked))
+    first_unranked_bit = 1 << len(ranked)
+    ceiling = max((effect.when.at_least for effect in effects.values()), default=1)
+
+    @cache
+    def steps_from(mana: Mana) -> list[tuple[int, Mana]]:
+        steps = [(bits, effect.applied_to(mana)) for bits, effect in groups if effect.when.met_by(mana)]
+        return [(bits, after.at_most(ceiling)) for bits, after in steps] if types_only else steps
+
+    results: dict[Mana, Route] = {}
+    seen: set[tuple[Mana, int]] = set()
+    for made in options:
+        pending: list[tuple[Mana, int, tuple[str, ...]]] = [(made, (1 << len(ids)) - 1, ())]
+        while pending:
+            mana, unused, applied = pending.pop()
+            finished = True
+            for bits, after in steps_from(mana):
+                if free := unused & bits:
+                    finished = False
+                    bit = free & -free  # the lowest stands for its whole group
+                    if (state := (after, unused ^ bit)) not in seen:
+                        seen.add(state)
+                        pending.append((*state, (*applied, id_of_bit[bit])))
+                    if bit < first_unranked_bit:
+                        break
+            if finished:
+                results.setdefault(mana, Route(made, applied))
+            if len(seen) > MOST_STATES:
+                raise Refusal("these replacement effects combine in too many ways to try; leave some out")
+    return results
+
+
+def _interchangeable(effects: Sequence[Replacement], ranked: int) -> list[tuple[int, Replacement]]:
+    """Groups of effects as bit masks: the ranked ones first and each alone, then the rest by kind."""
+    kinds: dict[Replacement, int] = {}
+    for index, effect in enumerate(effects[ranked:], start=ranked):
+        kinds[effect] = kinds.get(effect, 0) | 1 << index
+    alone = [(1 << index, effect) for index, effect in enumerate(effects[:ranked])]
+    return alone + [(bits, effect) for effect, bits in kinds.items()]
