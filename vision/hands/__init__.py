@@ -1,0 +1,1 @@
+"""Finding hands, bare or gloved, with Google's MediaPipe models."""

@@ -1,0 +1,62 @@
+"""A hand, and the square of a picture in which to look for one."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.pictures import Pixels
+
+WRIST = 0
+MIDDLE_KNUCKLES = [5, 9, 9, 13]  # index, middle (counted twice) and ring
+PALM_AND_LOWER_FINGERS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+
+# The framing that the landmark model was trained on, as MediaPipe's own tracker makes it.
+WINDOW_PER_PALM = 2.0
+SHIFT_TO_FINGERS = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """A square in a picture, turned clockwise by `turn_rad` so that its top is where the fingers point."""
+
+    centre_px: tuple[float, float]
+    side_px: float
+    turn_rad: float = 0.0
+    mirrored: bool = False
+
+    def to_picture(self, samples: int) -> Pixels:
+        """The 2 × 3 map from a crop of `samples` × `samples` pixels to the picture."""
+        axes = _axes(self.turn_rad) * (-1 if self.mirrored else 1, 1) * self.side_px / samples
+        return np.column_stack([axes, self.centre_px - axes @ np.full(2, (samples - 1) / 2)])
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    landmarks_px: Pixels
+    """(21, 2), in MediaPipe's order: the wrist, then four points on each digit from the thumb on."""
+    score: float
+    """The landmark model's belief that this is a hand, from 0 to 1."""
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        """(x0, y0, x1, y1) round the landmarks."""
+        (x0, y0), (x1, y1) = self.landmarks_px.min(axis=0), self.landmarks_px.max(axis=0)
+        return float(x0), float(y0), float(x1), float(y1)
+
+    @property
+    def window(self) -> Window:
+        """The window in which the landmark model sees this hand best."""
+        dx, dy = self.landmarks_px[MIDDLE_KNUCKLES].mean(axis=0) - self.landmarks_px[WRIST]
+        turn_rad = math.atan2(dx, -dy)
+        upright = self.landmarks_px[PALM_AND_LOWER_FINGERS] @ _axes(turn_rad)
+        width, height = np.ptp(upright, axis=0)
+        middle = (upright.min(axis=0) + upright.max(axis=0)) / 2 - (0, SHIFT_TO_FINGERS * height)
+        x, y = _axes(turn_rad) @ middle
+        return Window((float(x), float(y)), max(1.0, WINDOW_PER_PALM * float(max(width, height))), turn_rad)
+
+
+def _axes(turn_rad: float) -> Pixels:
+    """Columns: a window's rightward and downward directions in the picture."""
+    cos, sin = math.cos(turn_rad), math.sin(turn_rad)
+    return np.array([[cos, -sin], [sin, cos]])
