@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from api.cli.output import FileError, JsonOption, Report, fail, report_each
+from api.cli.output import Failure, FileError, JsonOption, Report, report_each, show_all
 from referee.refusal import Refusal
 from referee.rulings import RULINGS
 
@@ -42,7 +42,8 @@ def rules(
     try:
         cards = load_catalogue(catalogue)
     except Refusal as refusal:
-        fail(str(refusal))
+        show_all([(file, Failure(str(refusal))) for file in files], as_json=as_json)
+        return
 
     def handle(file: str) -> Report:
         try:

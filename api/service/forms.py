@@ -1,6 +1,7 @@
 """Checking what people write in questions and catalogues: forgiving of case, and of nothing misspelt."""
 
 import difflib
+import json
 import math
 import re
 import reprlib
@@ -56,7 +57,7 @@ class Form(BaseModel):
             if name not in known:
                 near = difflib.get_close_matches(name[:LONGEST_NAME], known, n=1)
                 advice = f"did you mean {near[0]!r}?" if near else f"the fields here are {listed(known)}"
-                raise ValueError(f"unknown field {reprlib.repr(written)}; {advice}")
+                raise ValueError(f"unknown field {_quoted(written)}; {advice}")
             if name in fields:
                 raise ValueError(f"the field {name!r} is given twice")
             fields[name] = value
@@ -76,10 +77,15 @@ def checked(form: type[AnyForm], given: object) -> AnyForm:
             message = _PLAIN_MESSAGES.get(problem["type"], problem["msg"])
             message = message.removeprefix("Value error, ").removeprefix("Input ")
             if problem["type"] not in ("missing", "value_error", "too_long", "too_short"):
-                message += f", not {reprlib.repr(problem['input'])}"
+                message += f", not {_quoted(problem['input'])}"
             problems.append(f"{_place(problem['loc'])}: {message}" if problem["loc"] else message)
         unreported = error.error_count() - len(problems)
         raise Refusal("; ".join(problems) + (f"; and {unreported} more" if unreported else "")) from error
+
+
+def _quoted(given: object) -> str:
+    """Short, printable, and in JSON's words rather than Python's."""
+    return json.dumps(given) if given is None or isinstance(given, bool) else reprlib.repr(given)
 
 
 def _place(location: Sequence[int | str]) -> str:
@@ -96,7 +102,7 @@ def exact_number(given: object) -> Fraction:
     elif isinstance(given, int) and not isinstance(given, bool):
         number = Fraction(given)
     if number is None:
-        raise ValueError(f'should be a number such as 3, 9.5 or "19/2", not {reprlib.repr(given)}')
+        raise ValueError(f'should be a number such as 3, 9.5 or "19/2", not {_quoted(given)}')
     if abs(number) > LARGEST_NUMBER:
         raise ValueError(f"is beyond the limit of {LARGEST_NUMBER:,}")
     return number
@@ -121,7 +127,7 @@ def _written_number(text: str) -> Fraction | None:
 def _count(given: object) -> int:
     number = exact_number(given)
     if number.denominator != 1 or number < 0:
-        raise ValueError(f"should be a whole number, 0 or more, not {reprlib.repr(given)}")
+        raise ValueError(f"should be a whole number, 0 or more, not {_quoted(given)}")
     return int(number)
 
 

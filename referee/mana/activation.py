@@ -145,7 +145,9 @@ def _summary(source: Permanent, ability: Ability, ways: Sequence[Way], *, undefi
     if len(results) > MOST_RESULTS_READ_OUT:
         outcome = f"has {len(results)} possible results, as its controller chooses"
     elif len(results) > 1:
-        outcome = f"gives {listed(results, 'or')} mana, as its controller chooses"
+        mixed = any(len(way.mana.by_type) > 1 for way in ways)
+        alternatives = ", or ".join(results) if mixed else listed(results, "or")
+        outcome = f"gives {alternatives} mana, as its controller chooses"
     elif undefined:
         outcome = "gives none, because nothing defines its type"
     else:

@@ -4,6 +4,7 @@ Twelve effects have 479 million orders, but what can still happen depends only o
 which effects are unused, and identical effects are interchangeable. The search visits each such state once.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +15,7 @@ from referee.mana.amounts import Mana
 from referee.refusal import Refusal
 
 MOST_REPLACEMENTS = 16
-MOST_STATES = 200_000  # about a second; only many unlike effects from a user's catalogue come near it
+MOST_STATES = 200_000  # only many unlike effects from a user's catalogue come near it
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,31 +63,35 @@ def every_result(
     groups = _interchangeable([effects[effect_id] for effect_id in ids], len(ranked))
     first_unranked_bit = 1 << len(ranked)
     ceiling = max((effect.when.at_least for effect in effects.values()), default=1)
+    unused_seen: dict[Mana, set[int]] = defaultdict(set)
 
     @cache
-    def steps_from(mana: Mana) -> list[tuple[int, Mana]]:
+    def steps_from(mana: Mana) -> list[tuple[int, Mana, set[int]]]:
         steps = [(bits, effect.applied_to(mana)) for bits, effect in groups if effect.when.met_by(mana)]
-        return [(bits, after.at_most(ceiling)) for bits, after in steps] if types_only else steps
+        if types_only:
+            steps = [(bits, after.at_most(ceiling)) for bits, after in steps]
+        return [(bits, after, unused_seen[after]) for bits, after in steps]
 
     results: dict[Mana, Route] = {}
-    seen: set[tuple[Mana, int]] = set()
+    states = 0
     for made in options:
         pending: list[tuple[Mana, int, tuple[str, ...]]] = [(made, (1 << len(ids)) - 1, ())]
         while pending:
             mana, unused, applied = pending.pop()
             finished = True
-            for bits, after in steps_from(mana):
+            for bits, after, seen in steps_from(mana):
                 if free := unused & bits:
                     finished = False
                     bit = free & -free  # the lowest stands for its whole group
-                    if (state := (after, unused ^ bit)) not in seen:
-                        seen.add(state)
-                        pending.append((*state, (*applied, id_of_bit[bit])))
+                    if (left := unused ^ bit) not in seen:
+                        seen.add(left)
+                        pending.append((after, left, (*applied, id_of_bit[bit])))
                     if bit < first_unranked_bit:
                         break
-            if finished:
-                results.setdefault(mana, Route(made, applied))
-            if len(seen) > MOST_STATES:
+            if finished and mana not in results:
+                results[mana] = Route(made, applied)
+            states += 1
+            if states > MOST_STATES:
                 raise Refusal("these replacement effects combine in too many ways to try; leave some out")
     return results
 

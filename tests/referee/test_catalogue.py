@@ -1,0 +1,26 @@
+import pytest
+
+from referee.refusal import Refusal
+from tests.referee.boards import CATALOGUE
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["gaea's cradle", "GAEA’S  CRADLE", " Gaeas\u00a0Cradle\t", "Gaea´s Cradle", "GaeaʼsCradle"],
+)
+def test_names_match_as_people_type_them(typed):
+    assert CATALOGUE.find(typed).name == "Gaea's Cradle"
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("Sol Rign", "did you mean Sol Ring"),
+        ("Gadwick", "did you mean Gadwick, the Wizened"),
+        ("Black Lotus", "the nearest names are"),
+        ("???", "the nearest names are"),
+    ],
+)
+def test_an_unknown_name_is_refused_with_the_nearest(typed, advice):
+    with pytest.raises(Refusal, match=advice):
+        CATALOGUE.find(typed)

@@ -1,0 +1,46 @@
+"""The manual's page on rulings says what the code says and does."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from api.service.catalogue import load_catalogue
+from api.service.questions import QUESTIONS, answer
+from referee.jump import CITED
+from referee.rulings import RULINGS
+from tests.referee.boards import CATALOGUE
+
+PAGE = (Path(__file__).parents[2] / "docs" / "rulings.md").read_text(encoding="utf-8")
+
+
+def json_under(heading):
+    section = PAGE.split(f"# {heading}\n")[1].split("\n#")[0]
+    return re.findall(r"```json\n(.*?)```", section, re.DOTALL)
+
+
+def test_the_page_has_each_rulings_own_text():
+    rows = re.findall(r"^\| ([A-Z]\d+) \| (.*) \|$", PAGE, re.MULTILINE)
+    assert rows == [(ruling.id, ruling.text) for ruling in RULINGS.values()]
+
+
+def test_whatever_is_cited_is_a_ruling():
+    cited = {
+        ruling for rulings in (*CITED.values(), *(card.rulings for card in CATALOGUE)) for ruling in rulings
+    }
+    assert cited <= set(RULINGS)
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_each_worked_example_is_true(question):
+    asked, shown = map(json.loads, json_under(f"`{question}`"))
+    assert answer(question, asked, CATALOGUE).model_dump(mode="json") == shown
+
+
+def test_the_example_catalogue_works(tmp_path):
+    path = tmp_path / "cards.json"
+    path.write_text(*json_under("Adding cards"))
+    battlefield = [{"id": "a", "card": "Tundra"}, {"id": "b", "card": "Overgrowth", "attached_to": "a"}]
+    asked = {"battlefield": battlefield, "source": "a", "choose": "U"}
+    assert answer("activate", asked, load_catalogue(path)).mana == {"U": 1, "G": 2}
