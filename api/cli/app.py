@@ -8,7 +8,12 @@ from typing import Annotated
 
 import typer
 
+from api.cli.calibrate import calibrate
+from api.cli.folds import folds
+from api.cli.judge import judge
 from api.cli.output import note
+from api.cli.rules import rules
+from api.cli.sightings import cards, hands
 from api.cli.system_libraries import remedy_for
 
 # The pictures are small, so these libraries' thread pools burn more CPU waiting than they save.
@@ -25,10 +30,8 @@ with suppress(ModuleNotFoundError):
 
     app.command()(demo)
     app.command()(serve)
-with suppress(ModuleNotFoundError):
-    from api.cli.rules import rules
-
-    app.command()(rules)
+for command in (judge, cards, hands, folds, rules, calibrate):
+    app.command()(command)
 
 
 def _show_version(asked: bool) -> None:

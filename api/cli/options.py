@@ -31,3 +31,10 @@ OutOption = Annotated[
     Path | None,
     typer.Option("--out", metavar="DIR", file_okay=False, help="Save what was seen, drawn on the picture."),
 ]
+
+JobsOption = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs", metavar="N", min=1, help="How many files to work on at once.", show_default="all cores"
+    ),
+]

@@ -18,3 +18,10 @@ def remedy_for(error: ImportError) -> str | None:
             "(an N edition of Windows also needs its Media Feature Pack)"
         )
     return None
+
+
+if __name__ == "__main__":  # run.py asks this before it starts the tests
+    try:
+        import cv2  # noqa: F401
+    except ImportError as error:
+        raise SystemExit(f"table-referee: {remedy_for(error) or error}") from None

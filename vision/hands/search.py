@@ -4,6 +4,7 @@ The wider the search, the likelier that something (a heap of carrots) looks like
 So a hint that comes from the wide search must hold up in more views than one from a single glance.
 """
 
+import itertools
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -22,15 +23,16 @@ MAX_STEPS = 3
 
 TELLING_GLANCE = 0.35  # whole photos without a hand score up to 0.22, as filmed
 GLANCE_HELD = 0.35  # a telling glance needs only this from its own crop, as when a hand holds something
-SEARCH_HELD = 0.8  # in two colourings of three; piles of vegetables reach 0.7
+SEARCH_HELD = 0.92  # a plain hand scores 0.95 and more, and a heap of carrots up to 0.88
 
 CLEAR_IN_WINDOW = 0.8  # enough by itself where movement has already pointed at the place
 HELD_IN_WINDOW = 0.6  # empty floors and tables reach 0.2
 
+STEP_BACK = 1.25  # leaves room for the rest of a hand that the picture's edge cuts off
 TILE_SHARE = 0.6
 TILE_CENTRES = ((0.5, 0.5), (0.3, 0.3), (0.7, 0.3), (0.3, 0.7), (0.7, 0.7))
 MAX_HINTS = 4
-SAME_HAND_OVERLAP = 0.5
+SAME_HAND_OVERLAP = 0.3
 
 
 def search_picture(model: LandmarkModel, picture: Picture, detected: Iterable[Hand]) -> list[Hand]:
@@ -68,20 +70,22 @@ def search_window(model: LandmarkModel, crop: Picture) -> Hand | None:
 
 
 def _confirmed(model: LandmarkModel, picture: Picture, hint: Hand, *, telling: bool) -> Hand | None:
-    needed, colourings_needed = (GLANCE_HELD, 1) if telling else (SEARCH_HELD, 2)
     hand = _followed(model, picture, hint, relit)
     if hand.score < LOCKED_ON:
         hand = max(hand, _followed(model, picture, hint, as_filmed), key=lambda each: each.score)
-    if hand.score < needed:
-        return None
-    held = []
-    for colouring in COLOURINGS:
-        score = fmean(model.look(picture, view, colouring).score for view in _other_views(hand.window))
-        if score >= needed:
-            held.append(score)
-        if len(held) == colourings_needed:
-            return replace(hand, score=fmean(held))
-    return None
+    if telling:
+        return hand if hand.score >= GLANCE_HELD else None
+    return hand if hand.score >= SEARCH_HELD and _holds_in_other_views(model, picture, hand) else None
+
+
+def _holds_in_other_views(model: LandmarkModel, picture: Picture, hand: Hand) -> bool:
+    """In two colourings of the three."""
+    verdicts = (
+        fmean(model.look(picture, view, colouring).score for view in _other_views(hand.window)) >= SEARCH_HELD
+        for colouring in COLOURINGS
+    )
+    first, second = next(verdicts), next(verdicts)
+    return first if first == second else next(verdicts)
 
 
 def _followed(model: LandmarkModel, picture: Picture, hint: Hand, colouring: Colouring) -> Hand:
@@ -101,8 +105,11 @@ def _other_views(window: Window) -> Iterator[Window]:
 
 def _whole_picture(picture: Picture) -> Iterator[Window]:
     height, width = picture.shape[:2]
+    centre_px, side_px = (width / 2, height / 2), max(width, height)
     for eighth in range(8):
-        yield Window((width / 2, height / 2), max(width, height), eighth * math.tau / 8, eighth % 2 == 1)
+        yield Window(centre_px, side_px, eighth * math.tau / 8, mirrored=eighth % 2 == 1)
+    for quarter, mirrored in itertools.product(range(4), (False, True)):
+        yield Window(centre_px, STEP_BACK * side_px, quarter * math.tau / 4, mirrored)
 
 
 def _tiles(picture: Picture) -> Iterator[Window]:

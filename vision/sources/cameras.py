@@ -37,7 +37,9 @@ def list_cameras() -> list[Camera]:
     except Exception:  # it calls each system's own libraries, and a list of names is never worth a failure
         return []
     on_linux = sys.platform == "linux"
-    cameras = (Camera(each.index, each.name, Path(each.path) if on_linux else None) for each in found)
+    cameras = (
+        Camera(each.index, each.name, Path(each.path) if on_linux and each.path else None) for each in found
+    )
     return sorted(cameras, key=lambda camera: camera.number)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Any, BinaryIO, Self, cast
 
 import av
 from av.container import InputContainer
@@ -70,7 +70,7 @@ class Recording:
                 reached_s = max(reached_s, _end_s(packet))
                 self._broke_off = packet.is_corrupt
                 if packet.stream is video:
-                    yield packet
+                    yield cast("av.Packet[av.VideoStream]", packet)
         except (av.FFmpegError, OSError):
             self._broke_off = True
         start_s = (self._container.start_time or 0) / av.time_base
@@ -114,6 +114,6 @@ def _declared_duration_s(container: InputContainer, video: av.VideoStream) -> fl
     return container.duration / av.time_base if container.duration else None
 
 
-def _end_s(packet: "av.Packet[av.VideoStream] | av.Packet[av.AudioStream]") -> float:
+def _end_s(packet: "av.Packet[Any]") -> float:
     stamp = packet.dts if packet.pts is None else packet.pts
     return float(((stamp or 0) + (packet.duration or 0)) * (packet.time_base or 0))

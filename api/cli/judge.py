@@ -1,0 +1,137 @@
+"""The `judge` command."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from api.cli.batch import OnProgress, run_batch
+from api.cli.options import DataDirOption, JobsOption, ModelsOption, OutOption
+from api.cli.out_folder import OutFolder
+from api.cli.output import JsonOption, Report, describe, fail, note
+from api.store.errors import StoreError
+
+if TYPE_CHECKING:
+    from api.service.judging import Judged
+    from vision.hands.finder import HandFinder
+
+
+def judge(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Recordings of the table.")],
+    out: OutOption = None,
+    store: Annotated[bool, typer.Option("--store", help="Add the verdicts to the history.")] = False,
+    data_dir: DataDirOption = None,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Take the hand and the flight as legal unless a foul is seen.")
+    ] = False,
+    jobs: JobsOption = None,
+    models: ModelsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Judge every jump in each recording."""
+    history_dir = _usable_history(data_dir) if store else None
+    task = JudgeFile(OutFolder.prepare(out, files), history_dir, trust, models)
+    if len(files) > 1:
+        fetch_weights_once(models)
+    run_batch(task, files, doing="Judging", jobs=jobs, as_json=as_json)
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeFile:
+    out: OutFolder | None
+    history_dir: Path | None
+    trusting: bool
+    models: Path | None
+
+    def __call__(self, file: str, on_progress: OnProgress) -> Report:
+        from api.service.judging import judge_recording
+
+        attempts: list[dict[str, Any]] = []
+        unsaved: list[str] = []
+
+        def keep(judged: Judged) -> None:
+            attempts.append(judged.verdict.to_json())
+            # A full disk must not cost the verdict, so these failures are only warnings.
+            try:
+                self._store(judged, attempts[-1])
+            except StoreError as error:
+                unsaved.append(f"Jump {len(attempts)} was not stored: {error}.")
+            try:
+                self._save(judged, attempts[-1], file, len(attempts))
+            except OSError as error:
+                unsaved.append(f"The evidence for jump {len(attempts)} was not saved: {describe(error)}.")
+
+        hands = _hand_finder(self.models)
+        report = judge_recording(
+            Path(file), hands, trusting=self.trusting, on_progress=on_progress, on_judged=keep
+        )
+        warnings = [*report.warnings, *unsaved]
+        if attempts and hands.unavailable_reason:
+            warnings.append(f"The hand was not checked: {hands.unavailable_reason}.")
+        fields = {"attempts": attempts, "warnings": warnings, "hint": report.hint}
+        return Report(fields, _for_people(attempts, warnings, report.hint))
+
+    def _store(self, judged: Judged, fields: dict[str, Any]) -> None:
+        if self.history_dir is None:
+            return
+        from api.service.archive import store_judged
+        from api.store.store import Store
+
+        with Store(self.history_dir) as store:
+            fields["id"] = store_judged(store, judged).id
+
+    def _save(self, judged: Judged, fields: dict[str, Any], file: str, number: int) -> None:
+        if self.out is None:
+            return
+        picture = self.out.path(file, f"jump-{number}.jpg")
+        picture.write_bytes(judged.evidence_jpeg())
+        fields["evidence"] = str(picture)
+        if judged.has_footage:
+            judged.write_replay(picture.with_suffix(".mp4"))
+            fields["replay"] = str(picture.with_suffix(".mp4"))
+
+
+def fetch_weights_once(models: Path | None) -> None:
+    """Otherwise, on first use, every worker would download them."""
+    from vision.hands.weights import WeightsError, load_weights
+
+    with suppress(WeightsError):  # each file that needed them says so
+        load_weights(models, announce=note)
+
+
+@cache
+def _hand_finder(models: Path | None) -> HandFinder:
+    from vision.hands.finder import HandFinder
+
+    return HandFinder(models)
+
+
+def _usable_history(data_dir: Path | None) -> Path:
+    from api.store.data_dir import default_data_dir
+    from api.store.store import Store
+
+    try:
+        with Store(data_dir or default_data_dir()) as store:
+            return store.folder
+    except StoreError as error:
+        fail(str(error))
+
+
+def _for_people(attempts: list[dict[str, Any]], warnings: list[str], hint: str | None) -> list[str]:
+    lines = [] if attempts else [f"No jump: {hint}"]
+    for attempt in attempts:
+        when = "" if attempt["launch_s"] is None else f"At {_clock(attempt['launch_s'])}: "
+        lines.append(when + attempt["summary"])
+        if saved := [attempt[kind] for kind in ("evidence", "replay") if kind in attempt]:
+            lines.append(f"Saved {' and '.join(saved)}")
+    return lines + [f"Warning: {warning}" for warning in warnings]
+
+
+def _clock(time_s: float) -> str:
+    minutes, seconds = divmod(round(time_s, 1), 60)
+    return f"{minutes:.0f}:{seconds:04.1f}"
