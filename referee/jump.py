@@ -57,6 +57,9 @@ CITED: dict[Reason, tuple[str, ...]] = {
     Reason.CAMERA_MOVED: ("H3",),
 }
 
+# A row in doubt is measured to its last sure creature, and short of that is short of any longer row.
+MARGIN_STILL_HOLDS = (None, Doubt.ROW_UNCLEAR, Doubt.BAD_SETUP)
+
 
 @dataclass(frozen=True, slots=True)
 class Jump:
@@ -95,7 +98,7 @@ def rule(jump: Jump) -> Call:
     used = None if jump.flick is Flick.UNKNOWN else jump.flick in (Flick.HAND, Flick.GLOVE)
     if breach := _breach(jump):
         return Call(Outcome.ILLEGAL, breach, attempt_used=used)
-    if jump.doubt is None and jump.margin is not None and jump.margin.surely_short:  # J11
+    if jump.doubt in MARGIN_STILL_HOLDS and jump.margin is not None and jump.margin.surely_short:  # J11
         return Call(Outcome.FAILED, Reason.SHORT, attempt_used=used)
     if unknown := _unknown(jump):
         return Call(Outcome.UNDECIDED, unknown, leaning=_leaning(jump.margin), attempt_used=used)

@@ -1,0 +1,116 @@
+"""A camera's view of the table's plane."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+MIN_RAY_DROP = 0.02  # a ray flatter than this meets the table nowhere useful
+
+
+class Term(IntEnum):
+    """The places in a plane's vector of terms. Lengths in the picture are in half long sides."""
+
+    TILT_X = 0
+    TILT_Y = 1
+    LOG_FOCAL = 2
+    LOG_SPAN_MM = 3  # what half the long side covers, at the picture's centre
+    BARREL = 4
+    CENTRE_X = 5
+    CENTRE_Y = 6
+    SLEEVE_EXTRA_MM = 7  # how much wider and taller than a bare card this table's sleeves are
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Millimetres start where the camera points. Seen from straight above, they run as the pixels do."""
+
+    size_px: tuple[int, int]
+    terms: Floats
+    covariance: Floats
+    sleeve_doubt: float = 0.0  # the scale's further relative sigma, where bare and sleeved cannot be told
+
+    @property
+    def tilt_deg(self) -> float:
+        return float(np.degrees(np.hypot(self.terms[Term.TILT_X], self.terms[Term.TILT_Y])))
+
+    @cached_property
+    def camera_mm(self) -> Floats:
+        """(x, y, height) of the lens."""
+        distance_mm = np.exp(self.terms[Term.LOG_FOCAL] + self.terms[Term.LOG_SPAN_MM])
+        return np.asarray(self._rotation[:, 2] * distance_mm * (-1, -1, 1))
+
+    def to_mm(self, points_px: Floats) -> Floats:
+        return np.asarray(unproject(self.terms[None], self.size_px, points_px)[0])
+
+    def to_px(self, points_mm: Floats, height_mm: float | Floats = 0.0) -> Floats:
+        drop_mm = np.broadcast_to(self.camera_mm[2] - height_mm, points_mm.shape[:-1])
+        rays = np.concatenate([points_mm - self.camera_mm[:2], drop_mm[..., None]], axis=-1) @ self._rotation
+        ideal = rays[..., :2] / np.maximum(rays[..., 2:], 1.0) * np.exp(self.terms[Term.LOG_FOCAL])
+        seen = ideal
+        for _ in range(5):
+            seen = ideal / _stretch(seen, self.terms[Term.BARREL])
+        centre = self.terms[Term.CENTRE_X : Term.CENTRE_Y + 1]
+        return np.asarray((seen + centre) * max(self.size_px) / 2 + (np.array(self.size_px) - 1) / 2)
+
+    def px_per_mm(self, at_mm: Floats) -> tuple[float, float]:
+        """Along the most foreshortened direction there, and the least."""
+        steps_px = self.to_px(at_mm + np.eye(2)) - self.to_px(at_mm)
+        most, least = np.linalg.svd(steps_px, compute_uv=False)
+        return float(least), float(most)
+
+    def shaken_mm(self, points_px: Floats) -> Floats:
+        """The points under planes that are each one sigma out: sum the squared changes for a variance."""
+        variances, directions = np.linalg.eigh(self.covariance)
+        steps = (directions * np.sqrt(np.maximum(variances, 0))).T
+        small = 0.01  # keeps a poorly known term within the reach of a linear model
+        measured_mm = self.to_mm(points_px)
+        changes_mm = unproject(self.terms + small * steps, self.size_px, points_px) - measured_mm
+        return np.asarray(measured_mm + changes_mm / small)
+
+    def scale_sigma(self, ends_px: Floats) -> float:
+        """The relative error of the distance between two pixels."""
+        length_mm = np.linalg.norm(np.diff(self.to_mm(ends_px), axis=0))
+        shaken_mm = np.linalg.norm(np.diff(self.shaken_mm(ends_px), axis=1), axis=(1, 2))
+        return float(np.hypot(np.linalg.norm(shaken_mm / length_mm - 1), self.sleeve_doubt))
+
+    @cached_property
+    def _rotation(self) -> Floats:
+        return np.asarray(_rotations(self.terms[None])[0])
+
+
+def unproject(terms: Floats, size_px: tuple[int, int], points_px: Floats) -> Floats:
+    """(planes, terms) and (..., 2) pixels to (planes, ..., 2) millimetres."""
+    flat = (points_px.reshape(1, -1, 2) - (np.array(size_px) - 1) / 2) / (max(size_px) / 2)
+    seen = flat - terms[:, None, Term.CENTRE_X : Term.CENTRE_Y + 1]
+    focal = np.exp(terms[:, Term.LOG_FOCAL, None, None])
+    ideal = seen * _stretch(seen, terms[:, Term.BARREL, None, None]) / focal
+    rotations = _rotations(terms)
+    axis = rotations[:, None, :, 2]
+    rays = ideal @ rotations[:, :, :2].transpose(0, 2, 1) + axis
+    distance_mm = focal * np.exp(terms[:, Term.LOG_SPAN_MM, None, None])
+    reach = axis[..., 2:] / np.maximum(rays[..., 2:], MIN_RAY_DROP)
+    points_mm = distance_mm * (rays[..., :2] * reach - axis[..., :2])
+    return np.asarray(points_mm.reshape(len(terms), *points_px.shape))
+
+
+def _stretch(seen: Floats, barrel: Floats | float) -> Floats:
+    radius_squared = np.minimum((seen**2).sum(axis=-1, keepdims=True), 2.0)  # the model ends at the corners
+    return np.asarray(1 + barrel * radius_squared)
+
+
+def _rotations(terms: Floats) -> Floats:
+    """Camera to table: the turn that tips the optical axis by the tilt, towards the tilt's direction."""
+    x, y = terms[:, Term.TILT_X], terms[:, Term.TILT_Y]
+    angle = np.hypot(x, y)
+    sine, versine = np.sinc(angle / np.pi), 0.5 * np.sinc(angle / (2 * np.pi)) ** 2
+    rows = [
+        [1 - versine * x * x, -versine * x * y, sine * x],
+        [-versine * x * y, 1 - versine * y * y, sine * y],
+        [-sine * x, -sine * y, np.cos(angle)],
+    ]
+    return np.array(rows).transpose(2, 0, 1)

@@ -1,0 +1,87 @@
+"""Train the network that finds a card's outer edge: `python -m tests.training.edges FOLDER STEPS RATE`."""
+
+import sys
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from tests.training import scenes
+from tests.training.loop import Residual, as_another_camera, conv, tensor, train
+from vision.cards import patches
+from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths, transform
+
+CARDS_IN_BATCH = 16
+
+
+class Edges(nn.Module):
+    """Reads a card's four strips together, since a plain side tells how wide a faint side's border is.
+
+    For each row of each strip: the logit that the edge lies there at each probe, and that of "sleeved".
+    """
+
+    def __init__(self):
+        super().__init__()
+
+        def across(dilation):
+            return Residual(conv(64, 64, dilation=dilation, kernel=(3, 1)))
+
+        self.along = nn.Sequential(conv(3, 16, (1, 2)), conv(16, 16, (1, 2)), conv(16, 32, (1, 2)))
+        self.gather = nn.Sequential(nn.Conv2d(32, 64, (1, 4), (1, 4), bias=False), nn.BatchNorm2d(64), nn.ReLU())
+        self.row_bias = nn.Parameter(torch.zeros(1, 64, patches.STRIP_SHAPE[0], 1))
+        self.own = nn.Sequential(across(1), across(3))
+        self.shared = conv(64, 64, kernel=(1, 1))
+        self.decide = nn.Sequential(across(6), across(2), nn.Conv2d(64, 3, 1))
+
+    def forward(self, strips):
+        """`strips` is (cards, 3, rows, 4 × columns), with the four sides next to each other."""
+        rows = self.own(self.gather(self.along(strips)) + self.row_bias)
+        whole_card = self.shared(rows).mean(dim=3, keepdim=True).mean(dim=2, keepdim=True)
+        return self.decide(rows + whole_card)
+
+
+def example(rng, pyramid, card):
+    corners_px = np.roll(card.corners_px[:: rng.choice([1, -1])], 2 * rng.integers(2), axis=0)
+    lengths = side_lengths(corners_px)
+    spread_mm = rng.choice([0.4, 1.0, 2.0])
+    left, top, right, bottom = rng.normal(0, spread_mm, 4).clip(-5, 5)
+    moved_mm = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+    moved_mm += rng.normal(0, spread_mm * 0.35, (4, 2))
+    guess_px = transform(SQUARE + moved_mm / 75, card_to_picture(corners_px))
+    # Which side is the longer is only guessed from the picture, so the network meets both scales.
+    wide_first = (lengths[0] + lengths[2] > lengths[1] + lengths[3]) != (rng.random() < 0.05)
+    strips, edges_mm = [], []
+    for side, depth_mm in enumerate([64.0, 89.0] * 2 if wide_first else [89.0, 64.0] * 2):
+        turned = np.roll(guess_px, -side, axis=0)
+        strips.append(patches.side_strip(pyramid, turned, depth_mm))
+        start, end = transform(np.roll(corners_px, -side, axis=0)[:2], np.linalg.inv(card_to_picture(turned)))
+        edges_mm.append(depth_mm * np.interp(patches.STRIP_PROBES, (start[0], end[0]), (start[1], end[1])))
+    return as_another_camera(rng, np.hstack(strips)), np.array(edges_mm).T, float(card.sleeved)
+
+
+def main(folder, steps, rate):
+    rng, model = np.random.default_rng(steps), Edges()
+    cards = [
+        (still, card)
+        for still in scenes.load(folder)
+        for card in still.cards
+        if card.visible_share > 0.85 and side_lengths(card.corners_px).min() > 16
+    ]
+
+    def batch_loss():
+        chosen = (cards[index] for index in rng.integers(len(cards), size=CARDS_IN_BATCH))
+        strips, edges_mm, sleeved = zip(*(example(rng, Pyramid(s.picture), card) for s, card in chosen), strict=True)
+        answer = model(tensor(strips))
+        away_rows = (patches.STRIP_ROWS_MM[:, None] - np.array(edges_mm)[:, :, None]) / patches.STRIP_MM_PER_ROW
+        target = torch.tensor(1 - np.abs(away_rows), dtype=torch.float32).clamp(0)
+        position = -(target * functional.log_softmax(answer[:, :2], dim=2)).sum(dim=2).mean()
+        sleeve = functional.binary_cross_entropy_with_logits(answer[:, 2].mean(dim=(1, 2)), torch.tensor(sleeved))
+        return torch.stack([position, 0.5 * sleeve])
+
+    rows, columns = patches.STRIP_SHAPE
+    train("edges", model, batch_loss, torch.zeros(1, 3, rows, 4 * columns), folder, steps, rate)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]))

@@ -1,0 +1,40 @@
+"""Render the stills that the card networks learn from: `python -m tests.training.scenes FOLDER SEED COUNT`."""
+
+import pickle
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from fixtures.generator.stills import card_still, random_camera
+from fixtures.generator.stock import Stock
+
+SIZE_PX = (512, 384)
+# Public-domain and CC0 photographs that ship with scikit-image.
+PHOTOGRAPHS = "astronaut coffee chelsea rocket hubble_deep_field brick grass gravel coins camera text"
+
+
+def training_stock(seed):
+    from skimage import data
+
+    loaded = (getattr(data, name)() for name in PHOTOGRAPHS.split())
+    conversions = {2: cv2.COLOR_GRAY2BGR, 3: cv2.COLOR_RGB2BGR}
+    return Stock(seed, 60, tuple(cv2.cvtColor(photo, conversions[photo.ndim]) for photo in loaded))
+
+
+def load(folder):
+    return [still for path in sorted(Path(folder).glob("*.pickle")) for still in pickle.loads(path.read_bytes())]
+
+
+def main(folder, seed, count):
+    cv2.setNumThreads(1)
+    rng, stock = np.random.default_rng(seed), training_stock(seed)
+    scales = np.exp(rng.uniform(np.log(0.75), np.log(3.0), count))
+    stills = [card_still(stock, rng, random_camera(rng, SIZE_PX, px_per_mm)) for px_per_mm in scales]
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    Path(folder, f"{seed}.pickle").write_bytes(pickle.dumps(stills))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))

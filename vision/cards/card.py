@@ -1,0 +1,45 @@
+"""A card as it was found in a picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.pictures import Pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    corners_px: Pixels  # (4, 2), clockwise, where the straight outer edges meet
+    side_sigmas_mm: Pixels  # (4,), for the side from each corner to the next
+    likelihood: float  # that this is a whole card
+    sleeved: float  # the likelihood that it is in a sleeve
+
+
+def area(polygon: Pixels) -> float:
+    return float(cv2.contourArea(polygon.astype(np.float32)))
+
+
+def shared_area(first: Pixels, second: Pixels) -> float:
+    """Of two convex polygons."""
+    if (first.min(axis=0) > second.max(axis=0)).any() or (second.min(axis=0) > first.max(axis=0)).any():
+        return 0.0
+    # OpenCV's clipper can lose its way where edges coincide, so one polygon is nudged off the other.
+    nudged = (second + (0.013, 0.029)).astype(np.float32)
+    return max(float(cv2.intersectConvexConvex(first.astype(np.float32), nudged)[0]), 0.0)
+
+
+def overlap(first: Pixels, second: Pixels) -> float:
+    """Intersection over union."""
+    shared = shared_area(first, second)
+    return shared / max(area(first) + area(second) - shared, 1e-9)
+
+
+def scaled(polygon: Pixels, factor: float) -> Pixels:
+    """About its own middle."""
+    middle = polygon.mean(axis=0)
+    return np.asarray(middle + (polygon - middle) * factor)
+
+
+def clockwise(corners: Pixels) -> Pixels:
+    return corners if cv2.contourArea(corners.astype(np.float32), oriented=True) > 0 else corners[::-1]

@@ -1,0 +1,98 @@
+"""From rough outlines to exact ones: settle each on its card, then fit its four outer edges."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from vision import networks
+from vision.cards import patches
+from vision.cards.card import Card, area, overlap
+from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths, transform
+from vision.pictures import Picture, Pixels
+
+Flatten = Callable[[Pixels], Pixels]
+"""Takes the perspective out of pixels, so that a card's long side can be told from its short one."""
+
+ROUNDS = ((0.0, 0.88), (0.01, 0.8), (0.1, 0.75))  # likelihood to go on, and the overlap that makes twins
+MIN_SIDE_PX = 8
+DEPTHS_MM = np.array([89.0, 64.0, 89.0, 64.0])  # between bare and sleeved, behind each side
+PEAK_ROWS = 2
+BATCH = 8  # one fixed size, as OpenCV lays a network out afresh for each new shape
+
+
+def fit_cards(
+    pyramid: Pyramid, guesses_px: list[Pixels], min_likelihood: float, flatten: Flatten | None = None
+) -> list[Card]:
+    """The cards that the guesses lead to, likeliest first and without twins."""
+    scored = _without_twins([(1.0, guess) for guess in guesses_px], ROUNDS[0][1])
+    for floor, twin_overlap in ROUNDS:
+        scored = [pair for pair in _corrected(pyramid, [guess for _, guess in scored]) if pair[0] >= floor]
+        scored = _without_twins(scored, twin_overlap)
+    cards = []
+    for likelihood, corners_px in scored:
+        if likelihood >= min_likelihood:
+            lengths = side_lengths(flatten(corners_px) if flatten else corners_px)
+            short_side_first = np.roll(corners_px, int(lengths[::2].sum() > lengths[1::2].sum()), axis=0)
+            cards.append(fit_edges(pyramid, fit_edges(pyramid, short_side_first).corners_px, likelihood))
+    return [card for card in cards if _is_usable(card.corners_px)]
+
+
+def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> Card:
+    """`corners_px` must start with a short side, and be within a few millimetres of the truth."""
+    turned = [np.roll(corners_px, -side, axis=0) for side in range(4)]
+    strips = [patches.side_strip(pyramid, turned[side], DEPTHS_MM[side]) for side in range(4)]
+    answer = networks.run("edges", networks.standardised(np.hstack(strips)[None]))[0]
+    inward_mm, sigmas_mm = _read_edges(answer[:2])
+    lines = []
+    for side in range(4):
+        probes = np.c_[patches.STRIP_PROBES, inward_mm[:, side] / DEPTHS_MM[side]]
+        ends = np.c_[transform(probes, card_to_picture(turned[side])), np.ones(2)]
+        lines.append(np.cross(ends[0], ends[1]))
+    meetings = np.cross(np.roll(lines, 1, axis=0), lines)
+    sleeved = float(networks.sigmoid(answer[2].mean()))
+    return Card(meetings[:, :2] / meetings[:, 2:], sigmas_mm.mean(axis=0), likelihood, sleeved)
+
+
+def _read_edges(logits: Picture) -> tuple[Pixels, Pixels]:
+    """(probes, rows, sides) to each probe's likeliest place, and the spread of all its rivals about that."""
+    weights = networks.softmax(logits, axis=1)
+    rows = np.arange(weights.shape[1])[None, :, None]
+    rows_mm = patches.STRIP_ROWS_MM[None, :, None]
+    # The probes vote together, so that they do not settle on two different edges.
+    agreed = np.apply_along_axis(np.convolve, 1, weights, np.hanning(7), mode="same")
+    peak = np.argmax(weights * np.sqrt(agreed[::-1] + 0.01), axis=1)
+    near = weights * (np.abs(rows - peak[:, None]) <= PEAK_ROWS)
+    place_mm = (near * rows_mm).sum(axis=1) / near.sum(axis=1)
+    variance = (weights * np.minimum((rows_mm - place_mm[:, None]) ** 2, 3.0**2)).sum(axis=1)
+    between_rows = patches.STRIP_MM_PER_ROW**2 / 6  # the spread of a perfect answer
+    return place_mm, np.sqrt(np.maximum(variance - between_rows, 0.1**2))
+
+
+def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[tuple[float, Pixels]]:
+    results = []
+    for start in range(0, len(guesses_px), BATCH):
+        group = guesses_px[start : start + BATCH]
+        views = np.zeros((BATCH, patches.PATCH_PX, patches.PATCH_PX, 3), np.uint8)
+        views[: len(group)] = [patches.whole_patch(pyramid, guess) for guess in group]
+        for guess, answer in zip(group, networks.run("outline", networks.standardised(views)), strict=False):
+            corners_px = transform(SQUARE + answer[:8].reshape(4, 2) / 10, card_to_picture(guess))
+            results.append((float(networks.sigmoid(answer[8])), corners_px))
+    return results
+
+
+def _without_twins(scored: list[tuple[float, Pixels]], twin_overlap: float) -> list[tuple[float, Pixels]]:
+    kept: list[tuple[float, Pixels]] = []
+    for likelihood, corners_px in sorted(scored, key=lambda pair: -pair[0]):
+        if _is_usable(corners_px) and all(overlap(corners_px, other) < twin_overlap for _, other in kept):
+            kept.append((likelihood, corners_px))
+    return kept
+
+
+def _is_usable(corners_px: Pixels) -> bool:
+    return (
+        bool(np.abs(corners_px).max() < 1e4)
+        and cv2.isContourConvex(corners_px.astype(np.float32))
+        and side_lengths(corners_px).min() >= MIN_SIDE_PX
+        and area(corners_px) >= 2 * MIN_SIDE_PX**2
+    )

@@ -1,0 +1,79 @@
+"""Cuts out the straightened views of a card that the networks read, and maps their answers back."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from vision.pictures import Picture, Pixels
+
+SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
+"""A card's own coordinates: its corners, clockwise in the picture."""
+
+PATCH_PX = 64
+PATCH_BORDER = 0.22  # of the card, on each side
+
+STRIP_SHAPE = (48, 32)  # rows across a side, columns along it
+STRIP_MM_PER_ROW = 0.4
+STRIP_OUTSIDE_MM = 8.2  # more of the strip lies inside, to take in the printed frame
+STRIP_OVERHANG = 0.04  # past each corner, whose rounding tells a bare card from a sleeve
+STRIP_ROWS_MM = np.arange(STRIP_SHAPE[0]) * STRIP_MM_PER_ROW - STRIP_OUTSIDE_MM
+"""How far inside the supposed side each row lies."""
+STRIP_PROBES = (0.2, 0.8)  # where along a side its edge is reported
+STRIP_OVERSAMPLING = 3
+
+
+@dataclass
+class Pyramid:
+    """A picture and its halvings, so that a large card is sampled without aliasing."""
+
+    picture: Picture
+    _levels: list[Picture] = field(default_factory=list)
+
+    def sample(self, to_picture: Pixels, size_px: tuple[int, int], px_per_sample: float) -> Picture:
+        level = int(np.clip(np.log2(max(px_per_sample, 1e-3)) + 0.4, 0, 5))
+        self._levels = self._levels or [self.picture]
+        while len(self._levels) <= level and min(self._levels[-1].shape[:2]) >= 8:
+            height, width = (side // 2 for side in self._levels[-1].shape[:2])
+            even = self._levels[-1][: 2 * height, : 2 * width]
+            self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        level = min(level, len(self._levels) - 1)
+        shrink = 0.5**level
+        to_level = np.array([[shrink, 0, (shrink - 1) / 2], [0, shrink, (shrink - 1) / 2], [0, 0, 1]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpPerspective(self._levels[level], to_level @ to_picture, size_px, flags=flags)
+
+
+def card_to_picture(corners_px: Pixels) -> Pixels:
+    return np.asarray(cv2.getPerspectiveTransform(SQUARE.astype(np.float32), corners_px.astype(np.float32)))
+
+
+def transform(points: Pixels, homography: Pixels) -> Pixels:
+    mapped = points @ homography[:, :2].T + homography[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def side_lengths(corners: Pixels) -> Pixels:
+    """Side i runs from corner i to corner i + 1."""
+    return np.asarray(np.linalg.norm(corners[..., [1, 2, 3, 0], :] - corners, axis=-1))
+
+
+def whole_patch(pyramid: Pyramid, corners_px: Pixels) -> Picture:
+    """The card stretched to a square, with some of the table round it."""
+    step = (1 + 2 * PATCH_BORDER) / PATCH_PX
+    start = step / 2 - PATCH_BORDER
+    to_card = np.array([[step, 0, start], [0, step, start], [0, 0, 1]])
+    px_per_sample = float(side_lengths(corners_px).mean()) * step
+    return pyramid.sample(card_to_picture(corners_px) @ to_card, (PATCH_PX, PATCH_PX), px_per_sample)
+
+
+def side_strip(pyramid: Pyramid, corners_px: Pixels, depth_mm: float) -> Picture:
+    """The side from corner 0 to corner 1, with the card below it. The card is `depth_mm` deep that way."""
+    rows, columns = STRIP_SHAPE
+    along = (1 + 2 * STRIP_OVERHANG) / (columns * STRIP_OVERSAMPLING)
+    across = STRIP_MM_PER_ROW / depth_mm
+    to_card = np.array([[along, 0, along / 2 - STRIP_OVERHANG], [0, across, STRIP_ROWS_MM[0] / depth_mm], [0, 0, 1]])
+    px_per_sample = float(side_lengths(corners_px)[1::2].mean()) * across
+    size_px = (columns * STRIP_OVERSAMPLING, rows)
+    strip = pyramid.sample(card_to_picture(corners_px) @ to_card, size_px, px_per_sample)
+    return cv2.resize(strip, (columns, rows), interpolation=cv2.INTER_AREA)

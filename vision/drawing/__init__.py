@@ -1,0 +1,1 @@
+"""Pictures for people. It is handed what to draw, and measures nothing."""

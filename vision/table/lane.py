@@ -1,0 +1,55 @@
+"""The lane's own millimetres: across it, and along it from the table's edge."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.plane import Plane
+from vision.pictures import Millimetres, Picture, Pixels
+
+EDGE_REACH_MM = 150  # each way from Devil: a typical length of edge from which the direction is taken
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    plane: Plane
+    origin_mm: Millimetres
+    forward: Millimetres  # a unit vector on the plane
+    direction_sigma_rad: float
+
+    @property
+    def axes(self) -> Millimetres:
+        return np.array([(self.forward[1], -self.forward[0]), self.forward])
+
+    def to_mm(self, points_px: Pixels) -> Millimetres:
+        return np.asarray((self.plane.to_mm(points_px) - self.origin_mm) @ self.axes.T)
+
+    def to_plane(self, points_mm: Millimetres) -> Millimetres:
+        return np.asarray(self.origin_mm + points_mm @ self.axes)
+
+    def to_px(self, points_mm: Millimetres, height_mm: float = 0.0) -> Pixels:
+        return self.plane.to_px(self.to_plane(points_mm), height_mm)
+
+    def direction_sigma_between(self, first_mm: Millimetres, second_mm: Millimetres) -> float:
+        """How unsure "level with" is between two places: the edge's own error, and the plane's on the way."""
+        sideways_mm = max(abs(second_mm[0] - first_mm[0]), 20.0)
+        middle_mm = (first_mm + second_mm) / 2
+        ends_mm = middle_mm + np.outer([-0.5, 0.5], (sideways_mm, 0))
+        shaken = self.plane.shaken_mm(self.to_px(np.r_[[(-EDGE_REACH_MM, 0), (EDGE_REACH_MM, 0)], ends_mm]))
+        edge, level = ((shaken[:, end] - shaken[:, end - 1]) @ (1, 1j) for end in (1, 3))
+        return float(np.hypot(np.linalg.norm(np.angle(level / edge)), self.direction_sigma_rad))
+
+
+def box(left: float, near: float, right: float, far: float) -> Millimetres:
+    return np.array([(left, near), (right, near), (right, far), (left, far)], float)
+
+
+def grid(across_mm: Millimetres, along_mm: Millimetres) -> Millimetres:
+    """(along, across, 2) points."""
+    return np.dstack(np.meshgrid(across_mm, along_mm)).astype(float)
+
+
+def sampled(picture: Picture, points_px: Pixels) -> Picture:
+    places = points_px.astype(np.float32)
+    return cv2.remap(picture, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -1,0 +1,122 @@
+"""The cards in one still picture, and the plane that they give."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.fit import Rectangles, fit_plane, fits
+from calibration.plane import Plane
+from vision.cards.card import Card, overlap
+from vision.cards.finder import is_in_picture, uncovered
+from vision.cards.fitting import fit_cards, fit_edges
+from vision.cards.patches import Pyramid, side_lengths, transform
+from vision.cards.proposals import CardMap, map_cards
+from vision.pictures import Millimetres, Picture, Pixels
+
+CARD_SIZE_MM = np.array([64.5, 89.5])  # between bare and sleeved
+BEST_CARD_PX = 62  # a card's length where the network sees it best
+FIRST_LOOKS_PX = (640, 320, 1024)  # long sides to try while the cards' size is not known
+SEED_LIKELIHOOD = 0.5
+# A shape that has exactly a card's size on the known plane needs less of a card's looks.
+FITTING_LIKELIHOOD = 0.15
+SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
+STRAIGHT_VIEW_PX = (576, 576)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    pyramid: Pyramid
+    plane: Plane
+    cards: list[Card]  # whole, and flat on the plane
+    card_map: CardMap
+
+    @property
+    def picture(self) -> Picture:
+        return self.pyramid.picture
+
+    def corners_mm(self, card: Card) -> Millimetres:
+        return self.plane.to_mm(card.corners_px)
+
+    def shows(self, points_mm: Millimetres) -> Picture:
+        points_px = self.plane.to_px(points_mm)
+        return np.asarray(((points_px >= 0) & (points_px <= np.array(self.plane.size_px) - 1)).all(axis=-1))
+
+    def with_cards_near(self, guesses_px: list[Pixels]) -> "Scene":
+        """Look closer at places where the plane suggests a card."""
+        fresh = [guess for guess in guesses_px if all(overlap(guess, c.corners_px) < 0.6 for c in self.cards)]
+        found = flat_cards(self.plane, fit_cards(self.pyramid, fresh, FITTING_LIKELIHOOD, self.plane.to_mm))
+        whole = [card for card in found if is_in_picture(card, self.picture)]
+        return Scene(self.pyramid, self.plane, uncovered(self.cards + whole), self.card_map) if whole else self
+
+
+def read_scene(picture: Picture, last_plane: Plane | None = None) -> Scene | None:
+    """None without a single whole card. `last_plane` is only a head start, and is dropped if it is stale."""
+    pyramid = Pyramid(picture)
+    shrinks = [side_px / max(picture.shape) for side_px in FIRST_LOOKS_PX]
+    if last_plane is not None and last_plane.size_px == picture.shape[1::-1]:
+        shrinks = [best_shrink(last_plane), shrinks[0]]
+    for shrink in shrinks:
+        card_map = map_cards(picture, shrink)
+        found = fit_cards(pyramid, card_map.outlines_px(), FITTING_LIKELIHOOD)
+        found = uncovered([card for card in found if is_in_picture(card, picture)])
+        if seeds := [card for card in found if card.likelihood >= SEED_LIKELIHOOD]:
+            break
+    else:
+        return None
+    plane = plane_from(picture, seeds, last_plane)
+    if not 0.68 < best_shrink(plane) / shrink < 1.5:
+        card_map = map_cards(picture, best_shrink(plane))
+    scene = Scene(pyramid, plane, flat_cards(plane, [_upright(pyramid, plane, card) for card in found]), card_map)
+    if not 0.68 < best_shrink(plane) / shrink < 1.5:
+        scene = scene.with_cards_near(card_map.outlines_px())
+    if plane.tilt_deg > SLANTED_DEG and scene.cards:
+        middle_mm = np.median([scene.corners_mm(card).mean(axis=0) for card in scene.cards], axis=0)
+        scene = scene.with_cards_near(straightened_guesses(pyramid, plane, middle_mm))
+    return refitted(scene) if scene.cards else None
+
+
+def refitted(scene: Scene) -> Scene:
+    return Scene(scene.pyramid, plane_from(scene.picture, scene.cards, scene.plane), scene.cards, scene.card_map)
+
+
+def plane_from(picture: Picture, cards: list[Card], start: Plane | None = None) -> Plane:
+    rectangles = Rectangles(
+        np.array([card.corners_px for card in cards]),
+        np.array([np.sqrt((card.side_sigmas_mm**2).mean()) for card in cards]),
+        np.array([card.sleeved for card in cards]),
+    )
+    return fit_plane((picture.shape[1], picture.shape[0]), rectangles, start)
+
+
+def flat_cards(plane: Plane, cards: list[Card]) -> list[Card]:
+    return [card for card in cards if fits(plane, card.corners_px[None])[0]]
+
+
+def best_shrink(plane: Plane) -> float:
+    card_px = CARD_SIZE_MM[1] * np.sqrt(np.prod(plane.px_per_mm(np.zeros(2))))
+    return float(min(BEST_CARD_PX / card_px, FIRST_LOOKS_PX[-1] / max(plane.size_px)))
+
+
+def card_at(middle_mm: Millimetres, lengthways: Millimetres) -> Millimetres:
+    """The corners of a card whose long sides run along the unit vector `lengthways`."""
+    axes = np.array([(lengthways[1], -lengthways[0]), lengthways]) * CARD_SIZE_MM[:, None] / 2
+    return np.asarray(middle_mm + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ axes)
+
+
+def straightened_guesses(pyramid: Pyramid, plane: Plane, middle_mm: Millimetres) -> list[Pixels]:
+    """Rough outlines from a view of the table as if from straight above."""
+    px_per_mm = BEST_CARD_PX / CARD_SIZE_MM[1]
+    square_mm = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 100.0
+    view_px = square_mm * px_per_mm + np.array(STRAIGHT_VIEW_PX) / 2
+    to_picture = np.asarray(cv2.findHomography(view_px, plane.to_px(middle_mm + square_mm))[0], float)
+    view = pyramid.sample(to_picture, STRAIGHT_VIEW_PX, plane.px_per_mm(middle_mm)[0] / px_per_mm)
+    return [transform(outline, to_picture) for outline in map_cards(view, 1).outlines_px()]
+
+
+def _upright(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
+    """Fit again if foreshortening had passed a long side off as a short one."""
+    lengths_mm = side_lengths(plane.to_mm(card.corners_px))
+    if lengths_mm[0] < lengths_mm[1]:
+        return card
+    return fit_edges(pyramid, np.roll(card.corners_px, 1, axis=0), card.likelihood)

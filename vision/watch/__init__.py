@@ -1,0 +1,1 @@
+"""Following an attempt through time: launch, flight and rest."""
