@@ -46,6 +46,7 @@ class Decoder:
             raise SourceError("the video is in an encoding that cannot be read: save it as H.264")
         if codec.width * codec.height > MAX_VIDEO_PIXELS:
             raise SourceError(f"the video is {codec.width} × {codec.height} pixels, and the limit is 8K")
+        codec.options = {"max_pixels": str(MAX_VIDEO_PIXELS)}  # a frame may be larger than its header said
         codec.thread_type = "AUTO"
         codec.thread_count = DECODER_THREADS if codec.width * codec.height >= THREADED_FROM_PIXELS else 1
 

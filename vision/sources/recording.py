@@ -50,7 +50,7 @@ class Recording:
                 last_s = frame.time_s
                 yield frame
         if last_s is None:
-            raise SourceError("no frame of the video can be decoded: the file is damaged or cut short")
+            raise SourceError("no frame can be decoded: the video is damaged, cut short, or larger than 8K")
         if self._broke_off:
             self.warnings.append(
                 f"The recording breaks off after {last_s:.1f} s, and was judged up to there."

@@ -79,9 +79,9 @@ def _why_not_open(error: av.FFmpegError) -> str:
     match error:
         case ffmpeg.HTTPUnauthorizedError() | ffmpeg.HTTPForbiddenError():
             return "asks for a password: put NAME:PASSWORD@ before the host in the address"
-        case ffmpeg.HTTPError():
+        case ffmpeg.HTTPClientError():
             return "has no stream at that path: copy the whole address from the camera's app"
-        case ffmpeg.ExitError() | OSError():
+        case ffmpeg.ExitError() | ffmpeg.HTTPServerError() | OSError():
             return "does not answer: start the camera's app, and check that it is on this network"
         case _:
             return "does not send MJPEG, RTSP or plain video: use the stream's address, not its web page's"
