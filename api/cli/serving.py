@@ -1,0 +1,89 @@
+"""Running a table from the terminal until Ctrl-C."""
+
+import logging
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from api.cli.output import fail, note
+from api.cli.table_terminal import TableTerminal
+from api.http.server import CannotListenError, WebServer, listen
+from api.service.cameras import Programme
+from api.service.catalogue import load_catalogue
+from api.service.pipeline import Pipeline
+from api.service.table import Table
+from api.store.errors import StoreError
+from api.store.store import Store
+from referee.refusal import Refusal
+
+REFRESH_S = 0.25
+STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")  # Ctrl-C, a service manager, a closed terminal
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    host: str
+    port: int
+    data_dir: Path
+    token: str | None = None
+    new_token: bool = False
+    show_link: bool = False
+    catalogue: Path | None = None
+
+
+def run_table(venue: Venue, pipeline: Pipeline, programme: Programme | None) -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # the phone is told of its bad form
+    with _asked_to_stop() as stopping, ExitStack() as running:
+        try:
+            catalogue = load_catalogue(venue.catalogue)
+            store = running.enter_context(Store(venue.data_dir))
+            table = Table(store, pipeline, catalogue, programme, venue.token)
+            listener = running.enter_context(listen(venue.host, venue.port))
+            if venue.new_token:
+                table.renew_token()
+        except (CannotListenError, Refusal, StoreError) as error:
+            fail(str(error))
+        server = WebServer(table, listener)
+        terminal = TableTerminal(table, server.door, store.token_path, show_link=venue.show_link)
+        running.enter_context(table)
+        running.enter_context(server)
+        terminal.refresh()
+        _stay_awake(running)
+        while not stopping.wait(REFRESH_S):
+            if not server.running:
+                fail("the web server stopped unexpectedly")
+            with suppress(OSError, StoreError):  # the table plays on without its terminal
+                terminal.refresh()
+
+
+@contextmanager
+def _asked_to_stop() -> Iterator[threading.Event]:
+    """A signal that is being ignored, as under nohup, stays ignored, unless it is Ctrl-C."""
+    stopping = threading.Event()
+    numbers = [getattr(signal, name) for name in STOP_SIGNALS if hasattr(signal, name)]
+    before = {
+        # On a thread, because the handler may interrupt the very wait that holds the event's lock.
+        number: signal.signal(number, lambda *_: threading.Thread(target=stopping.set).start())
+        for number in numbers
+        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN
+    }
+    try:
+        yield stopping
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _stay_awake(running: ExitStack) -> None:
+    try:
+        from wakepy import keep
+
+        awake = bool(running.enter_context(keep.running(on_fail="pass")).active)
+    except Exception:  # it talks to each desktop's own services, and sleep is not worth a failure
+        awake = False
+    if not awake:
+        note("This system cannot be kept awake from here: turn off its sleep timer for the evening.")

@@ -1,0 +1,59 @@
+"""The HTTP application: the routes, behind the guard."""
+
+import mimetypes
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from pydantic.json_schema import models_json_schema
+from starlette.staticfiles import StaticFiles
+
+from api.http.guard import COOKIE, OPEN_FOLDER, OPEN_PATHS, Door, Guard
+from api.http.problems import PROBLEM_RESPONSES, explain_errors
+from api.http.routes import contortionists, entrance, rulings, table, uploads, verdicts
+from api.service.questions import QUESTIONS
+from api.service.table import Table
+
+API_PREFIX = "/api/v1"
+
+
+class App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """Adds what FastAPI cannot see: the guard's two ways in, and the questions that parse themselves."""
+        if self.openapi_schema:
+            return self.openapi_schema
+        document = super().openapi()
+        _, questions = models_json_schema(
+            [(question.asks, "validation") for question in QUESTIONS.values()],
+            ref_template=rulings.SCHEMA_REFERENCE,
+        )
+        components = document["components"]
+        components["schemas"] = questions["$defs"] | components["schemas"]
+        components["securitySchemes"] = {
+            "token": {"type": "http", "scheme": "bearer"},
+            "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE},
+        }
+        for path, operations in document["paths"].items():
+            for operation in operations.values():
+                operation["security"] = [] if path in OPEN_PATHS else [{"token": []}, {"cookie": []}]
+        return document
+
+
+def create_app(served: Table, door: Door) -> App:
+    app = App(
+        title="Table Referee",
+        version=version("table-referee"),
+        docs_url=None,  # both viewers would load scripts from the internet
+        redoc_url=None,
+        redirect_slashes=False,
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.table, app.state.door = served, door
+    app.add_middleware(Guard, pairing=served.pairing, door=door)
+    explain_errors(app)
+    app.include_router(entrance.open_router)
+    for routes in (table, verdicts, uploads, contortionists, rulings, entrance):
+        app.include_router(routes.router, prefix=API_PREFIX, responses=PROBLEM_RESPONSES)
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which no browser will run
+    app.mount(OPEN_FOLDER.rstrip("/"), StaticFiles(directory=entrance.PAGE_FOLDER))
+    return app

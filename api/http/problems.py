@@ -1,0 +1,86 @@
+"""Every error as JSON, with one `detail` that names the cause."""
+
+import json
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from api.service.errors import BusyError, ConflictError, NotFoundError, NotReadyError
+from api.store.errors import StoreError
+from referee.refusal import Refusal
+from vision.sources.errors import SourceError
+
+STATUS_OF: dict[type[Exception], int] = {
+    ClientDisconnect: 400,
+    NotFoundError: 404,
+    ConflictError: 409,
+    Refusal: 422,
+    SourceError: 422,
+    BusyError: 429,
+    NotReadyError: 503,
+    StoreError: 507,
+}
+RETRY_AFTER_S = {429: 5, 503: 1}
+MISTAKES_REPORTED = 3
+LONGEST_DETAIL = 600
+
+log = logging.getLogger(__name__)
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+PROBLEM_RESPONSES: dict[int | str, dict[str, Any]] = {
+    401: {"model": Problem, "description": "No token or cookie, or a wrong one"},
+    "4XX": {"model": Problem, "description": "Refused, for the reason given"},
+    507: {"model": Problem, "description": "The disk is full or failing; nothing was changed"},
+}
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    # ASCII, because the detail may quote input that is not valid Unicode.
+    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
+
+
+def explain_errors(app: FastAPI) -> None:
+    for kind in (*STATUS_OF, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _explained)
+
+
+async def _explained(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return problem(error.status_code, _routing_detail(request, error), error.headers)
+    if isinstance(error, RequestValidationError):
+        mistakes = "; ".join(_mistake(each) for each in error.errors()[:MISTAKES_REPORTED])
+        return problem(422, mistakes[:LONGEST_DETAIL])
+    status = next((status for kind, status in STATUS_OF.items() if isinstance(error, kind)), None)
+    if status is None:
+        return problem(500, f"the referee hit a fault ({type(error).__name__}): see its terminal")
+    if isinstance(error, StoreError):
+        log.warning("A change was not stored: %s.", error)
+    retry = {"Retry-After": str(RETRY_AFTER_S[status])} if status in RETRY_AFTER_S else None
+    return problem(status, str(error) or "the request broke off", retry)
+
+
+def _routing_detail(request: Request, error: HTTPException) -> str:
+    plainer = {
+        "Not Found": "there is no such route",
+        "Method Not Allowed": f"{request.method} is not for this route",
+    }
+    return plainer.get(error.detail, error.detail)
+
+
+def _mistake(mistake: Mapping[str, Any]) -> str:
+    if mistake["type"] == "json_invalid":
+        return f"the body is not JSON: {mistake['ctx']['error']}"
+    if isinstance(mistake.get("input"), bytes):
+        return "send the body as `Content-Type: application/json`"
+    place = ".".join(map(str, mistake["loc"][1:])) or mistake["loc"][0]
+    return f"{place}: {'unknown field' if mistake['type'] == 'extra_forbidden' else mistake['msg']}"

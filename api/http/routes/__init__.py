@@ -1,0 +1,1 @@
+"""The routes, by subject. Each only translates between HTTP and the service."""

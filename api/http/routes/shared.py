@@ -1,0 +1,42 @@
+"""What the routes have in common."""
+
+from typing import Annotated, Any
+
+from fastapi import Depends, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from api.service.table import Table
+
+
+async def _table(request: Request) -> Table:
+    table: Table = request.app.state.table
+    return table
+
+
+TheTable = Annotated[Table, Depends(_table)]
+
+Fraction = Annotated[float, Field(ge=0, le=1, strict=True, allow_inf_nan=False)]
+TapAt = Annotated[
+    tuple[Fraction, Fraction], Field(description="[x, y], as fractions of the picture from its top left.")
+]
+Id = Annotated[str, Field(max_length=64)]
+
+
+class Body(BaseModel):
+    """A misspelt field is refused, never ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Jpeg(Response):
+    media_type = "image/jpeg"
+
+
+def binary(media_type: str) -> dict[str, Any]:
+    """Describes a response that is not JSON, for the OpenAPI document."""
+    return {"content": {media_type: {"schema": {"type": "string", "format": "binary"}}}}
+
+
+def file_route(media_type: str, others: dict[int, Any] | None = None) -> dict[str, Any]:
+    """The arguments of a route that answers with a file. Its errors are still JSON."""
+    return {"response_class": Response, "responses": {200: binary(media_type), **(others or {})}}

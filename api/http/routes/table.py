@@ -1,0 +1,89 @@
+"""The table as it is now: the camera, the game, the trust setting, and the stream of changes to them."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+from pydantic import StrictBool
+
+from api.http.routes.shared import Body, Jpeg, TheTable, file_route
+from api.service.events import Events
+from api.service.game import GameView, TrustView
+from api.service.live_table import TableView
+
+HEARTBEAT_S = 15.0  # writing something is the only way to learn that a phone has gone
+RECONNECT_MS = 1000
+
+router = APIRouter(tags=["table"])
+
+
+class PauseRequest(Body):
+    paused: StrictBool
+
+
+class TrustRequest(Body):
+    trusting: StrictBool
+
+
+@router.get("/table")
+async def table_state(table: TheTable) -> TableView:
+    """What the referee sees, and what it is waiting for."""
+    return table.live.view()
+
+
+@router.get("/events", **file_route("text/event-stream"))
+async def events(table: TheTable) -> Response:
+    """Server-sent events: `verdict`, and the states `table`, `game`, `trust` and `contortionists`."""
+    return StreamingResponse(_stream(table.events), media_type="text/event-stream")
+
+
+@router.get("/view", **file_route("image/jpeg"))
+def live_view(table: TheTable) -> Response:
+    """The camera's latest picture, with what the referee sees drawn on it."""
+    return Jpeg(table.live.view_jpeg())
+
+
+@router.put("/camera")
+def pause_camera(table: TheTable, asked: PauseRequest) -> TableView:
+    """Pause the camera, or resume it."""
+    return table.live.set_paused(asked.paused)
+
+
+@router.get("/game")
+def game(table: TheTable) -> GameView:
+    """The game's number, and the longest jumps."""
+    return table.game.view()
+
+
+@router.post("/game")
+def new_game(table: TheTable) -> GameView:
+    """Start a new game. The Contortionists are cleared; the history stays."""
+    return table.new_game()
+
+
+@router.get("/trust")
+def trust(table: TheTable) -> TrustView:
+    """Whether an unseen hand or flight counts as legal."""
+    return table.game.trust()
+
+
+@router.put("/trust")
+def set_trust(table: TheTable, asked: TrustRequest) -> TrustView:
+    """Turn trust on or off. Either answer withdraws the offer."""
+    return table.game.set_trust(asked.trusting)
+
+
+async def _stream(events: Events) -> AsyncIterator[str]:
+    with events.listening() as listener:
+        yield f"retry: {RECONNECT_MS}\n\n"
+        while True:
+            try:
+                async with asyncio.timeout(HEARTBEAT_S):
+                    event = await listener.next()
+            except TimeoutError:
+                yield ": still here\n\n"
+                continue
+            if event is None:
+                return
+            yield f"event: {event.name}\ndata: {event.json}\n\n"

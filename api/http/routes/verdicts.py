@@ -1,0 +1,106 @@
+"""The history, each verdict's evidence, and the players' corrections."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import FileResponse
+from pydantic import Field
+
+from api.http.problems import Problem
+from api.http.routes.shared import Body, Jpeg, TapAt, TheTable, binary, file_route
+from api.service.saved_case import saved_case_name
+from api.service.verdict_view import VerdictView
+from api.service.verdicts import VerdictPage
+from api.store.evidence import Part
+from api.store.records import Override, Source
+from referee.jump import Outcome
+
+MAX_PAGE = 200
+MAX_CREATURES = 99  # six metres of cards
+LONGEST_NOTE = 500
+
+NOT_YET = {503: {"model": Problem, "description": "Still being made: ask again after Retry-After"}}
+VIDEO = file_route("video/mp4", {206: binary("video/mp4"), **NOT_YET})
+
+Sources = Annotated[tuple[Source, ...], Query(description="Only verdicts from these sources.")]
+
+router = APIRouter(prefix="/verdicts", tags=["verdicts"])
+
+
+class OverrideRequest(Body):
+    outcome: Literal["cleared", "failed", "illegal", "no_attempt"]
+    creatures: Annotated[int, Field(ge=0, le=MAX_CREATURES, strict=True)] | None = None
+    note: Annotated[str, Field(max_length=LONGEST_NOTE)] | None = None
+
+
+class RemeasureRequest(Body):
+    last_creature_at: TapAt
+
+
+@router.get("")
+def history(
+    table: TheTable,
+    limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 50,
+    cursor: Annotated[str | None, Query(pattern="^[0-9]{1,15}$", description="An earlier `next`.")] = None,
+    source: Sources = (),
+) -> VerdictPage:
+    """Newest first."""
+    return table.verdicts.page(limit, cursor, source)
+
+
+@router.get("/latest")
+def latest(table: TheTable, source: Sources = ()) -> VerdictView:
+    return table.verdicts.latest(source)
+
+
+@router.get("/{id}")
+def verdict(table: TheTable, id: str) -> VerdictView:
+    return table.verdicts.get(id)
+
+
+@router.get("/{id}/evidence", **file_route("image/jpeg"))
+def evidence(table: TheTable, id: str) -> Response:
+    """The resting scene, with the line to beat and the margin."""
+    return Jpeg(table.verdicts.picture_jpeg(id))
+
+
+@router.get("/{id}/replay", **VIDEO)
+def replay(table: TheTable, id: str) -> Response:
+    """The jump in slow motion."""
+    return FileResponse(table.verdicts.video(id, Part.REPLAY), media_type="video/mp4")
+
+
+@router.get("/{id}/footage", **VIDEO)
+def footage(table: TheTable, id: str) -> Response:
+    """The attempt at its true speed: the clip that a test case holds."""
+    return FileResponse(table.verdicts.video(id, Part.FOOTAGE), media_type="video/mp4")
+
+
+@router.get("/{id}/test-case", **file_route("application/zip", NOT_YET))
+def saved_case(table: TheTable, id: str) -> Response:
+    """The footage, and a truth.json with the call that stands."""
+    archive = table.verdicts.saved_case(id)  # first: only an id that exists may reach the header
+    disposition = f'attachment; filename="{saved_case_name(id)}.zip"'
+    return Response(archive, media_type="application/zip", headers={"Content-Disposition": disposition})
+
+
+@router.put("/{id}/override")
+def override(table: TheTable, id: str, call: OverrideRequest) -> VerdictView:
+    """The players' call. The outcome `no_attempt` dismisses the verdict."""
+    return table.verdicts.set_override(id, Override(Outcome(call.outcome), call.creatures, call.note))
+
+
+@router.delete("/{id}/override")
+def undo_override(table: TheTable, id: str) -> VerdictView:
+    return table.verdicts.set_override(id, None)
+
+
+@router.put("/{id}/remeasure")
+def remeasure(table: TheTable, id: str, asked: RemeasureRequest) -> VerdictView:
+    """Measure again, after a tap on the true last creature in the evidence picture."""
+    return table.verdicts.remeasure(id, asked.last_creature_at)
+
+
+@router.delete("/{id}/remeasure")
+def undo_remeasure(table: TheTable, id: str) -> VerdictView:
+    return table.verdicts.undo_remeasure(id)

@@ -1,0 +1,91 @@
+"""Uvicorn, in this process, on a thread of its own."""
+
+import asyncio
+import errno
+import os
+import socket
+import threading
+import time
+from typing import Self
+
+import uvicorn
+
+from api.http.app import create_app
+from api.http.guard import Door
+from api.service.table import Table
+
+GOODBYE_S = 0.5  # for responses under way; a stalled phone or a slow upload is then cut off
+STOP_TIMEOUT_S = 5.0
+
+
+class CannotListenError(Exception):
+    """The message names the cause and the remedy."""
+
+
+def listen(host: str, port: int) -> socket.socket:
+    # Named as TCP, or asyncio leaves Nagle's delay on for the connections that it accepts.
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    try:
+        if os.name == "posix":  # on Windows this would let two servers share the port
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind((host, port))
+        listener.listen()
+    except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
+        listener.close()
+        raise CannotListenError(_why_not(error, host, port)) from error
+    return listener
+
+
+def _why_not(error: Exception, host: str, port: int) -> str:
+    if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+        return f"port {port} is in use: stop the program that has it, or give another --port"
+    if isinstance(error, PermissionError):
+        return f"no permission to use port {port}: give a --port above 1023"
+    return f"cannot listen on {host!r}: give one of this machine's addresses as --host, or leave it out"
+
+
+class WebServer:
+    """Serves inside a `with` block."""
+
+    def __init__(self, table: Table, listener: socket.socket) -> None:
+        self.door = Door(*listener.getsockname()[:2])
+        config = uvicorn.Config(
+            create_app(table, self.door),
+            access_log=False,  # the pairing link holds the token
+            log_config=None,
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+        )
+        self._table = table
+        self._uvicorn = _Uvicorn(config)
+        self._thread = threading.Thread(
+            target=self._uvicorn.run, args=([listener],), name="http", daemon=True
+        )
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        while self.running and not self._uvicorn.started:
+            time.sleep(0.005)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._table.events.hang_up()
+        self._uvicorn.should_exit = True
+        self._thread.join(STOP_TIMEOUT_S)
+
+
+class _Uvicorn(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(GOODBYE_S, self._cut_off)
+        await super().shutdown(sockets)
+
+    def _cut_off(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()

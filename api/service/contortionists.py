@@ -1,0 +1,169 @@
+"""The table's record of its Contortionists, shared by every phone."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+from pydantic import BaseModel, Field
+
+from api.service.errors import ConflictError, NotFoundError
+from api.service.events import Events
+from api.store.contortionists import ContortionistStore
+from api.store.records import ContortionistRecord
+from referee.contortionist import MOST_FOLDS, Contortionist, Material, cards_drawn, reckon
+
+MAX_TOKENS = 100  # more than a table holds, and few enough to send whole with every change
+UNDO_DEPTH = MOST_FOLDS
+
+
+class ContortionistView(BaseModel):
+    id: str
+    owner: str
+    made_of: Material
+    folds: int
+    counters: int
+    power: str = Field(description="A fraction in lowest terms, such as 1/2.")
+    toughness: str
+    size: str = Field(description="Power and toughness as a player writes them, such as ½/½.")
+    whole: bool
+    can_fold: bool
+    can_undo: bool
+    draw: int = Field(description="The cards drawn if Octo Opus is sacrificed and this token is chosen.")
+    camera_folds: int | None = Field(description="A camera's count that disagrees with `folds`.")
+
+
+class ContortionistList(BaseModel):
+    items: list[ContortionistView]
+
+
+class Sacrifice(BaseModel):
+    draw: int
+    summary: str
+    rulings: list[str]
+
+
+class Contortionists:
+    def __init__(self, store: ContortionistStore, events: Events) -> None:
+        self._store = store
+        self._events = events
+        self._lock = threading.RLock()
+        self.tell_phones()
+
+    def all(self) -> ContortionistList:
+        return ContortionistList(items=[_view(record) for record in self._store.all()])
+
+    def get(self, token_id: str) -> ContortionistView:
+        return _view(self._record(token_id))
+
+    def add(self, owner: str, made_of: Material) -> ContortionistView:
+        with self._lock:
+            if len(self._store.all()) >= MAX_TOKENS:
+                raise ConflictError(f"the table already has {MAX_TOKENS} Contortionists: remove one first")
+            return self._save(ContortionistRecord(owner, made_of))  # H8: it starts flat
+
+    def remove(self, token_id: str) -> None:
+        with self._lock:
+            self._store.remove(self._record(token_id).id)
+            self.tell_phones()
+
+    def edit(
+        self, token_id: str, owner: str | None, made_of: Material | None, counters: int | None
+    ) -> ContortionistView:
+        return self._change(
+            token_id,
+            lambda record: replace(
+                record,
+                owner=record.owner if owner is None else owner,
+                made_of=made_of or record.made_of,
+                counters=record.counters if counters is None else counters,
+            ),
+        )
+
+    def fold(self, token_id: str) -> ContortionistView:
+        return self._change(token_id, lambda record: _with_folds(record, record.folds + 1))
+
+    def undo(self, token_id: str) -> ContortionistView:
+        """Takes back a slip of the thumb. The rules themselves never unfold a token (H8)."""
+        return self._change(token_id, _undone)
+
+    def compare(self, token_id: str, camera_folds: int | None) -> ContortionistView:
+        """Note a camera's count if it disagrees with the record. None clears the note."""
+        return self._change(
+            token_id,
+            lambda record: replace(
+                record, camera_folds=None if camera_folds == record.folds else camera_folds
+            ),
+        )
+
+    def accept_reading(self, token_id: str) -> ContortionistView:
+        return self._change(token_id, _with_camera_folds)
+
+    def sacrifice_octo_opus(self, token_id: str | None) -> Sacrifice:
+        """None is a player who controls no Contortionist (C7). The token stays on the table (C8)."""
+        chosen = None if token_id is None else _token(self._record(token_id))
+        reckoning = reckon([chosen] if chosen else [])
+        rulings = [*reckoning.rulings, *(("C6", "C8") if chosen else ())]
+        return Sacrifice(draw=cards_drawn(chosen), summary=reckoning.summary, rulings=sorted(rulings))
+
+    def tell_phones(self) -> None:
+        with self._lock:
+            self._events.set_state("contortionists", self.all())
+
+    def _record(self, token_id: str) -> ContortionistRecord:
+        for record in self._store.all():
+            if record.id == token_id:
+                return record
+        raise NotFoundError("there is no Contortionist with that id")
+
+    def _change(
+        self, token_id: str, edit: Callable[[ContortionistRecord], ContortionistRecord]
+    ) -> ContortionistView:
+        with self._lock:
+            return self._save(edit(self._record(token_id)))
+
+    def _save(self, record: ContortionistRecord) -> ContortionistView:
+        view = _view(record)  # first, because the rules may refuse such a token
+        self._store.save(record)
+        self.tell_phones()
+        return view
+
+
+def _token(record: ContortionistRecord) -> Contortionist:
+    return Contortionist(record.folds, record.made_of, record.counters)
+
+
+def _with_folds(record: ContortionistRecord, folds: int) -> ContortionistRecord:
+    earlier = (*record.earlier_folds, record.folds)[-UNDO_DEPTH:]
+    return replace(record, folds=folds, earlier_folds=earlier, camera_folds=None)
+
+
+def _with_camera_folds(record: ContortionistRecord) -> ContortionistRecord:
+    if record.camera_folds is None:
+        raise ConflictError("no camera reading disagrees with this Contortionist's record")
+    return _with_folds(record, record.camera_folds)
+
+
+def _undone(record: ContortionistRecord) -> ContortionistRecord:
+    if not record.earlier_folds:
+        raise ConflictError("this Contortionist has no fold to undo")
+    *earlier, folds = record.earlier_folds
+    return replace(record, folds=folds, earlier_folds=tuple(earlier), camera_folds=None)
+
+
+def _view(record: ContortionistRecord) -> ContortionistView:
+    token = _token(record)
+    return ContortionistView(
+        id=record.id,
+        owner=record.owner,
+        made_of=record.made_of,
+        folds=record.folds,
+        counters=record.counters,
+        power=str(token.size),
+        toughness=str(token.size),
+        size=token.size_in_words,
+        whole=token.whole,
+        can_fold=token.can_fold,
+        can_undo=bool(record.earlier_folds),
+        draw=cards_drawn(token),
+        camera_folds=record.camera_folds,
+    )

@@ -1,0 +1,92 @@
+"""A stored verdict as the phones see it: the call that stands, and how it came about."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from api.store.evidence import EvidenceFiles, Part
+from api.store.records import Override, Source, VerdictRecord
+from referee.facts import Flick
+from referee.jump import Outcome, Reason
+from referee.wording import counted
+
+Availability = Literal["ready", "pending", "none"]
+
+PLAYERS_CALLS = {
+    Outcome.CLEARED: "The players call it cleared over {creatures}: {counters}.",
+    Outcome.FAILED: "The players call it failed: no counters.",
+    Outcome.ILLEGAL: "The players call it illegal: no counters.",
+    Outcome.NO_ATTEMPT: "The players say that this was no attempt.",
+}
+
+
+class Measured(BaseModel):
+    """The camera's call, whatever the players made of it."""
+
+    outcome: Outcome
+    creatures: int
+    counters: int
+
+
+class VerdictView(BaseModel):
+    id: str
+    created_at: datetime
+    source: Source
+    game: int
+    upload_id: str | None
+    revision: int = Field(description="0 when first announced, and one more with each correction or undo.")
+    outcome: Outcome
+    creatures: int
+    counters: int
+    margin_mm: float | None
+    uncertainty_mm: float | None
+    flick: Flick
+    airborne: bool | None
+    reason: Reason
+    leaning: Outcome | None
+    launch_s: float | None
+    rest_s: float | None
+    summary: str
+    rulings: list[str]
+    trusted: bool = Field(description="The call rests on the table's trust setting.")
+    override: Override | None
+    measured: Measured
+    measured_summary: str
+    remeasured: bool = Field(description="A player pointed out the last creature.")
+    replay: Availability
+
+
+def view_of(record: VerdictRecord, evidence: EvidenceFiles) -> VerdictView:
+    measured = record.measured
+    stored = {
+        "id": record.id,
+        "created_at": record.created_at,
+        "source": record.source,
+        "game": record.game,
+        "upload_id": record.upload_id,
+        "revision": record.revision,
+        "outcome": record.outcome,
+        "creatures": record.creatures,
+        "counters": record.counters,
+        "summary": _players_summary(record) if record.override else measured.summary,
+        "override": record.override,
+        "measured": measured.to_json(),
+        "measured_summary": measured.summary,
+        "remeasured": record.remeasured is not None,
+        "replay": availability(evidence, record.id, Part.REPLAY),
+    }
+    return VerdictView.model_validate(measured.to_json() | stored)
+
+
+def availability(evidence: EvidenceFiles, verdict_id: str, video: Part) -> Availability:
+    expected = evidence.videos_expected(verdict_id)  # asked first: the mark goes only after the file comes
+    if evidence.path(verdict_id, video).exists():
+        return "ready"
+    return "pending" if expected else "none"
+
+
+def _players_summary(record: VerdictRecord) -> str:
+    return PLAYERS_CALLS[record.outcome].format(
+        creatures=counted(record.creatures, "creature"), counters=counted(record.counters, "+1/+1 counter")
+    )

@@ -1,0 +1,118 @@
+"""Announcing verdicts, looking them up, and the players' corrections to them."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from api.service.errors import ConflictError, NotFoundError, NotReadyError
+from api.service.events import Events
+from api.service.game import Game
+from api.service.pipeline import Pipeline, Tap
+from api.service.saved_case import saved_case_zip
+from api.service.verdict_view import VerdictView, availability, view_of
+from api.store.evidence import Part
+from api.store.files import discard
+from api.store.records import Override, Source, VerdictRecord
+from api.store.store import Store
+from referee.jump import Outcome
+from referee.refusal import Refusal
+
+NO_SUCH_VERDICT = "there is no verdict with that id"
+
+
+class VerdictPage(BaseModel):
+    items: list[VerdictView]
+    next: str | None
+
+
+class Verdicts:
+    def __init__(self, store: Store, events: Events, game: Game, pipeline: Pipeline) -> None:
+        self._store = store
+        self._events = events
+        self._game = game
+        self._pipeline = pipeline
+        self._remeasuring = threading.Lock()
+
+    def announce(self, verdict_id: str) -> VerdictView:
+        """Takes an id and reads the rest back, so nothing can be announced that is not stored."""
+        view = self.get(verdict_id)
+        self._events.announce("verdict", view)
+        self._game.tell_phones()
+        return view
+
+    def get(self, verdict_id: str) -> VerdictView:
+        return view_of(self._record(verdict_id), self._store.evidence)
+
+    def page(self, limit: int, cursor: str | None = None, sources: Sequence[Source] = ()) -> VerdictPage:
+        page = self._store.history.page(limit, None if cursor is None else int(cursor), sources)
+        return VerdictPage(
+            items=[view_of(record, self._store.evidence) for record in page.records],
+            next=None if page.next_before is None else str(page.next_before),
+        )
+
+    def latest(self, sources: Sequence[Source] = ()) -> VerdictView:
+        if items := self.page(1, sources=sources).items:
+            return items[0]
+        raise NotFoundError("there is no verdict yet")
+
+    def set_override(self, verdict_id: str, override: Override | None) -> VerdictView:
+        """None gives the call back to the camera."""
+        return self._change(verdict_id, lambda record: _checked(replace(record, override=override)))
+
+    def remeasure(self, verdict_id: str, last_creature_at: Tap) -> VerdictView:
+        scene_path = self._store.evidence.path(self._record(verdict_id).id, Part.SCENE)
+        with self._remeasuring:
+            try:
+                scene = scene_path.read_bytes()
+            except FileNotFoundError:
+                raise ConflictError("this verdict's scene was deleted, so it cannot be measured") from None
+            judged = self._pipeline.remeasure(scene, last_creature_at)
+            self._store.evidence.write(verdict_id, Part.REMEASURED_PICTURE, judged.evidence_jpeg())
+            return self._change(verdict_id, lambda record: replace(record, remeasured=judged.verdict))
+
+    def undo_remeasure(self, verdict_id: str) -> VerdictView:
+        with self._remeasuring:
+            view = self._change(verdict_id, lambda record: replace(record, remeasured=None))
+            discard(self._store.evidence.path(verdict_id, Part.REMEASURED_PICTURE))
+            return view
+
+    def picture_jpeg(self, verdict_id: str) -> bytes:
+        part = Part.REMEASURED_PICTURE if self._record(verdict_id).remeasured else Part.PICTURE
+        try:
+            return self._store.evidence.path(verdict_id, part).read_bytes()
+        except FileNotFoundError:
+            raise NotFoundError("this verdict's picture was deleted from the data folder") from None
+
+    def video(self, verdict_id: str, part: Part) -> Path:
+        record = self._record(verdict_id)
+        match availability(self._store.evidence, record.id, part):
+            case "ready":
+                return self._store.evidence.path(record.id, part)
+            case "pending":
+                raise NotReadyError("the video is still being made")
+        if record.source is Source.PHOTO:
+            raise NotFoundError("a photo has no video")
+        raise NotFoundError("the video was not kept: old ones make way for new ones, and for a full disk")
+
+    def saved_case(self, verdict_id: str) -> bytes:
+        return saved_case_zip(self._record(verdict_id), self.video(verdict_id, Part.FOOTAGE))
+
+    def _record(self, verdict_id: str) -> VerdictRecord:
+        if record := self._store.history.get(verdict_id):
+            return record
+        raise NotFoundError(NO_SUCH_VERDICT)
+
+    def _change(self, verdict_id: str, edit: Callable[[VerdictRecord], VerdictRecord]) -> VerdictView:
+        before = self._record(verdict_id)
+        after = self._store.history.change(verdict_id, edit)
+        # Repeating a request changes nothing, and must not make an old verdict look new.
+        return self.get(verdict_id) if after == before else self.announce(verdict_id)
+
+
+def _checked(record: VerdictRecord) -> VerdictRecord:
+    if record.outcome is Outcome.CLEARED and record.creatures == 0:
+        raise Refusal("a jump over no creatures cannot be cleared (J3): say how many there were")
+    return record

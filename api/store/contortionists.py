@@ -1,0 +1,31 @@
+"""The Contortionist tokens that are on the table."""
+
+from pydantic import TypeAdapter
+
+from api.store.database import Database
+from api.store.records import ContortionistRecord
+
+_RECORD = TypeAdapter(ContortionistRecord)
+
+
+class ContortionistStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[ContortionistRecord]:
+        """In the order in which they were made."""
+        with self._database.reading() as connection:
+            rows = connection.execute("SELECT record FROM contortionists ORDER BY position")
+            return [_RECORD.validate_json(text) for (text,) in rows]
+
+    def save(self, record: ContortionistRecord) -> None:
+        with self._database.writing() as connection:
+            connection.execute(
+                "INSERT INTO contortionists (id, record) VALUES (?, ?)"
+                " ON CONFLICT (id) DO UPDATE SET record = excluded.record",
+                (record.id, _RECORD.dump_json(record).decode()),
+            )
+
+    def remove(self, token_id: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM contortionists WHERE id = ?", (token_id,))

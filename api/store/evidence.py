@@ -1,0 +1,95 @@
+"""The pictures and videos that lie beside the history, and the videos' share of the disk."""
+
+import shutil
+from collections.abc import Callable, Container
+from enum import StrEnum
+from pathlib import Path
+
+from api.store.errors import StoreError
+from api.store.files import Scratch, discard
+
+VIDEO_BUDGET_BYTES = 500 * 1000**2  # some hundreds of jumps
+KEEP_FREE_BYTES = 100 * 1000**2  # videos and uploads leave this much of the disk to verdicts
+
+
+class Part(StrEnum):
+    PICTURE = "jpg"
+    REMEASURED_PICTURE = "remeasured.jpg"
+    SCENE = "scene"
+    REPLAY = "replay.mp4"
+    FOOTAGE = "footage.mp4"
+
+
+VIDEOS = (Part.REPLAY, Part.FOOTAGE)
+
+
+class EvidenceFiles:
+    """Pictures stay for good. Videos go, oldest first, when over budget or when the disk runs short."""
+
+    def __init__(self, folder: Path, scratch: Scratch, video_budget_bytes: int) -> None:
+        self._pictures = folder / "evidence"
+        self._videos = folder / "replays"
+        self._scratch = scratch
+        self._budget_bytes = video_budget_bytes
+        self._pictures.mkdir(exist_ok=True)
+        self._videos.mkdir(exist_ok=True)
+
+    def path(self, verdict_id: str, part: Part) -> Path:
+        return (self._videos if part in VIDEOS else self._pictures) / f"{verdict_id}.{part}"
+
+    def write(self, verdict_id: str, part: Part, content: bytes) -> None:
+        self._scratch.write(self.path(verdict_id, part), content)
+
+    def write_video(self, verdict_id: str, part: Part, encode: Callable[[Path], None]) -> None:
+        self.make_room()
+        if self.spare_bytes() <= 0:
+            raise StoreError("the disk is nearly full")
+        with self._scratch.becoming(self.path(verdict_id, part)) as draft:
+            encode(draft)
+        self.make_room()
+
+    def expect_videos(self, verdict_id: str) -> None:
+        """The mark is an empty scratch file: a full disk can still drop it, and a restart always does."""
+        try:
+            self._mark(verdict_id).touch()
+        except OSError:
+            return  # no room for the mark, so none for the videos
+
+    def stop_expecting_videos(self, verdict_id: str) -> None:
+        discard(self._mark(verdict_id))
+
+    def videos_expected(self, verdict_id: str) -> bool:
+        return self._mark(verdict_id).exists()
+
+    def spare_bytes(self) -> int:
+        return shutil.disk_usage(self._videos).free - KEEP_FREE_BYTES
+
+    def make_room(self) -> None:
+        videos = sorted(_age_and_size(path) for path in self._videos.iterdir())
+        over_budget_bytes = sum(size_bytes for _, size_bytes, _ in videos) - self._budget_bytes
+        excess_bytes = max(over_budget_bytes, -self.spare_bytes())
+        for _, size_bytes, path in videos:
+            if excess_bytes <= 0:
+                break
+            discard(path)
+            excess_bytes -= size_bytes
+
+    def forget(self, verdict_id: str) -> None:
+        for part in Part:
+            discard(self.path(verdict_id, part))
+
+    def keep_only(self, verdict_ids: Container[str]) -> None:
+        for path in self._pictures.iterdir():
+            if path.name.partition(".")[0] not in verdict_ids:
+                discard(path)
+
+    def _mark(self, verdict_id: str) -> Path:
+        return self._scratch.folder / f"{verdict_id}.expected"
+
+
+def _age_and_size(path: Path) -> tuple[int, int, Path]:
+    try:
+        status = path.stat()
+    except FileNotFoundError:  # another process made room first
+        return 0, 0, path
+    return status.st_mtime_ns, status.st_size, path

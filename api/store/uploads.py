@@ -1,0 +1,73 @@
+"""The queue of uploads, which outlives the server, and the files that wait in it."""
+
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from api.store.database import Database
+from api.store.errors import StoreError
+from api.store.files import Scratch, discard, put_in_place
+from api.store.records import UploadRecord, UploadStatus
+
+PHOTOS_KEPT = 20  # a photo is needed only while a player taps it
+
+_RECORD = TypeAdapter(UploadRecord)
+
+
+class UploadStore:
+    def __init__(self, folder: Path, database: Database, scratch: Scratch) -> None:
+        self._folder = folder / "uploads"
+        self._database = database
+        self._scratch = scratch
+        self._folder.mkdir(exist_ok=True)
+
+    def file(self, upload_id: str) -> Path:
+        """Named by its id alone: the name that the phone gave never reaches the disk."""
+        return self._folder / f"{upload_id}.upload"
+
+    def photo(self, upload_id: str) -> Path:
+        return self._folder / f"{upload_id}.jpg"
+
+    def enqueue(self, received: Path) -> UploadRecord:
+        record = UploadRecord()
+        try:
+            put_in_place(received, self.file(record.id))
+            self.save(record)
+        except (OSError, StoreError) as error:
+            discard(self.file(record.id))
+            raise StoreError(f"cannot keep the upload: {error}") from error
+        return record
+
+    def save(self, record: UploadRecord) -> None:
+        with self._database.writing() as connection:
+            connection.execute(
+                "INSERT INTO uploads (id, status, record) VALUES (?, ?, ?)"
+                " ON CONFLICT (id) DO UPDATE SET status = excluded.status, record = excluded.record",
+                (record.id, record.status, _RECORD.dump_json(record).decode()),
+            )
+
+    def get(self, upload_id: str) -> UploadRecord | None:
+        return next(iter(self._where("id = ?", upload_id)), None)
+
+    def queued(self) -> list[UploadRecord]:
+        """Oldest first. One that is being judged is still among them, so a restart takes it up again."""
+        return self._where("status = ?", UploadStatus.QUEUED)
+
+    def keep_photo(self, upload_id: str, jpeg: bytes) -> None:
+        self._scratch.write(self.photo(upload_id), jpeg)
+        photos = sorted(self._folder.glob("*.jpg"), key=lambda path: path.stat().st_mtime_ns)
+        for path in photos[:-PHOTOS_KEPT]:
+            discard(path)
+
+    def sweep(self) -> None:
+        """Delete the files that no queued upload is waiting on."""
+        waiting = {self.file(record.id) for record in self.queued()}
+        for path in set(self._folder.glob("*.upload")) - waiting:
+            discard(path)
+
+    def _where(self, condition: str, value: str) -> list[UploadRecord]:
+        with self._database.reading() as connection:
+            rows = connection.execute(
+                f"SELECT record FROM uploads WHERE {condition} ORDER BY position", (value,)
+            )
+            return [_RECORD.validate_json(text) for (text,) in rows]
