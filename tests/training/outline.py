@@ -1,6 +1,8 @@
 """Train the network that checks and corrects an outline: `python -m tests.training.outline FOLDER STEPS RATE`."""
 
 import sys
+from collections import deque
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -10,9 +12,10 @@ from torch.nn import functional
 
 from tests.training import scenes
 from tests.training.loop import Residual, as_another_camera, conv, tensor, train
+from vision.cards.fitting import is_usable
 from vision.cards.patches import PATCH_PX, SQUARE, Pyramid, card_to_picture, side_lengths, transform, whole_patch
 
-BATCH = 64
+BATCH, RETRIES = 64, 14
 NEAR, FAR = 0.09, 0.17  # mean corner error, in cards, under which a guess is the card and over which it is not
 
 
@@ -46,19 +49,21 @@ def shaken(rng, corners_px, spread):
 
 def guesses(rng, still):
     whole = [card for card in still.cards if card.visible_share > 0.6 and side_lengths(card.corners_px).min() > 12]
-    for index in rng.permutation(len(whole))[:5]:
+    for index in rng.permutation(len(whole))[:3]:
         yield shaken(rng, whole[index].corners_px, rng.choice([0.015, 0.04, 0.07, 0.1]))
     if still.cards and rng.random() < 0.6:  # a part of a card, or parts of two
         corners = still.cards[rng.integers(len(still.cards))].corners_px
         part = SQUARE * rng.uniform(0.4, 1.4, 2) + rng.choice([0, 0, 0.07, 0.5, -0.5], 2)
         yield shaken(rng, transform(part, card_to_picture(corners)), 0.03)
-    if rng.random() < 0.7:  # the most card-like shape that is not one
+    if rng.random() < 0.6:  # shapes that are not cards
         grey = cv2.cvtColor(cv2.pyrDown(still.picture), cv2.COLOR_BGR2GRAY)
         edges = cv2.dilate(cv2.Canny(grey, 25, 70), np.ones((2, 2), np.uint8)) | (still.owner[::2, ::2] > 0)
         contours = cv2.findContours(np.uint8(edges == 0), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
         boxes = [cv2.minAreaRect(contour) for contour in contours if 250 < cv2.contourArea(contour) < 14000]
-        anywhere = (rng.uniform(40, 170, 2), rng.uniform(25, 90, 2), rng.uniform(0, 90))
-        yield shaken(rng, 2.0 * cv2.boxPoints(boxes[rng.integers(len(boxes))] if boxes else anywhere), 0.025)
+        for index in rng.permutation(len(boxes))[:2]:
+            yield shaken(rng, 2.0 * cv2.boxPoints(boxes[index]), 0.025)
+        anywhere = (rng.uniform(20, 180, 2), rng.uniform(20, 90, 2), rng.uniform(0, 90))
+        yield shaken(rng, 2.0 * cv2.boxPoints(anywhere), 0.025)
 
 
 def labels(guess_px, still):
@@ -80,16 +85,24 @@ def labels(guess_px, still):
 def main(folder, steps, rate):
     rng, stills, model = np.random.default_rng(steps), scenes.load(folder), Outline()
 
-    def batch_loss():
-        patches, targets = [], []
-        while len(patches) < BATCH:
+    mistakes = deque(maxlen=6000)  # where its own corrections led it astray: the best lessons it can have
+
+    def examples():
+        for index in rng.integers(len(mistakes), size=min(len(mistakes) // 20, RETRIES)) if mistakes else ():
+            yield mistakes[index]
+        while True:
             still = stills[rng.integers(len(stills))]
-            pyramid = Pyramid(still.picture)
-            for guess_px in guesses(rng, still):
-                if cv2.isContourConvex(guess_px.astype(np.float32)):
-                    patches.append(as_another_camera(rng, whole_patch(pyramid, guess_px)))
-                    targets.append(labels(guess_px, still))
-        answer, target = model(tensor(patches[:BATCH])), torch.tensor(np.array(targets[:BATCH]), dtype=torch.float32)
+            yield from ((still, guess_px) for guess_px in guesses(rng, still))
+
+    def batch_loss():
+        usable = (pair for pair in examples() if is_usable(pair[1]))
+        batch = list(islice(usable, BATCH))
+        answer = model(tensor([as_another_camera(rng, whole_patch(Pyramid(s.picture), g)) for s, g in batch]))
+        target = torch.tensor(np.array([labels(guess_px, still) for still, guess_px in batch]), dtype=torch.float32)
+        for (still, guess_px), said, truth in zip(batch, answer.detach().numpy(), target.numpy(), strict=True):
+            if truth[9] == 0 and said[8] > -3:
+                moved = SQUARE + said[:8].reshape(4, 2) / 10
+                mistakes.append((still, shaken(rng, transform(moved, card_to_picture(guess_px)), 0.005)))
         near, is_card, sleeved = target[:, 8:].T
         offsets = functional.smooth_l1_loss(answer[:, :8], target[:, :8], reduction="none", beta=0.05).mean(dim=1)
         entropy = functional.binary_cross_entropy_with_logits

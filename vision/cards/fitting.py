@@ -35,7 +35,7 @@ def fit_cards(
             lengths = side_lengths(flatten(corners_px) if flatten else corners_px)
             short_side_first = np.roll(corners_px, int(lengths[::2].sum() > lengths[1::2].sum()), axis=0)
             cards.append(fit_edges(pyramid, fit_edges(pyramid, short_side_first).corners_px, likelihood))
-    return [card for card in cards if _is_usable(card.corners_px)]
+    return [card for card in cards if is_usable(card.corners_px)]
 
 
 def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> Card:
@@ -84,12 +84,12 @@ def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[tuple[float, 
 def _without_twins(scored: list[tuple[float, Pixels]], twin_overlap: float) -> list[tuple[float, Pixels]]:
     kept: list[tuple[float, Pixels]] = []
     for likelihood, corners_px in sorted(scored, key=lambda pair: -pair[0]):
-        if _is_usable(corners_px) and all(overlap(corners_px, other) < twin_overlap for _, other in kept):
+        if is_usable(corners_px) and all(overlap(corners_px, other) < twin_overlap for _, other in kept):
             kept.append((likelihood, corners_px))
     return kept
 
 
-def _is_usable(corners_px: Pixels) -> bool:
+def is_usable(corners_px: Pixels) -> bool:
     return (
         bool(np.abs(corners_px).max() < 1e4)
         and cv2.isContourConvex(corners_px.astype(np.float32))
