@@ -1,0 +1,99 @@
+// Buttons, sheets and toasts: the ways in which the page asks and answers.
+
+import { byId, element, icon } from "./dom.js";
+
+const TOAST_MS = 7000;
+let toastTimer;
+
+export function toast(message, action) {
+  const clear = () => byId("toast").replaceChildren();
+  const act = () => {
+    clear();
+    return action.run();
+  };
+  byId("toast").replaceChildren(element("div", element("p", message), action && button(action.label, act)));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(clear, TOAST_MS);
+}
+
+/** Show a failure where the player is looking: a toast would be hidden behind an open sheet. */
+export function report(error) {
+  if (error.name === "AbortError") return;
+  const slot = document.querySelector("dialog[open] .problem");
+  if (!slot) return toast(error.message);
+  slot.textContent = error.message;
+  slot.scrollIntoView({ block: "nearest" });
+}
+
+/** A listener that ignores a second tap until the first is done, and reports what goes wrong. */
+export function guarded(control, action) {
+  return async (event) => {
+    if (control.getAttribute("aria-busy")) return;
+    control.setAttribute("aria-busy", "true");
+    try {
+      await action(event);
+    } catch (error) {
+      report(error);
+    } finally {
+      control.removeAttribute("aria-busy");
+    }
+  };
+}
+
+export function onTap(control, action) {
+  control.addEventListener("click", guarded(control, action));
+  return control;
+}
+
+export function button(content, action, attributes = {}) {
+  return onTap(element("button", { type: "button", ...attributes }, content), action);
+}
+
+export const field = (label, control) => element("label.field", label, control);
+
+export function numberInput(value, max) {
+  return element("input", { type: "number", inputmode: "numeric", min: 0, max, required: true, value });
+}
+
+/** A dialog that rises from the thumb's end of the screen. `signal` aborts when it closes. */
+export function openSheet(title, ...content) {
+  const closing = new AbortController();
+  const body = element("div.stack", ...content);
+  const problem = element("p.problem", { role: "alert" });
+  const close = () => dialog.close();
+  const heading = element("h2", title);
+  const header = element("header", heading, button(icon("close"), close, { class: "bare", "aria-label": "Close" }));
+  const dialog = element("dialog.sheet", { "aria-label": title }, element("div.stack", header, problem, body));
+  dialog.addEventListener("click", (event) => event.target === dialog && close());
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    closing.abort();
+  });
+  closeSheet();
+  document.body.append(dialog);
+  dialog.showModal();
+  return {
+    close,
+    signal: closing.signal,
+    show(...next) {
+      problem.textContent = "";
+      body.replaceChildren(element("div.stack", ...next));
+    },
+  };
+}
+
+export function closeSheet() {
+  document.querySelector("dialog[open]")?.close();
+}
+
+/** Resolves to the file that the player picks or films, or to null. */
+export function pickFile(accept) {
+  byId("picker")?.remove();
+  const picker = element("input", { id: "picker", type: "file", accept, hidden: true });
+  document.body.append(picker); // iOS forgets a picker that is not in the document
+  return new Promise((resolve) => {
+    picker.addEventListener("change", () => resolve(picker.files[0] ?? null));
+    picker.addEventListener("cancel", () => resolve(null));
+    picker.click();
+  });
+}

@@ -1,0 +1,23 @@
+// Starts each part of the page, then the connection that feeds them.
+
+import { startAnnouncing } from "./announcing.js";
+import { connect } from "./connection.js";
+import { startContortionists } from "./contortionists.js";
+import { startHistory } from "./history.js";
+import { startLive } from "./live.js";
+import { startRulings } from "./rulings.js";
+import { startScreens } from "./screens.js";
+import { startSettings } from "./settings.js";
+import { startSpeech } from "./speech.js";
+import { startUploads } from "./uploads.js";
+
+startSpeech();
+startLive();
+startAnnouncing();
+startHistory();
+startContortionists();
+startRulings();
+startSettings();
+startUploads();
+startScreens();
+connect();

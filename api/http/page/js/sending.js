@@ -1,0 +1,39 @@
+// Getting a file to the laptop and waiting until it has been read, with a progress bar.
+
+import { api } from "./api.js";
+import { element, setText, sleep } from "./dom.js";
+
+const ASK_AGAIN_MS = 400;
+
+export class Progress {
+  #label = element("p", { role: "status" });
+  #bar = element("progress", { max: 1, "aria-label": "Progress" });
+  element = element("div.progress", this.#label, this.#bar);
+
+  /** Without a fraction, the bar only shows that something is happening. */
+  set(label, fraction) {
+    setText(this.#label, label);
+    if (fraction) this.#bar.value = fraction;
+    else this.#bar.removeAttribute("value");
+  }
+}
+
+export function send(file, progress, signal) {
+  progress.set(`Sending ${file.name}`);
+  return api.upload(file, (fraction) => progress.set(`Sending ${file.name}`, fraction), signal);
+}
+
+/** The upload once it is done. The laptop keeps its queue through a restart, so this waits through one too. */
+export async function finished(uploadId, progress, signal) {
+  for (;;) {
+    signal.throwIfAborted();
+    const upload = await api.uploadStatus(uploadId).catch((error) => {
+      if (error.status) throw error;
+    });
+    if (upload?.status === "done") return upload;
+    if (upload?.status === "error") throw new Error(upload.error);
+    if (upload?.status === "running") progress.set("Looking at it", upload.progress);
+    else progress.set(upload ? "Waiting its turn" : "Waiting for the laptop");
+    await sleep(ASK_AGAIN_MS);
+  }
+}

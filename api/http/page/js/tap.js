@@ -1,0 +1,41 @@
+// A picture to point at, by finger or by arrow keys. Points are fractions of its width and height.
+
+import { guarded } from "./controls.js";
+import { element } from "./dom.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROW_STEP = 0.02;
+
+const clamped = (fraction) => Math.min(1, Math.max(0, fraction));
+
+export function tappable(source, instruction, onPoint) {
+  const picture = element("img", { src: source, alt: "", draggable: "false" });
+  const pin = element("span.pin", { hidden: true });
+  const prompt = element("p", instruction);
+  const label = `${instruction} Or move the marker with the arrow keys, then press Enter.`;
+  const frame = element("div.tappable", { role: "application", tabindex: 0, "aria-label": label }, picture, pin);
+  let point = { x: 0.5, y: 0.5 };
+
+  const moveTo = (x, y) => {
+    point = { x: clamped(x), y: clamped(y) };
+    Object.assign(pin.style, { left: `${100 * point.x}%`, top: `${100 * point.y}%` });
+    pin.hidden = false;
+  };
+  const submit = guarded(frame, () => onPoint(point));
+
+  picture.addEventListener("error", () => (prompt.textContent = "The picture could not be loaded."));
+  picture.addEventListener("click", (event) => {
+    if (frame.getAttribute("aria-busy")) return;
+    const box = picture.getBoundingClientRect();
+    moveTo((event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height);
+    submit();
+  });
+  frame.addEventListener("keydown", (event) => {
+    const arrow = ARROWS[event.key];
+    if (arrow) moveTo(point.x + ARROW_STEP * arrow[0], point.y + ARROW_STEP * arrow[1]);
+    else if (event.key === "Enter") submit();
+    else return;
+    event.preventDefault();
+  });
+  return element("div.stack", prompt, frame);
+}

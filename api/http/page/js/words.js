@@ -1,0 +1,57 @@
+// How the page puts a verdict into words.
+
+export const HEADLINES = {
+  cleared: "Cleared!",
+  failed: "Failed",
+  illegal: "Illegal",
+  undecided: "Your call",
+  no_attempt: "No attempt",
+};
+
+const SHAME = [
+  "Devil will be telling this one differently.",
+  "The creatures would like their ticket money back.",
+  "Gravity: still undefeated.",
+  "A daring start. Then the rest happened.",
+  "The crowd studies its sleeves politely.",
+];
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Picked by the id, so that every phone tells the same joke. */
+export function shame(verdict) {
+  return SHAME[[...verdict.id].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % SHAME.length];
+}
+
+export function margin({ margin_mm: mm }) {
+  if (mm === null) return null;
+  return `${mm > 0 ? "+" : "−"}${Math.abs(mm).toFixed(Math.abs(mm) < 10 ? 1 : 0)} mm`;
+}
+
+export function uncertainty({ uncertainty_mm: mm }) {
+  return mm ? `±${mm.toFixed(1)} mm` : null;
+}
+
+export function leaning(verdict) {
+  return verdict.leaning ? `The camera leans towards ${verdict.leaning}.` : "The camera has no leaning.";
+}
+
+export function tags(verdict) {
+  return [
+    verdict.override && "players' call",
+    verdict.remeasured && "measured again",
+    verdict.trusted && "taken on trust",
+    verdict.source === "photo" && "photo: flick not seen",
+    verdict.source === "upload" && "uploaded video",
+  ].filter(Boolean);
+}
+
+/** The summary without the signs that a voice stumbles over. */
+export function spoken(verdict) {
+  const sentence = verdict.summary
+    .replace(/ \(±[\d.]+\)/g, "")
+    .replaceAll("+1/+1", "plus one plus one")
+    .replace(/\bmm\b/g, "millimetres");
+  if (verdict.outcome === "failed") return `${sentence} ${shame(verdict)}`;
+  return verdict.outcome === "undecided" ? `${sentence} ${leaning(verdict)}` : sentence;
+}
