@@ -1,4 +1,4 @@
-"""`judge` against stock and decoding alone, and on all cores: python -m tests.benchmarks.judge_clips FOLDER"""
+"""`judge` against stock, decoding alone and all cores: python -m tests.benchmarks.judge_clips FOLDER"""
 
 import argparse
 from pathlib import Path
