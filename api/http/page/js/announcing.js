@@ -2,7 +2,7 @@
 
 import { api } from "./api.js";
 import { on } from "./connection.js";
-import { report, toast } from "./controls.js";
+import { reportIfAnswered, toast } from "./controls.js";
 import { byId } from "./dom.js";
 import { currentScreen, goTo } from "./screens.js";
 import { say, speaksVerdicts } from "./speech.js";
@@ -11,6 +11,7 @@ import { spoken } from "./words.js";
 
 const TABLES_OWN = ["live", "replay"]; // an upload's verdict is for the phone that sent it
 const BUZZ_MS = 80;
+const STILL_NEWS_MS = 30 * 60_000; // last week's call must not greet a phone as if it were tonight's
 
 const card = new VerdictCard(byId("latest-verdict"), { closable: true });
 let tablesLatest = null;
@@ -31,13 +32,15 @@ export function startAnnouncing() {
     game = number;
     if (card.verdict?.game < game) card.clear();
   });
-  on("resync", () => catchUp().catch(report));
+  on("resync", () => catchUp().catch(reportIfAnswered));
 }
 
 /** What was called while this phone was away is shown, but not spoken: the moment has passed. */
 async function catchUp() {
   const [verdict] = (await api.verdicts({ limit: 1, sources: TABLES_OWN })).items;
-  if (verdict && takeIfNews(verdict) && verdict.game >= game) card.show(verdict);
+  if (!verdict || !takeIfNews(verdict) || verdict.game < game) return;
+  if (Date.now() - Date.parse(verdict.created_at) < STILL_NEWS_MS) card.show(verdict);
+  else card.clear();
 }
 
 function takeIfNews(verdict) {

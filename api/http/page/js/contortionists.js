@@ -7,6 +7,7 @@ import { byId, element, redraw } from "./dom.js";
 import { countFolds, size } from "./folds.js";
 import { recall, remember } from "./memory.js";
 import { cited } from "./rulings.js";
+import { pointOf } from "./tap.js";
 import { counted } from "./words.js";
 
 const MATERIALS = { printed: "The printed token", card: "A Magic card", other: "A die or other marker" };
@@ -22,13 +23,18 @@ export function startContortionists() {
   });
   onTap(byId("add-token"), () => edit(null));
   onTap(byId("sacrifice"), sacrifice);
-  onTap(byId("count-folds"), () => countFolds(null));
+  onTap(byId("count-folds"), () => countFolds(foldable(tokens)));
+  byId("live-view").addEventListener("click", (event) => countFolds(foldable(tokens), pointOf(event)));
 }
 
 /** Numbered where a player has several, so that each can be told apart. */
 function nameOf(token) {
   const theirs = tokens.filter((each) => each.owner === token.owner);
   return theirs.length > 1 ? `${token.owner} ${theirs.indexOf(token) + 1}` : token.owner;
+}
+
+function foldable(among) {
+  return among.filter((token) => token.can_fold).map((token) => ({ id: token.id, name: nameOf(token) }));
 }
 
 function card(token) {
@@ -56,7 +62,7 @@ function card(token) {
       "div.buttons",
       act("Fold", () => api.fold(token.id), { class: "primary", disabled: !token.can_fold }),
       act("Undo", () => api.undoFold(token.id), { disabled: !token.can_undo }),
-      act("Count", () => countFolds(token), { disabled: !token.can_fold }),
+      act("Count", () => countFolds(foldable([token])), { disabled: !token.can_fold }),
       act("Edit", () => edit(token)),
     ),
   );

@@ -25,6 +25,11 @@ export function report(error) {
   slot.scrollIntoView({ block: "nearest" });
 }
 
+/** For requests that the player did not make: if the laptop is out of reach, the status line says so already. */
+export function reportIfAnswered(error) {
+  if (error.status) report(error);
+}
+
 /** A listener that ignores a second tap until the first is done, and reports what goes wrong. */
 export function guarded(control, action) {
   return async (event) => {

@@ -24,6 +24,9 @@ export function icon(name) {
   return svg;
 }
 
+/** One entry of a <dl>. */
+export const figure = (name, value) => element("div", element("dt", name), element("dd", String(value)));
+
 /** Replace a container's children, keeping the keyboard's focus on the control with the same name. */
 export function redraw(container, ...children) {
   const nameOf = (control) => control.getAttribute("href") ?? control.ariaLabel ?? control.textContent;

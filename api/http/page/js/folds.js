@@ -2,7 +2,7 @@
 
 import { api, urls } from "./api.js";
 import { button, openSheet, pickFile, report } from "./controls.js";
-import { element, icon } from "./dom.js";
+import { element, figure, icon } from "./dom.js";
 import { hasLiveView } from "./live.js";
 import { cited } from "./rulings.js";
 import { finished, Progress, send } from "./sending.js";
@@ -11,8 +11,8 @@ import { counted } from "./words.js";
 
 export const size = (text) => element("p.size", { class: text.length > 7 ? "size long" : null }, text);
 
-/** With a token, the count is also compared with its record. */
-export function countFolds(token) {
+/** `candidates` are the recorded tokens that it may be. `tapped` is a tap already made in the live view. */
+export function countFolds(candidates, tapped = null) {
   const sheet = openSheet("Count folds");
   const photoButton = (label) => {
     const control = element("button", icon("photo"), label);
@@ -20,12 +20,18 @@ export function countFolds(token) {
     return control;
   };
 
-  function askForTap(source, uploadId) {
-    const read = async (at) => {
+  function askForTap(source, uploadId, alreadyAt) {
+    const read = async (at, token = candidates.length === 1 ? candidates[0] : null) => {
       const reading = await api.readFolds(at, uploadId, token?.id);
-      sheet.show(result(reading, sheet), button("Tap again", () => (uploadId ? askForTap(source, uploadId) : start())));
+      const comparisons = candidates.map((each) => button(`Compare with ${each.name}`, () => read(at, each)));
+      sheet.show(
+        ...result(reading, sheet),
+        reading.folds !== null && !token && comparisons,
+        button("Tap again", () => (uploadId ? askForTap(source, uploadId) : start())),
+      );
     };
-    sheet.show(tappable(source, "Tap the folded token.", read), photoButton(uploadId ? "Use another photo" : "Use a photo instead"));
+    const otherPhoto = photoButton(uploadId ? "Use another photo" : "Use a photo instead");
+    sheet.show(tappable(source, "Tap the folded token.", read, alreadyAt), otherPhoto);
   }
 
   async function usePhoto() {
@@ -43,12 +49,12 @@ export function countFolds(token) {
     }
   }
 
-  function start() {
-    if (hasLiveView()) return askForTap(urls.liveView(), null);
+  function start(alreadyAt) {
+    if (hasLiveView()) return askForTap(urls.liveView(), null, alreadyAt);
     sheet.show(element("p", "There is no live view now. Photograph the token beside a whole card."), photoButton("Send a photo"));
   }
 
-  start();
+  start(tapped);
 }
 
 function result(reading, sheet) {
@@ -57,16 +63,15 @@ function result(reading, sheet) {
     await api.acceptReading(token.id);
     sheet.close();
   };
-  const figure = (name, value) => element("div", element("dt", name), element("dd", String(value)));
   const counts = reading.folds !== null;
   return [
     counts ? size(reading.size) : element("h3", "The camera cannot tell"),
     counts && element("dl.figures", figure("Folds", reading.folds), figure("Cards for Octo Opus", reading.draw)),
     element("p", { role: "status" }, reading.summary),
-    counts && token && token.camera_folds === null && element("p.quiet", "That agrees with the record."),
+    counts && token && token.camera_folds === null && element("p.quiet", `That agrees with the record of ${token.owner}'s token.`),
     counts && token?.camera_folds != null && element(
       "div.notice.stack",
-      element("p", `The record says ${counted(token.folds, "fold")}.`),
+      element("p", `The record of ${token.owner}'s token says ${counted(token.folds, "fold")}.`),
       button(`Accept ${counted(token.camera_folds, "fold")}`, accept, { class: "primary" }),
     ),
     element("img", { src: urls.foldsEvidence(reading), alt: "The token and the whole cards that gave the scale" }),

@@ -2,11 +2,11 @@
 
 import { api } from "./api.js";
 import { on } from "./connection.js";
-import { button, onTap, openSheet, report, toast } from "./controls.js";
+import { button, onTap, openSheet, report, reportIfAnswered, toast } from "./controls.js";
 import { byId, element, redraw } from "./dom.js";
 import { currentScreen, onEnter } from "./screens.js";
 import { badge, VerdictCard } from "./verdict-card.js";
-import { counted, HEADLINES, margin, tags } from "./words.js";
+import { counted, HEADLINES, margin, tags, when } from "./words.js";
 
 const PAGE_SIZE = 30;
 
@@ -31,7 +31,7 @@ export function startHistory() {
   });
   on("resync", () => {
     known.clear();
-    loadPage(null).catch(report);
+    loadPage(null).catch(reportIfAnswered);
   });
   onTap(byId("older"), () => loadPage(olderCursor));
   onTap(byId("new-game"), confirmNewGame);
@@ -65,16 +65,13 @@ function drawList() {
 }
 
 function row(verdict) {
-  const at = new Date(verdict.created_at);
-  const today = at.toDateString() === new Date().toDateString();
-  const when = at.toLocaleString([], today ? { timeStyle: "short" } : { day: "numeric", month: "short" });
   const details = [counted(verdict.creatures, "creature"), margin(verdict), ...tags(verdict)].filter(Boolean);
   const link = element(
     "a",
     { href: `#verdict/${verdict.id}`, "data-outcome": verdict.outcome },
     badge(verdict),
     element("div", element("strong", HEADLINES[verdict.outcome]), element("span.quiet", details.join(" · "))),
-    element("time.quiet", { datetime: verdict.created_at }, when),
+    element("time.quiet", { datetime: verdict.created_at }, when(verdict)),
   );
   return element("li", link);
 }

@@ -2,7 +2,7 @@
 
 import { api } from "./api.js";
 import { on } from "./connection.js";
-import { report } from "./controls.js";
+import { report, reportIfAnswered } from "./controls.js";
 import { byId, element } from "./dom.js";
 import { counted } from "./words.js";
 
@@ -31,7 +31,7 @@ export function startRulings() {
   byId("search").addEventListener("keydown", (event) => event.key === "Enter" && event.target.blur());
   on("resync", () => {
     loading = null; // a restarted server may have another catalogue
-    search().catch(report);
+    search().catch(reportIfAnswered);
   });
 }
 

@@ -1,5 +1,6 @@
 // Which screen is showing. It is kept in the address, so that Back and reloading work.
 
+import { on } from "./connection.js";
 import { closeSheet } from "./controls.js";
 import { byId } from "./dom.js";
 
@@ -21,7 +22,7 @@ export function goTo(name) {
   scrollTo(0, 0);
 }
 
-export function setPaired(isPaired) {
+function setPaired(isPaired) {
   if (paired === isPaired) return;
   paired = isPaired;
   closeSheet();
@@ -29,6 +30,7 @@ export function setPaired(isPaired) {
 }
 
 export function startScreens() {
+  on("paired", setPaired);
   addEventListener("hashchange", () => {
     closeSheet();
     draw().querySelector("h1").focus({ preventScroll: true });

@@ -2,6 +2,7 @@
 
 import { api } from "./api.js";
 import { element, setText, sleep } from "./dom.js";
+import { sentence } from "./words.js";
 
 const ASK_AGAIN_MS = 400;
 
@@ -18,8 +19,11 @@ export class Progress {
   }
 }
 
-export function send(file, progress, signal) {
+export async function send(file, progress, signal) {
   progress.set(`Sending ${file.name}`);
+  // Asked first, because a browser reports a refusal in the middle of sending as a broken connection.
+  const { size_bytes: mostBytes } = await api.uploadLimits();
+  if (file.size > mostBytes) throw new Error(`It is over the limit of ${mostBytes / 1e9} GB. Trim it to the jump.`);
   return api.upload(file, (fraction) => progress.set(`Sending ${file.name}`, fraction), signal);
 }
 
@@ -31,7 +35,7 @@ export async function finished(uploadId, progress, signal) {
       if (error.status) throw error;
     });
     if (upload?.status === "done") return upload;
-    if (upload?.status === "error") throw new Error(upload.error);
+    if (upload?.status === "error") throw new Error(sentence(upload.error));
     if (upload?.status === "running") progress.set("Looking at it", upload.progress);
     else progress.set(upload ? "Waiting its turn" : "Waiting for the laptop");
     await sleep(ASK_AGAIN_MS);

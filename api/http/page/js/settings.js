@@ -2,7 +2,7 @@
 
 import { api, urls } from "./api.js";
 import { on, publish } from "./connection.js";
-import { onTap, openSheet, report } from "./controls.js";
+import { button, onTap, openSheet, report } from "./controls.js";
 import { byId, element } from "./dom.js";
 import { canSpeak, setSpeaksVerdicts, speaksVerdicts } from "./speech.js";
 
@@ -29,8 +29,23 @@ export function startSettings() {
   );
 }
 
-function showCode() {
+async function showCode() {
+  const { renewable } = await api.invitation();
+  const renew = async () => {
+    await api.renewToken();
+    await showCode();
+  };
+  const confirmRenewal = () =>
+    sheet.show(
+      element("p", "Every other phone is shut out until it scans the new code. This one stays paired."),
+      element("div.buttons", button("Cancel", showCode), button("Shut the others out", renew, { class: "danger" })),
+    );
   const code = element("img.code", { src: urls.pairingCode(), alt: "The QR code that pairs a phone with this table" });
   code.addEventListener("error", () => report(new Error("The code could not be loaded.")));
-  openSheet("Scan to join", code, element("p.quiet", "The other phone must be on the same Wi-Fi as the laptop."));
+  const sheet = openSheet(
+    "Scan to join",
+    code,
+    element("p.quiet", "The other phone must be on the same Wi-Fi as the laptop."),
+    renewable && button("Make a new code", confirmRenewal),
+  );
 }

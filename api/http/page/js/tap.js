@@ -8,7 +8,13 @@ const ARROW_STEP = 0.02;
 
 const clamped = (fraction) => Math.min(1, Math.max(0, fraction));
 
-export function tappable(source, instruction, onPoint) {
+export function pointOf(click) {
+  const box = click.target.getBoundingClientRect();
+  return { x: clamped((click.clientX - box.left) / box.width), y: clamped((click.clientY - box.top) / box.height) };
+}
+
+/** `tapped` is a point that the player has given already. */
+export function tappable(source, instruction, onPoint, tapped = null) {
   const picture = element("img", { src: source, alt: "", draggable: "false" });
   const pin = element("span.pin", { hidden: true });
   const prompt = element("p", instruction);
@@ -16,26 +22,27 @@ export function tappable(source, instruction, onPoint) {
   const frame = element("div.tappable", { role: "application", tabindex: 0, "aria-label": label }, picture, pin);
   let point = { x: 0.5, y: 0.5 };
 
-  const moveTo = (x, y) => {
+  const moveTo = ({ x, y }) => {
     point = { x: clamped(x), y: clamped(y) };
     Object.assign(pin.style, { left: `${100 * point.x}%`, top: `${100 * point.y}%` });
     pin.hidden = false;
   };
   const submit = guarded(frame, () => onPoint(point));
+  const tapAt = (where) => {
+    if (frame.getAttribute("aria-busy")) return;
+    moveTo(where);
+    submit();
+  };
 
   picture.addEventListener("error", () => (prompt.textContent = "The picture could not be loaded."));
-  picture.addEventListener("click", (event) => {
-    if (frame.getAttribute("aria-busy")) return;
-    const box = picture.getBoundingClientRect();
-    moveTo((event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height);
-    submit();
-  });
+  picture.addEventListener("click", (event) => tapAt(pointOf(event)));
   frame.addEventListener("keydown", (event) => {
     const arrow = ARROWS[event.key];
-    if (arrow) moveTo(point.x + ARROW_STEP * arrow[0], point.y + ARROW_STEP * arrow[1]);
+    if (arrow) moveTo({ x: point.x + ARROW_STEP * arrow[0], y: point.y + ARROW_STEP * arrow[1] });
     else if (event.key === "Enter") submit();
     else return;
     event.preventDefault();
   });
+  if (tapped) tapAt(tapped);
   return element("div.stack", prompt, frame);
 }

@@ -7,7 +7,7 @@ import { byId, element, icon, redraw } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { finished, Progress, send } from "./sending.js";
 import { tappable } from "./tap.js";
-import { counted } from "./words.js";
+import { counted, sentence } from "./words.js";
 
 const awaited = new Set(recall("uploads") ?? []); // a phone may reload the page while a video is judged
 
@@ -46,12 +46,12 @@ async function follow({ file, id }) {
 
 async function reportVideo(upload, content) {
   const verdicts = await Promise.all(upload.verdicts.map((id) => api.verdict(id)));
-  const found = verdicts.length ? `Found ${counted(verdicts.length, "jump")}.` : `No jump found. ${upload.hint ?? ""}`;
+  const found = verdicts.length ? `Found ${counted(verdicts.length, "jump")}.` : `No jump found. ${upload.hint ? sentence(upload.hint) : ""}`;
   redraw(
     content,
     element("p", { role: "status" }, element("strong", found)),
     verdicts.map((verdict) => element("a", { href: `#verdict/${verdict.id}` }, verdict.summary)),
-    upload.warnings.map((warning) => element("p.quiet", warning)),
+    upload.warnings.map((warning) => element("p.quiet", sentence(warning))),
   );
   if (verdicts.length) announce(verdicts.at(-1));
 }

@@ -4,7 +4,7 @@ import { api } from "./api.js";
 import { on, publish } from "./connection.js";
 import { button, toast } from "./controls.js";
 import { changeCall, decide, measureAgain, saveAsTestCase, undoOverride, undoRemeasure } from "./corrections.js";
-import { element, icon, redraw } from "./dom.js";
+import { element, figure, icon, redraw } from "./dom.js";
 import { Evidence } from "./evidence.js";
 import { cited } from "./rulings.js";
 import { canSpeak, say } from "./speech.js";
@@ -87,7 +87,6 @@ function announcement(verdict) {
 }
 
 function figuresOf(verdict) {
-  const figure = (name, value) => element("div", element("dt", name), element("dd", String(value)));
   return [
     figure(["Margin", words.uncertainty(verdict)].filter(Boolean).join(" "), words.margin(verdict) ?? "unknown"),
     figure("Creatures", verdict.creatures),

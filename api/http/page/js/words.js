@@ -18,6 +18,16 @@ const SHAME = [
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/** The server's messages are phrases, made to follow a colon. */
+export const sentence = (phrase) => phrase.charAt(0).toUpperCase() + phrase.slice(1) + (/[.?!]$/.test(phrase) ? "" : ".");
+
+/** The time of day, or the date if that is not today. */
+export function when(verdict) {
+  const at = new Date(verdict.created_at);
+  const today = at.toDateString() === new Date().toDateString();
+  return at.toLocaleString([], today ? { timeStyle: "short" } : { day: "numeric", month: "short" });
+}
+
 /** Picked by the id, so that every phone tells the same joke. */
 export function shame(verdict) {
   return SHAME[[...verdict.id].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % SHAME.length];
@@ -25,7 +35,7 @@ export function shame(verdict) {
 
 export function margin({ margin_mm: mm }) {
   if (mm === null) return null;
-  return `${mm > 0 ? "+" : "−"}${Math.abs(mm).toFixed(Math.abs(mm) < 10 ? 1 : 0)} mm`;
+  return `${mm < 0 ? "−" : "+"}${Math.abs(mm).toFixed(Math.abs(mm) < 10 ? 1 : 0)} mm`;
 }
 
 export function uncertainty({ uncertainty_mm: mm }) {
@@ -48,10 +58,10 @@ export function tags(verdict) {
 
 /** The summary without the signs that a voice stumbles over. */
 export function spoken(verdict) {
-  const sentence = verdict.summary
+  const call = verdict.summary
     .replace(/ \(±[\d.]+\)/g, "")
     .replaceAll("+1/+1", "plus one plus one")
     .replace(/\bmm\b/g, "millimetres");
-  if (verdict.outcome === "failed") return `${sentence} ${shame(verdict)}`;
-  return verdict.outcome === "undecided" ? `${sentence} ${leaning(verdict)}` : sentence;
+  if (verdict.outcome === "failed") return `${call} ${shame(verdict)}`;
+  return verdict.outcome === "undecided" ? `${call} ${leaning(verdict)}` : call;
 }
