@@ -1,0 +1,175 @@
+"""A judge that reads its call off the picture, so that the server can be tested without measuring anything.
+
+Each call has a cue: a grey square in the corner. Cameras, files, the store and HTTP are all the real ones.
+"""
+
+import json
+import time
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+
+from api.service.pipeline import Pipeline
+from referee.facts import Attempt, Doubt, Flick, Layout, Outline
+from referee.refusal import Refusal
+from referee.verdict import Verdict, decide
+from vision.sources.recording import Recording
+from vision.video_writer import write_h264
+
+SIZE_PX = (320, 180)
+FELT_BGR = (70, 110, 40)
+CUE_PX, CUE_STEP = 32, 20
+FRAME_S = 1 / 30
+BARE_TABLE_X = 0.1  # a tap to the left of this finds no card
+NO_JUMP = "no card over the table's edge"
+
+
+def attempt(creatures=3, margin_mm=14.0, **changes):
+    def card(far_mm):
+        corners = ((-44, far_mm - 63), (44, far_mm - 63), (44, far_mm), (-44, far_mm))
+        return Outline(corners, edge_sigma_mm=0.3)
+
+    row = tuple(card(100 + 63 * number) for number in range(1, creatures + 1))
+    devil = None if margin_mm is None else card(100 + 63 * (creatures + 1) + margin_mm)
+    return replace(Attempt(Layout(row, devil), Flick.HAND, True, None, 0.1, 0.2), **changes)
+
+
+CALLS = {
+    "cleared": attempt(),
+    "long": attempt(5, 30.0),
+    "failed": attempt(margin_mm=-20.0),
+    "illegal": attempt(flick=Flick.TOOL),
+    "too_close": attempt(margin_mm=0.2),
+    "hand_unseen": attempt(flick=Flick.UNKNOWN),
+    "out_of_view": attempt(margin_mm=None, doubt=Doubt.OUT_OF_VIEW),
+}
+CUES = (None, *CALLS, "defect", "hang")
+"""`defect` makes the judge raise, and `hang` makes it never return."""
+
+
+def picture(cue=None):
+    table = np.full((*SIZE_PX[::-1], 3), FELT_BGR, np.uint8)
+    table[:CUE_PX, :CUE_PX] = CUE_STEP * CUES.index(cue)
+    return table
+
+
+def jpeg(table):
+    return cv2.imencode(".jpg", table)[1].tobytes()
+
+
+def video(path, *cues):
+    """Writes a short recording that holds these calls."""
+    shown = [None, None, *(each for cue in cues for each in (cue, cue, None, None))]
+    write_h264(path, ((number * FRAME_S, picture(cue)) for number, cue in enumerate(shown)))
+    return path
+
+
+@dataclass(frozen=True)
+class Judged:
+    verdict: Verdict
+    has_footage: bool = True
+    footage_start_s: float = 0.0
+
+    def evidence_jpeg(self):
+        return jpeg(cv2.putText(picture(), self.verdict.summary, (4, 100), 0, 0.4, (255, 255, 255)))
+
+    def scene(self):
+        return json.dumps({"scripted": self.verdict.creatures}).encode()
+
+    def write_replay(self, path):
+        write_h264(path, ((number * 0.1, np.roll(picture(), number * 9, 1)) for number in range(10)))
+
+    write_footage = write_replay
+
+
+class Judge:
+    state, hint, why_no_attempt, calibration = "ready", "Ready: 3 creatures", NO_JUMP, None
+
+    def __init__(self, trusting):
+        self._trusting, self._cue = trusting, None
+
+    def feed(self, frame):
+        level = frame.colour()[4 : CUE_PX - 4, 4 : CUE_PX - 4].mean()
+        before, self._cue = self._cue, dict(enumerate(CUES)).get(round(level / CUE_STEP))
+        if self._cue in (None, before):
+            return []
+        if self._cue == "defect":
+            raise ZeroDivisionError("a scripted defect")
+        if self._cue == "hang":
+            time.sleep(3600)
+        return [Judged(decide(CALLS[self._cue], trusting=self._trusting()))]
+
+    def finish(self):
+        return []
+
+    def screened(self, frame):
+        return frame.colour()
+
+    def view_jpeg(self, frame):
+        return jpeg(frame.colour())
+
+
+class NoHands:
+    unavailable_reason = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    def load(self):
+        pass
+
+
+class ScriptedPipeline(Pipeline):
+    def hand_finder(self):
+        return NoHands()
+
+    def table_judge(self, hands, trusting, saved):
+        return Judge(trusting)
+
+    def judge_recording(self, path, *, trusting, max_duration_s, on_progress, on_judged):
+        judge, calls = Judge(lambda: trusting), 0
+        with Recording(path, max_duration_s) as recording:
+            for frame in recording:
+                on_progress(frame.time_s / (recording.duration_s or 1))
+                for judged in judge.feed(frame):
+                    calls += 1
+                    on_judged(judged)
+        return SimpleNamespace(warnings=recording.warnings, hint=None if calls else NO_JUMP)
+
+    def judge_photo(self, picture, devil_at, last_creature_at, *, trusting):
+        _find_card(devil_at)
+        unseen = attempt(flick=Flick.UNKNOWN, airborne=None, launch_s=None, rest_s=None)
+        return Judged(decide(unseen, trusting=trusting), has_footage=False)
+
+    def remeasure(self, scene, last_creature_at):
+        """The row turns out to be one creature shorter, and cleared."""
+        _find_card(last_creature_at)
+        return Judged(decide(attempt(json.loads(scene)["scripted"] - 1, 40.0)), has_footage=False)
+
+    def read_folds(self, picture, at, saved, backdrop=None):
+        """Three folds, unless the tap is on bare table."""
+        missed = at is not None and at[0] < BARE_TABLE_X
+        return SimpleNamespace(
+            folds=None if missed else 3,
+            advice="No token lies there: tap the token itself." if missed else "",
+            evidence_jpeg=jpeg(picture if backdrop is None else backdrop),
+        )
+
+
+def _find_card(at):
+    if at[0] < BARE_TABLE_X:
+        raise Refusal("no card lies there: tap the card itself")
+
+
+def main():
+    """The real command line, with this judge."""
+    import api.service.pipeline
+    from api.cli.app import main
+
+    api.service.pipeline.Pipeline = ScriptedPipeline
+    main()
