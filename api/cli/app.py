@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -13,6 +12,7 @@ from api.cli.folds import folds
 from api.cli.judge import judge
 from api.cli.output import note
 from api.cli.rules import rules
+from api.cli.serve import demo, serve
 from api.cli.sightings import cards, hands
 from api.cli.system_libraries import remedy_for
 
@@ -25,12 +25,7 @@ THREAD_POOL_VARIABLES = (
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-with suppress(ModuleNotFoundError):
-    from api.cli.serve import demo, serve
-
-    app.command()(demo)
-    app.command()(serve)
-for command in (judge, cards, hands, folds, rules, calibrate):
+for command in (demo, serve, judge, cards, hands, folds, rules, calibrate):
     app.command()(command)
 
 

@@ -42,7 +42,7 @@ def folds(
 def _count(
     file: str, at_px: tuple[float, float] | None, saved: Calibration | None, out: OutFolder | None
 ) -> Report:
-    from api.service.photos import read_folds
+    from api.service.fold_reading import read_folds
     from referee.contortionist import Contortionist, cards_drawn, reckon
     from vision.sources.photo import load_photo
 

@@ -11,6 +11,7 @@ import cv2
 
 from vision.hands.hand import Hand
 from vision.hands.landmark_model import LandmarkModel
+from vision.hands.mediapipe_task import UNAVAILABLE
 from vision.hands.palm_detector import PalmDetector
 from vision.hands.search import search_picture, search_window
 from vision.hands.weights import WeightsError, load_weights
@@ -51,10 +52,10 @@ class HandFinder:
             except WeightsError as error:
                 self.unavailable_reason = str(error)
             except cv2.error:
-                self.unavailable_reason = "OpenCV cannot read the hand model in that hand_landmarker.task"
+                self.unavailable_reason = "the hand model in that hand_landmarker.task cannot be read"
 
     def find(self, picture: Picture) -> list[Hand]:
-        """Every hand in a BGR picture. Thorough: it takes a second or two."""
+        """Every hand in a BGR picture. Thorough: it takes about a second."""
         self.load()
         if self._model is None:
             return []
@@ -67,11 +68,16 @@ class HandFinder:
         return search_window(self._model, window) if self._model else None
 
     def close(self) -> None:
+        """Free the models. A later search loads them again."""
+        with self._loading:
+            model, self._model = self._model, None
+        if model:
+            model.close()
         if detector := vars(self).pop("_palm_detector", None):
             detector.close()
 
     @cached_property
     def _palm_detector(self) -> PalmDetector | None:
-        with suppress(ImportError, OSError):  # then OpenCV searches alone
+        with suppress(*UNAVAILABLE):  # then OpenCV searches alone
             return PalmDetector(self._bundle)
         return None

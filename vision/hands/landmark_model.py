@@ -1,6 +1,6 @@
-"""MediaPipe's landmark model, run through OpenCV on a window of our choosing.
+"""MediaPipe's landmark model, run on a window of our choosing.
 
-MediaPipe itself runs this model only where its palm detector points, and that detector misses gloves.
+Stock MediaPipe runs this model only where its palm detector points, and that detector misses gloves.
 """
 
 import threading
@@ -10,31 +10,30 @@ import numpy as np
 
 from vision.hands.colourings import Colouring, as_filmed
 from vision.hands.hand import Hand, Window
+from vision.hands.runtimes import fastest_runtime
 from vision.pictures import Picture
 
 INPUT_PX = 224
-OUTPUTS = (
-    "Identity",
-    "Identity_1",
-)  # landmarks and presence: by name, as OpenCV 4 and 5 order them differently
 MAX_OVERSAMPLING = 4
 
 
 class LandmarkModel:
     def __init__(self, tflite: bytes) -> None:
-        self._net = cv2.dnn.readNetFromTFLite(np.frombuffer(tflite, np.uint8))
+        self._runtime = fastest_runtime(tflite)
         self._lock = threading.Lock()
 
     def look(self, picture: Picture, window: Window, colouring: Colouring = as_filmed) -> Hand:
         """The model's best guess at a hand in the window. It always guesses: mind the score."""
-        blob = cv2.dnn.blobFromImage(colouring(_crop(picture, window)), 1 / 255, swapRB=True)
+        crop = colouring(_crop(picture, window))
         with self._lock:
-            self._net.setInput(blob)
-            landmarks, presence = self._net.forward(OUTPUTS)
-            in_crop_px = np.array(landmarks, np.float64).reshape(21, 3)[:, :2] - 0.5
-            score = float(presence.item())
+            landmarks, score = self._runtime.run(crop)
+        in_crop_px = landmarks.astype(np.float64).reshape(21, 3)[:, :2] - 0.5
         to_picture = window.to_picture(INPUT_PX)
         return Hand(in_crop_px @ to_picture[:, :2].T + to_picture[:, 2], score)
+
+    def close(self) -> None:
+        with self._lock:
+            self._runtime.close()
 
 
 def _crop(picture: Picture, window: Window) -> Picture:
