@@ -1,8 +1,9 @@
 """A camera's view of the table's plane."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,11 @@ class Plane:
     terms: Floats
     covariance: Floats
     sleeve_doubt: float = 0.0  # the scale's further relative sigma, where bare and sleeved cannot be told
+    to_fitted: Floats = field(default_factory=lambda: np.eye(3))  # to the pixels that the terms were fitted in
+
+    def seen_from(self, to_here: Floats) -> "Plane":
+        """The plane in another picture, whose pixels the homography `to_here` brings to this one's."""
+        return replace(self, to_fitted=self.to_fitted @ to_here)
 
     @property
     def tilt_deg(self) -> float:
@@ -45,7 +51,7 @@ class Plane:
         return np.asarray(self._rotation[:, 2] * distance_mm * (-1, -1, 1))
 
     def to_mm(self, points_px: Floats) -> Floats:
-        return np.asarray(unproject(self.terms[None], self.size_px, points_px)[0])
+        return np.asarray(unproject(self.terms[None], self.size_px, transform(points_px, self.to_fitted))[0])
 
     def to_px(self, points_mm: Floats, height_mm: float | Floats = 0.0) -> Floats:
         drop_mm = np.broadcast_to(self.camera_mm[2] - height_mm, points_mm.shape[:-1])
@@ -55,7 +61,8 @@ class Plane:
         for _ in range(5):
             seen = ideal / _stretch(seen, self.terms[Term.BARREL])
         centre = self.terms[Term.CENTRE_X : Term.CENTRE_Y + 1]
-        return np.asarray((seen + centre) * max(self.size_px) / 2 + (np.array(self.size_px) - 1) / 2)
+        fitted_px = (seen + centre) * max(self.size_px) / 2 + (np.array(self.size_px) - 1) / 2
+        return transform(fitted_px, self._from_fitted)
 
     def px_per_mm(self, at_mm: Floats) -> tuple[float, float]:
         """Along the most foreshortened direction there, and the least."""
@@ -68,8 +75,8 @@ class Plane:
         variances, directions = np.linalg.eigh(self.covariance)
         steps = (directions * np.sqrt(np.maximum(variances, 0))).T
         small = 0.01  # keeps a poorly known term within the reach of a linear model
-        measured_mm = self.to_mm(points_px)
-        changes_mm = unproject(self.terms + small * steps, self.size_px, points_px) - measured_mm
+        measured_mm, fitted_px = self.to_mm(points_px), transform(points_px, self.to_fitted)
+        changes_mm = unproject(self.terms + small * steps, self.size_px, fitted_px) - measured_mm
         return np.asarray(measured_mm + changes_mm / small)
 
     def scale_sigma(self, ends_px: Floats) -> float:
@@ -78,9 +85,38 @@ class Plane:
         shaken_mm = np.linalg.norm(np.diff(self.shaken_mm(ends_px), axis=1), axis=(1, 2))
         return float(np.hypot(np.linalg.norm(shaken_mm / length_mm - 1), self.sleeve_doubt))
 
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "size_px": list(self.size_px),
+            "terms": self.terms.tolist(),
+            "covariance": self.covariance.tolist(),
+            "sleeve_doubt": self.sleeve_doubt,
+            "to_fitted": self.to_fitted.tolist(),
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Plane":
+        width, height = map(int, stored["size_px"])
+        return cls(
+            (width, height),
+            np.array(stored["terms"], float).reshape(len(Term)),
+            np.array(stored["covariance"], float).reshape(len(Term), len(Term)),
+            float(stored["sleeve_doubt"]),
+            np.array(stored["to_fitted"], float).reshape(3, 3),
+        )
+
+    @cached_property
+    def _from_fitted(self) -> Floats:
+        return np.asarray(np.linalg.inv(self.to_fitted), float)
+
     @cached_property
     def _rotation(self) -> Floats:
         return np.asarray(_rotations(self.terms[None])[0])
+
+
+def transform(points: Floats, homography: Floats) -> Floats:
+    mapped = points @ homography[:, :2].T + homography[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
 def unproject(terms: Floats, size_px: tuple[int, int], points_px: Floats) -> Floats:

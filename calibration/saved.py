@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.plane import Plane, Term
+from calibration.plane import Plane
 
 FORMAT_VERSION = 1
 THUMBNAIL_PX = (160, 90)
@@ -31,26 +31,16 @@ class Calibration:
         return bool((then * now).sum() > MIN_LIKENESS * np.sqrt((then**2).sum() * (now**2).sum()))
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "version": FORMAT_VERSION,
-            "size_px": list(self.plane.size_px),
-            "terms": self.plane.terms.tolist(),
-            "covariance": self.plane.covariance.tolist(),
-            "sleeve_doubt": self.plane.sleeve_doubt,
-            "thumbnail": base64.b64encode(self.thumbnail.tobytes()).decode(),
-        }
+        thumbnail = base64.b64encode(self.thumbnail.tobytes()).decode()
+        return {"version": FORMAT_VERSION, **self.plane.to_json(), "thumbnail": thumbnail}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Calibration":
         try:
             if stored["version"] != FORMAT_VERSION:
                 raise ValueError(f"it is of version {stored['version']}, and this release reads {FORMAT_VERSION}")
-            width, height = map(int, stored["size_px"])
-            terms = np.array(stored["terms"], float).reshape(len(Term))
-            covariance = np.array(stored["covariance"], float).reshape(len(Term), len(Term))
             thumbnail = np.frombuffer(base64.b64decode(stored["thumbnail"]), np.uint8)
-            plane = Plane((width, height), terms, covariance, float(stored["sleeve_doubt"]))
-            return cls(plane, thumbnail.reshape(THUMBNAIL_PX[::-1]))
+            return cls(Plane.from_json(stored), thumbnail.reshape(THUMBNAIL_PX[::-1]))
         except (KeyError, TypeError, ValueError) as error:
             raise ValueError(f"the saved calibration cannot be read: {error}") from error
 

@@ -12,9 +12,13 @@ from torch.nn import functional
 
 from tests.training import scenes
 from tests.training.loop import Residual, as_another_camera, conv, tensor, train
+from vision.cards.card import overlap
 from vision.cards.fitting import is_usable
-from vision.cards.patches import PATCH_PX, SQUARE, Pyramid, card_to_picture, side_lengths, transform, whole_patch
+from calibration.plane import transform
+from vision.cards.patches import PATCH_PX, SQUARE, Pyramid, card_to_picture, side_lengths, whole_patch
+from vision.cards.proposals import map_cards
 
+PROPOSED = {}
 BATCH, RETRIES = 64, 14
 NEAR, FAR = 0.09, 0.17  # mean corner error, in cards, under which a guess is the card and over which it is not
 
@@ -47,7 +51,26 @@ def shaken(rng, corners_px, spread):
     return transform(moved, card_to_picture(corners_px))
 
 
+def wrong_proposals(still):
+    """The core network's mistakes: the wrong guesses that this network will really meet."""
+    if id(still) not in PROPOSED:
+        maps = (map_cards(still.picture, shrink) for shrink in (0.3, 0.6, 1.0))
+        offered = filter(is_usable, (outline for card_map in maps for outline in card_map.outlines_px()))
+        PROPOSED[id(still)] = [
+            guess for guess in offered if all(overlap(guess, card.corners_px) < 0.75 for card in still.cards)
+        ]
+    return PROPOSED[id(still)]
+
+
 def guesses(rng, still):
+    wrong = wrong_proposals(still)
+    for index in rng.permutation(len(wrong))[:2]:
+        yield shaken(rng, wrong[index], 0.015)
+    if rng.random() < 0.15:  # cut off by the picture's border, whose black could pass for a card's
+        size_px, corner_px = rng.uniform(40, 200, 2), rng.uniform(0, scenes.SIZE_PX)
+        axis = rng.integers(2)
+        corner_px[axis] = rng.choice([0, scenes.SIZE_PX[axis] - size_px[axis]])
+        yield shaken(rng, corner_px + SQUARE * size_px, 0.03)
     whole = [card for card in still.cards if card.visible_share > 0.6 and side_lengths(card.corners_px).min() > 12]
     for index in rng.permutation(len(whole))[:3]:
         yield shaken(rng, whole[index].corners_px, rng.choice([0.015, 0.04, 0.07, 0.1]))

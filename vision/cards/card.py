@@ -1,10 +1,11 @@
 """A card as it was found in a picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from calibration.plane import transform
 from vision.pictures import Pixels
 
 
@@ -14,6 +15,9 @@ class Card:
     side_sigmas_mm: Pixels  # (4,), for the side from each corner to the next
     likelihood: float  # that this is a whole card
     sleeved: float  # the likelihood that it is in a sleeve
+
+    def moved(self, homography: Pixels) -> "Card":
+        return replace(self, corners_px=transform(self.corners_px, homography))
 
 
 def area(polygon: Pixels) -> float:

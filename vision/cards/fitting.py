@@ -8,7 +8,8 @@ import numpy as np
 from vision import networks
 from vision.cards import patches
 from vision.cards.card import Card, area, overlap
-from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths, transform
+from calibration.plane import transform
+from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
 Flatten = Callable[[Pixels], Pixels]

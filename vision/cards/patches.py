@@ -48,11 +48,6 @@ def card_to_picture(corners_px: Pixels) -> Pixels:
     return np.asarray(cv2.getPerspectiveTransform(SQUARE.astype(np.float32), corners_px.astype(np.float32)))
 
 
-def transform(points: Pixels, homography: Pixels) -> Pixels:
-    mapped = points @ homography[:, :2].T + homography[:, 2]
-    return np.asarray(mapped[..., :2] / mapped[..., 2:])
-
-
 def side_lengths(corners: Pixels) -> Pixels:
     """Side i runs from corner i to corner i + 1."""
     return np.asarray(np.linalg.norm(corners[..., [1, 2, 3, 0], :] - corners, axis=-1))

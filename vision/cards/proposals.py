@@ -7,7 +7,8 @@ import numpy as np
 
 from vision import networks
 from vision.cards.card import clockwise
-from vision.cards.patches import SQUARE, card_to_picture, transform
+from calibration.plane import transform
+from vision.cards.patches import SQUARE, card_to_picture
 from vision.pictures import Picture, Pixels
 
 CORE_SHARE = 0.7  # of a card's width and height: small enough that touching cards' cores stay apart

@@ -7,7 +7,8 @@ import numpy as np
 
 from calibration.fit import CARD_MM
 from calibration.plane import Plane
-from vision.cards.patches import SQUARE, Pyramid, side_lengths, transform
+from calibration.plane import transform
+from vision.cards.patches import SQUARE, Pyramid, side_lengths
 from vision.pictures import Picture, Pixels
 
 VIEW_PX = 96

@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from vision.pictures import Pixels
+from vision.pictures import Picture, Pixels
 
 WRIST = 0
 MIDDLE_KNUCKLES = [5, 9, 9, 13]  # index, middle (counted twice) and ring
@@ -14,6 +15,8 @@ PALM_AND_LOWER_FINGERS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 # The framing that the landmark model was trained on, as MediaPipe's own tracker makes it.
 WINDOW_PER_PALM = 2.0
 SHIFT_TO_FINGERS = 0.1
+
+MAX_OVERSAMPLING = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,13 @@ class Window:
         """The 2 × 3 map from a crop of `samples` × `samples` pixels to the picture."""
         axes = _axes(self.turn_rad) * (-1 if self.mirrored else 1, 1) * self.side_px / samples
         return np.column_stack([axes, self.centre_px - axes @ np.full(2, (samples - 1) / 2)])
+
+    def cut(self, picture: Picture, side_px: int) -> Picture:
+        """The window's contents, black where the picture ends."""
+        samples = side_px * min(MAX_OVERSAMPLING, max(1, round(self.side_px / side_px)))  # against aliasing
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        crop = cv2.warpAffine(picture, self.to_picture(samples), (samples, samples), flags=flags)
+        return cv2.resize(crop, (side_px, side_px), interpolation=cv2.INTER_AREA)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.cards.card import scaled
 from vision.pictures import Millimetres, Picture
-from vision.table.lane import Lane, grid, sampled
+from vision.table.lane import Lane, grid, sampled, shown
 from vision.table.scene import Scene
 
 SEGMENT_MM = 16  # the edge is sought in pieces this long, so that grain averages out
@@ -61,7 +61,7 @@ def _steps(scene: Scene, lane: Lane) -> tuple[Picture, Picture]:
     view = sampled(scene.picture, points_px).astype(np.float32)
     view = cv2.resize(view, (len(ACROSS_MM), len(ALONG_MM)), interpolation=cv2.INTER_AREA)
     steps = np.linalg.norm(np.gradient(cv2.GaussianBlur(view, (1, 5), 0, sigmaY=0.9), axis=0), axis=2)
-    hidden = ((points_px < 2) | (points_px > np.array(scene.plane.size_px) - 3)).any(axis=2).astype(np.uint8)
+    hidden = np.uint8(1) * ~shown(scene.picture, points_px, 2)
     for card in scene.cards:
         corners = (scaled(lane.to_mm(card.corners_px), 1.1) - (across_mm[0], ALONG_MM[0])) * (samples / SEGMENT_MM, 1)
         cv2.fillConvexPoly(hidden, corners.round().astype(np.int32), 1)

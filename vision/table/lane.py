@@ -1,6 +1,6 @@
 """The lane's own millimetres: across it, and along it from the table's edge."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -21,6 +21,14 @@ class Lane:
     @property
     def axes(self) -> Millimetres:
         return np.array([(self.forward[1], -self.forward[0]), self.forward])
+
+    def seen_from(self, to_here: Pixels) -> "Lane":
+        return replace(self, plane=self.plane.seen_from(to_here))
+
+    @property
+    def camera_mm(self) -> Millimetres:
+        """(across, along, height) of the lens."""
+        return np.r_[(self.plane.camera_mm[:2] - self.origin_mm) @ self.axes.T, self.plane.camera_mm[2]]
 
     def to_mm(self, points_px: Pixels) -> Millimetres:
         return np.asarray((self.plane.to_mm(points_px) - self.origin_mm) @ self.axes.T)
@@ -53,3 +61,9 @@ def grid(across_mm: Millimetres, along_mm: Millimetres) -> Millimetres:
 def sampled(picture: Picture, points_px: Pixels) -> Picture:
     places = points_px.astype(np.float32)
     return cv2.remap(picture, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def shown(picture: Picture, points_px: Pixels, border_px: float = 0.0) -> Picture:
+    """Which of the points lie in the picture."""
+    last_px = np.array(picture.shape[1::-1]) - 1
+    return np.asarray(((points_px >= border_px) & (points_px <= last_px - border_px)).all(axis=-1))

@@ -10,9 +10,11 @@ from calibration.plane import Plane
 from vision.cards.card import Card, overlap
 from vision.cards.finder import is_in_picture, uncovered
 from vision.cards.fitting import fit_cards, fit_edges
-from vision.cards.patches import Pyramid, side_lengths, transform
+from calibration.plane import transform
+from vision.cards.patches import Pyramid, side_lengths
 from vision.cards.proposals import CardMap, map_cards
 from vision.pictures import Millimetres, Picture, Pixels
+from vision.table.lane import shown
 
 CARD_SIZE_MM = np.array([64.5, 89.5])  # between bare and sleeved
 BEST_CARD_PX = 62  # a card's length where the network sees it best
@@ -21,7 +23,7 @@ SEED_LIKELIHOOD = 0.5
 # A shape that has exactly a card's size on the known plane needs less of a card's looks.
 FITTING_LIKELIHOOD = 0.15
 SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
-STRAIGHT_VIEW_PX = (576, 576)
+STRAIGHT_REACH_MM = 415.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +41,7 @@ class Scene:
         return self.plane.to_mm(card.corners_px)
 
     def shows(self, points_mm: Millimetres) -> Picture:
-        points_px = self.plane.to_px(points_mm)
-        return np.asarray(((points_px >= 0) & (points_px <= np.array(self.plane.size_px) - 1)).all(axis=-1))
+        return shown(self.picture, self.plane.to_px(points_mm))
 
     def with_cards_near(self, guesses_px: list[Pixels]) -> "Scene":
         """Look closer at places where the plane suggests a card."""
@@ -104,13 +105,14 @@ def card_at(middle_mm: Millimetres, lengthways: Millimetres) -> Millimetres:
     return np.asarray(middle_mm + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ axes)
 
 
-def straightened_guesses(pyramid: Pyramid, plane: Plane, middle_mm: Millimetres) -> list[Pixels]:
+def straightened_guesses(pyramid: Pyramid, plane: Plane, middle_mm: Millimetres, reach_mm: float = STRAIGHT_REACH_MM) -> list[Pixels]:
     """Rough outlines from a view of the table as if from straight above."""
     px_per_mm = BEST_CARD_PX / CARD_SIZE_MM[1]
+    side_px = 64 * int(np.ceil(2 * reach_mm * px_per_mm / 64))  # few sizes, as each is laid out afresh
     square_mm = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 100.0
-    view_px = square_mm * px_per_mm + np.array(STRAIGHT_VIEW_PX) / 2
+    view_px = square_mm * px_per_mm + side_px / 2
     to_picture = np.asarray(cv2.findHomography(view_px, plane.to_px(middle_mm + square_mm))[0], float)
-    view = pyramid.sample(to_picture, STRAIGHT_VIEW_PX, plane.px_per_mm(middle_mm)[0] / px_per_mm)
+    view = pyramid.sample(to_picture, (side_px, side_px), plane.px_per_mm(middle_mm)[0] / px_per_mm)
     return [transform(outline, to_picture) for outline in map_cards(view, 1).outlines_px()]
 
 

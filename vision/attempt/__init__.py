@@ -1,0 +1,1 @@
+"""What happened in one attempt: the contact, the flight and the rest."""

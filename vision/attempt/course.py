@@ -1,0 +1,108 @@
+"""What moved over the table after Devil left: a card on its own, or an arm that carried it (H5)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.attempt.prints import SAME_PRINT, likeness, print_at
+from vision.attempt.stage import Stage, View
+from vision.cards.card import scaled
+from vision.cards.patches import Pyramid
+from vision.motion.difference import changed, solid
+from vision.pictures import Millimetres, Picture
+
+LOOSE_CARDS = 0.2  # a tumbling card, seen nearly edge on
+ARM_CARDS = 6.0  # more than a blurred card and its shadow
+REACHING_IN_CARDS = 2.5  # as much, from the picture's border, is someone's hand
+BEHIND_EDGE_MM = -55.0  # past Devil's overhang
+FAST_S, FAST_MM = 0.17, 70.0  # no hand gets a card this far, this soon, from a standstill
+FLOWN_MM, FLOWN_MOMENTS = 80.0, 3
+TOUCH_SHARE = 0.1
+STILL_LIKENESS = 0.96
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    view: View
+    arm: Picture  # a mask
+    loose_mm: Millimetres | None  # where a thing that is attached to nothing seems to be
+
+
+def arms(stage: Stage, change: Picture) -> Picture:
+    """The part of a change that is too large for a card, or reaches in from outside the table."""
+    count, labels = cv2.connectedComponents(cv2.morphologyEx(change, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))
+    inside = labels > 0
+    cards = np.bincount(labels[inside], stage.cards_per_px[inside], count)
+    is_arm = cards > ARM_CARDS
+    is_arm[labels[inside & (stage.places_mm[..., 1] < BEHIND_EDGE_MM)]] = True
+    at_border = np.concatenate([labels[1], labels[-2], labels[:, 1], labels[:, -2]])
+    is_arm[at_border] |= cards[at_border] > REACHING_IN_CARDS
+    is_arm[0] = False
+    return np.asarray(is_arm[labels], np.uint8)
+
+
+def trace(stage: Stage, before: View, views: Sequence[View]) -> list[Moment]:
+    """`views` run from the launch to the end of the attempt."""
+    moments = []
+    for view in views:
+        signed = view.minus(before)
+        # Where Devil lay has changed for good, and must not join the flying card to the hand.
+        bare = stage.vacated & ~changed(view.minus(views[-1]))
+        arm = arms(stage, changed(signed) & ~bare)
+        moments.append(Moment(view, arm, _largest_mm(stage, solid(signed) & ~arm & ~bare & stage.table)))
+    return moments
+
+
+def shot_away(moments: Sequence[Moment], launch_s: float) -> bool:
+    """Something loose was well down the lane an instant after the launch."""
+    return any(
+        moment.loose_mm is not None and FAST_MM < np.linalg.norm(moment.loose_mm) < 8 * FAST_MM
+        for moment in moments
+        if moment.view.time_s - launch_s <= FAST_S
+    )
+
+
+def drifted_away(moments: Sequence[Moment]) -> bool:
+    """Something loose went steadily down the lane, at any speed: slow motion stretches time."""
+    run_mm: list[Millimetres] = []
+    for moment in moments:
+        place_mm = moment.loose_mm
+        if place_mm is not None and run_mm and np.linalg.norm(place_mm - run_mm[-1]) < 2 * FLOWN_MM:
+            run_mm.append(place_mm)
+        elif place_mm is not None and np.linalg.norm(place_mm) < 3 * FLOWN_MM:
+            run_mm = [place_mm]
+        if len(run_mm) >= FLOWN_MOMENTS and run_mm[-1][1] - run_mm[0][1] > FLOWN_MM:
+            return True
+    return False
+
+
+@dataclass(frozen=True)
+class Arrival:
+    seen_s: float  # when Devil first shows at its resting place
+    still_s: float
+    touched: bool  # a hand was at it then
+    uncovered: bool  # a hand was over the place until then
+
+
+def arrival(stage: Stage, moments: Sequence[Moment], rest_mm: Millimetres) -> Arrival:
+    prints = [print_at(Pyramid(each.view.glance.picture), each.view.lane.to_px(rest_mm)) for each in moments]
+    alike = np.array([likeness(each, prints[-1]) for each in prints])
+    seen, still = (int(np.argmax(alike > level)) for level in (SAME_PRINT, STILL_LIKENESS))
+    place = stage.mask_of(rest_mm)
+    around = stage.mask_of(scaled(rest_mm, 1.5)) & ~place & ~stage.vacated
+    return Arrival(
+        moments[seen].view.time_s,
+        moments[still].view.time_s,
+        touched=bool((moments[seen].arm & around).sum() > TOUCH_SHARE * around.sum()),
+        uncovered=bool((moments[max(seen - 1, 0)].arm & place).sum() > 3 * TOUCH_SHARE * place.sum()),
+    )
+
+
+def _largest_mm(stage: Stage, mask: Picture) -> Millimetres | None:
+    count, labels = cv2.connectedComponents(cv2.dilate(mask, np.ones((3, 3), np.uint8)))
+    cards = np.bincount(labels[mask > 0], stage.cards_per_px[mask > 0], count)
+    if cards.max() < LOOSE_CARDS:
+        return None
+    return np.asarray(stage.places_mm[(labels == cards.argmax()) & (mask > 0)].mean(axis=0))

@@ -1,0 +1,149 @@
+"""Was Devil in the air? A sliding card keeps the size and shape that the plane predicts, and a flying one does not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.attempt.prints import OTHER_PRINT, likeness, likeness_either_way, print_at
+from vision.attempt.stage import Stage, View
+from vision.cards.patches import Pyramid
+from vision.pictures import Millimetres, Picture
+from vision.table.lane import grid, sampled, shown
+from vision.table.row import long_axis
+
+STEP_MM = 1.5
+ROOM_MM = 75.0  # round the straight line from start to rest, which a slide keeps to
+TEMPLATE_MM = 60.0  # half the side of a square that holds the card at any angle
+UNDER_WAY_MM = 12.0  # nearer than this to either end, a frame shows neither a flight nor a slide
+MAX_FRAMES = 12
+BLUR_SHARES = (0.0, 0.3, 0.6, 1.0)  # of the time between frames, for which the shutter may be open
+FOLLOWED, LOST = 0.8, 0.62  # likenesses
+FLAT_SWELL, AIRBORNE_SWELL = 0.016, 0.032  # 10 and 20 mm up, under a lens 60 cm away
+AIRBORNE_SQUASH = 0.12
+SEEN_SLIDING_MM, SEEN_SLIDING_FRAMES = 90.0, 3  # over less, a low hop looks the same
+
+
+@dataclass(frozen=True)
+class Pose:
+    """How a frame shows Devil, against a card that lies flat there."""
+
+    time_s: float
+    likeness: float
+    place_mm: Millimetres
+    swell: float = 0.0  # relative growth, square to its travel, where blur does not reach
+    squash: float = 0.0  # the most that any direction has shrunk
+
+    @property
+    def is_flat(self) -> bool:
+        return self.likeness >= FOLLOWED and abs(self.swell) < FLAT_SWELL and self.squash < AIRBORNE_SQUASH
+
+    @property
+    def is_in_air(self) -> bool:
+        if self.likeness < FOLLOWED:
+            return self.likeness < LOST
+        return abs(self.swell) > AIRBORNE_SWELL or self.squash > AIRBORNE_SQUASH
+
+
+def was_airborne(stage: Stage, views: Sequence[View], after: View, rest_mm: Millimetres) -> bool | None:
+    """`views` run from the last one with Devil in place to the first with Devil at rest. None: not seen (H7)."""
+    start_mm = stage.setup.devil_mm
+    start_print = print_at(Pyramid(stage.first.glance.picture), stage.first.lane.to_px(start_mm))
+    rest_print = print_at(Pyramid(after.glance.picture), after.lane.to_px(rest_mm))
+    if likeness_either_way(start_print, rest_print) < OTHER_PRINT:
+        return True  # it has turned over
+    if likeness(start_print, rest_print) < likeness(start_print, rest_print[::-1, ::-1]):
+        rest_mm = np.roll(rest_mm, 2, axis=0)
+    course = _Course(start_mm, rest_mm, after)
+    between = list(views[1:-1])
+    chosen = sorted(set(np.linspace(0, len(between) - 1, min(len(between), MAX_FRAMES)).round().astype(int)))
+    poses = [course.pose(between[index], views) for index in chosen]
+    under_way = [pose for pose in poses if pose and (pose.likeness < FOLLOWED or course.is_under_way(pose))]
+    flat, in_air = sum(pose.is_flat for pose in under_way), sum(pose.is_in_air for pose in under_way)
+    if in_air >= 2 and in_air >= 0.3 * len(under_way):
+        return True
+    seen_throughout = flat >= SEEN_SLIDING_FRAMES and flat >= 0.7 * len(under_way) and None not in poses
+    return False if seen_throughout and not in_air and course.length_mm >= SEEN_SLIDING_MM else None
+
+
+class _Course:
+    """The straight way from Devil's start to its rest, in millimetres across it and along it."""
+
+    def __init__(self, start_mm: Millimetres, rest_mm: Millimetres, after: View) -> None:
+        self._origin_mm = start_mm.mean(axis=0)
+        travel_mm = rest_mm.mean(axis=0) - self._origin_mm
+        self.length_mm = float(np.linalg.norm(travel_mm))
+        along = travel_mm / self.length_mm
+        self._axes = np.array([(along[1], -along[0]), along])
+        self._spin_deg = np.degrees(np.angle((long_axis(rest_mm) @ (1, 1j)) / (long_axis(start_mm) @ (1, 1j))))
+        square_mm = np.arange(-TEMPLATE_MM, TEMPLATE_MM + 0.1, STEP_MM)
+        self._card = self._view(after, grid(square_mm, square_mm + self.length_mm))
+        corners_px = ((rest_mm - rest_mm.mean(axis=0)) @ self._axes.T + TEMPLATE_MM) / STEP_MM
+        self._mask = cv2.fillConvexPoly(np.zeros(self._card.shape, np.uint8), corners_px.round().astype(np.int32), 1)
+        room_mm = ROOM_MM + 20
+        self._corner_mm = np.array([-room_mm, -room_mm])
+        self._corridor_mm = grid(
+            np.arange(-room_mm, room_mm, STEP_MM), np.arange(-room_mm, self.length_mm + room_mm, STEP_MM)
+        )
+
+    def is_under_way(self, pose: Pose) -> bool:
+        return bool(UNDER_WAY_MM < pose.place_mm[1] < self.length_mm - UNDER_WAY_MM)
+
+    def pose(self, view: View, views: Sequence[View]) -> Pose | None:
+        """None where the camera does not show the place at which a sliding Devil would be."""
+        duration_s = views[-1].time_s - views[0].time_s
+        left = 1 - (view.time_s - views[0].time_s) / duration_s
+        expected_mm = np.array([0, self.length_mm * (1 - left**2)])  # friction slows it evenly
+        if not shown(view.glance.picture, view.lane.to_px(self._origin_mm + expected_mm @ self._axes), 8):
+            return None
+        frame_s = float(np.median(np.diff([each.time_s for each in views])))
+        step_mm = 2 * self.length_mm * left / duration_s * frame_s
+        corridor = self._view(view, self._corridor_mm)
+        background = self._view(views[0], self._corridor_mm), self._view(views[-1], self._corridor_mm)
+        tries = (
+            self._match(corridor, background, self._spin_deg * share, step_mm * BLUR_SHARES[2])
+            for share in (left**2, left, min(1.0, left + 0.3))
+        )
+        _, turn_deg, place_px = max(tries, key=lambda attempt: attempt[0])
+        fits = (self._fit(view, corridor, turn_deg, place_px, step_mm * share) for share in BLUR_SHARES)
+        return max(fits, key=lambda pose: pose.likeness)
+
+    def _view(self, view: View, points_mm: Millimetres) -> Picture:
+        picture = sampled(view.glance.picture, view.lane.to_px(self._origin_mm + points_mm @ self._axes))
+        return cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32), (3, 3), 0)
+
+    def _template(self, turn_deg: float, blur_mm: float) -> tuple[Picture, Picture]:
+        """The card as it would look on the move, and the part of that which is all card."""
+        size_px = self._card.shape[::-1]
+        turn = cv2.getRotationMatrix2D((TEMPLATE_MM / STEP_MM,) * 2, turn_deg, 1)
+        smear = (1, 1 + 2 * round(min(blur_mm, 40) / STEP_MM / 2))
+        card = cv2.blur(cv2.warpAffine(self._card, turn, size_px), smear)
+        mask = cv2.erode(cv2.warpAffine(self._mask, turn, size_px), np.ones(smear[::-1], np.uint8))
+        return card, mask
+
+    def _match(
+        self, corridor: Picture, background: tuple[Picture, Picture], turn_deg: float, blur_mm: float
+    ) -> tuple[float, float, Picture]:
+        card, mask = (each[::2, ::2] for each in self._template(turn_deg, blur_mm))
+        scores = cv2.matchTemplate(corridor[::2, ::2], card, cv2.TM_CCOEFF_NORMED, mask=mask)
+        # A creature may look much like Devil, but it is there all along.
+        for still in background:
+            already = cv2.matchTemplate(still[::2, ::2], card, cv2.TM_CCOEFF_NORMED, mask=mask)
+            scores = np.where(np.abs(scores - already) < 0.03, scores - 0.3, scores)
+        _, best, _, place_px = cv2.minMaxLoc(np.nan_to_num(scores, nan=-1, posinf=-1, neginf=-1))
+        return best, turn_deg, 2.0 * np.array(place_px)
+
+    def _fit(self, view: View, corridor: Picture, turn_deg: float, place_px: Picture, blur_mm: float) -> Pose:
+        card, mask = self._template(turn_deg, blur_mm)
+        left, top = place_px.astype(int)
+        found = cv2.getRectSubPix(corridor, card.shape[::-1], (left + card.shape[1] / 2 - 0.5, top + card.shape[0] / 2 - 0.5))
+        place_mm = self._corner_mm + place_px * STEP_MM + TEMPLATE_MM
+        criteria = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
+        try:
+            alike, to_card = cv2.findTransformECC(found, card, np.eye(2, 3, dtype=np.float32), cv2.MOTION_AFFINE, criteria, mask, 1)
+        except cv2.error:  # it found nothing there to converge on
+            return Pose(view.time_s, 0.0, place_mm)
+        stretch = np.linalg.inv(to_card[:, :2])
+        swell = 1 / np.linalg.norm(to_card[:, 0]) - 1
+        return Pose(view.time_s, alike, place_mm, float(swell), float(1 - np.linalg.svd(stretch)[1][-1]))

@@ -1,0 +1,139 @@
+"""Gathers the facts of one attempt, from the moment that Devil leaves its place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from referee.facts import Attempt, Doubt, Flick
+from vision.attempt import course
+from vision.attempt.contact import WindowSearch, find_contact
+from vision.attempt.flight import was_airborne
+from vision.attempt.rest import Rest, find_rest
+from vision.attempt.stage import Stage, View
+from vision.cards.fitting import fit_edges
+from vision.cards.patches import Pyramid
+from vision.pictures import Millimetres, Picture
+from vision.table.resting import Resting
+
+UNMOVED_MM = 2.9  # a step of the template, on the slant
+TIDYING_MM = 25.0  # H5: a card that ends up nearer than this to its start was only straightened
+SUDDEN_S = 0.11  # from a standstill to out of place
+HOP_S = 0.5  # a flick that goes nowhere is over by then
+CREEP_MM = 0.6  # between two fits of a card that lies still
+MAX_TRACED = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Launch:
+    before: View  # the table a moment earlier
+    in_place: View  # the last frame with Devil in place
+    time_s: float
+    sudden: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    attempt: Attempt
+    resting: Resting
+
+
+def find_launch(stage: Stage, views: Sequence[View]) -> Launch:
+    """`views` are every frame of the last moments, and Devil is gone in the latest."""
+    offsets_mm = [stage.devil_offset_mm(view) for view in views]
+    near = [(index, offset) for index, offset in enumerate(offsets_mm[:-1]) if offset is not None]
+    if not near:
+        return Launch(views[0], views[0], views[0].time_s, sudden=False)
+    # The latest place at which it stood for two frames running.
+    steps = zip(near[-2::-1], near[::-1], strict=False)
+    last = next((i for (_, earlier), (i, later) in steps if np.linalg.norm(later - earlier) < UNMOVED_MM), near[0][0])
+    left_s = (views[last].time_s + views[last + 1].time_s) / 2
+    return Launch(views[max(last - 2, 0)], views[last], left_s, views[near[-1][0]].time_s - left_s < SUDDEN_S)
+
+
+class Observer:
+    """One attempt, or what may yet prove to be none."""
+
+    def __init__(self, stage: Stage, launch: Launch, hands: WindowSearch, doubt: Doubt | None) -> None:
+        self.stage = stage
+        self.launch = launch
+        self._hands = hands
+        self._doubt = doubt
+        self._flick: Flick | None = None
+
+    def see_contact(self, views: Sequence[View]) -> Flick:
+        """`views` run from before the launch. Asked early, so that the verdict need not wait for it."""
+        if self._flick is None:
+            self._flick = find_contact(self.stage, views, self.launch.in_place.time_s, self._hands)
+        return self._flick
+
+    def find_rest(self, still: Sequence[View], patches: Sequence[Picture]) -> Rest:
+        return find_rest(self.stage, self.launch.before, still, patches)
+
+    def lies_still(self, rest: Rest, still: Sequence[View]) -> bool:
+        """At full size, because slow motion can make a skid too slow for a glance to see."""
+        assert rest.resting.devil
+        corners_mm = rest.resting.lane.to_mm(rest.resting.devil.corners_px)
+        middles_mm = []
+        for view in (still[0], still[-1]):
+            lane = self.stage.lane_in(view)
+            card = fit_edges(Pyramid(view.glance.frame.colour()), lane.to_px(corners_mm))
+            middles_mm.append(lane.to_mm(card.corners_px).mean(axis=0))
+        allowed_mm = CREEP_MM * (1 if still[0].placement.unmoved else 2.5)
+        return still[0] is not still[-1] and bool(np.linalg.norm(middles_mm[1] - middles_mm[0]) < allowed_mm)
+
+    def conclude(self, views: Sequence[View], rest: Rest, doubt: Doubt | None = None) -> Observation | None:
+        """None if Devil was only straightened, carried or picked up. `doubt` says why no rest was measured."""
+        seen = _Seen(self.stage, self.launch, [view for view in views if view.time_s >= self.launch.in_place.time_s])
+        resting, airborne, rest_s = rest.resting, None, None
+        if resting.devil is None:
+            if not seen.shot_away and not seen.drifted_away:
+                return None
+            doubt = doubt or Doubt.OUT_OF_VIEW
+        else:
+            rest_mm = resting.lane.to_mm(resting.devil.corners_px)
+            arrival = course.arrival(self.stage, seen.moments, rest_mm)
+            if not seen.was_flicked_to(rest_mm, arrival):
+                return None
+            if arrival.uncovered and arrival.seen_s - self.launch.time_s > HOP_S:
+                doubt = doubt or Doubt.REST_HIDDEN
+            if rest.row_lost:
+                doubt = doubt or Doubt.REST_HIDDEN
+            rest_s = None if doubt else arrival.still_s
+            moving = [view for view in seen.views if view.time_s <= arrival.still_s]
+            airborne = was_airborne(self.stage, moving, seen.views[-1], rest_mm)
+        flick = self.see_contact(views)
+        return Observation(
+            Attempt(resting.layout, flick, airborne, doubt or self._doubt, self.launch.time_s, rest_s), resting
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class _Seen:
+    """The frames from the launch on."""
+
+    stage: Stage
+    launch: Launch
+    views: Sequence[View]
+
+    @cached_property
+    def moments(self) -> list[course.Moment]:
+        early = MAX_TRACED // 3  # the first frames tell a flick from a carry, so none of them is skipped
+        later = np.linspace(early, len(self.views) - 1, MAX_TRACED - early).round().astype(int)
+        chosen = sorted({index for index in (*range(early), *later) if 0 <= index < len(self.views)})
+        return course.trace(self.stage, self.launch.before, [self.views[index] for index in chosen])
+
+    @property
+    def shot_away(self) -> bool:
+        return self.launch.sudden and course.shot_away(self.moments, self.launch.time_s)
+
+    @property
+    def drifted_away(self) -> bool:
+        return course.drifted_away(self.moments)
+
+    def was_flicked_to(self, rest_mm: Millimetres, arrival: course.Arrival) -> bool:
+        if np.linalg.norm((rest_mm - self.stage.setup.devil_mm).mean(axis=0)) < TIDYING_MM:
+            return False
+        hopped = self.launch.sudden and arrival.seen_s - self.launch.time_s <= HOP_S
+        return hopped or self.shot_away or (self.drifted_away and not arrival.touched)

@@ -1,0 +1,188 @@
+"""Finds Devil after its flight: the card that was not there before. Creatures are followed to their rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from calibration.plane import transform
+from vision.attempt.prints import SAME_PRINT, likeness, likeness_either_way, print_at
+from vision.attempt.stage import Stage, View
+from vision.cards.card import Card, area, overlap, scaled, shared_area
+from vision.cards.finder import is_in_picture
+from vision.cards.fitting import fit_cards
+from vision.cards.patches import Pyramid
+from vision.motion.difference import changed
+from vision.motion.registration import Anchor, Placement
+from vision.pictures import Millimetres, Picture, Pixels
+from vision.table.lane import Lane, box
+from vision.table.resting import Resting
+from vision.table.scene import FITTING_LIKELIHOOD, card_at, flat_cards, straightened_guesses
+
+MIN_PATCH_CARDS = 0.12  # a dark Devil on a dark mat changes little but its print
+MAX_PATCHES = 3
+CHANGED_SHARE = 0.15  # of a guess, for it to be worth fitting
+KNOCKED_MM = 1.2  # two fits of a card that has not moved differ by less
+CLEAR_OF_DEVIL = 1.06  # an edge this near Devil's is not measured again, for fear of taking Devil's for it
+HIDDEN_SHARE = 0.25  # of a creature, changed by something other than Devil
+
+
+@dataclass(frozen=True, eq=False)
+class Rest:
+    resting: Resting
+    row_lost: bool  # a creature that could be the farthest was not found again
+
+
+def new_patches(stage: Stage, change: Picture) -> list[Picture]:
+    """Masks of the places on the table that have changed by about a card or more, largest first."""
+    mask = cv2.morphologyEx(change & stage.table & ~stage.vacated, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    count, labels = cv2.connectedComponents(mask)
+    cards = np.bincount(labels[mask > 0], stage.cards_per_px[mask > 0], count)
+    largest = np.argsort(-cards)[: 2 * MAX_PATCHES]
+    return [np.asarray(labels == label, np.uint8) for label in largest if cards[label] >= MIN_PATCH_CARDS]
+
+
+def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequence[Picture]) -> Rest:
+    """`still` are views of the resting scene, the latest last. Devil is sought in the `patches`."""
+    after = still[-1]
+    pyramid = Pyramid(_averaged(still))
+    placement = _exact_placement(stage, after, pyramid.picture)
+    lane = stage.setup.lane.seen_from(placement.to_anchor)
+    change = changed(after.minus(before))
+    known = {card: card.moved(np.linalg.inv(placement.to_anchor)) for card in stage.setup.scene.cards}
+    creatures = [known[card] for card in stage.setup.row.creatures]
+    guesses_px = [lane.to_px(guess) for guess in _guesses_mm(stage, pyramid, lane, patches, change)]
+    found = _fitted(pyramid, lane, guesses_px)
+    fresh = [card for card in found if _is_new(card, pyramid, lane, before)]
+
+    # A card that has left its place, and whose print has turned up elsewhere, was knocked there.
+    for card, where in known.items():
+        if card is stage.setup.devil or not fresh:
+            continue
+        own_print = print_at(stage.setup.scene.pyramid, card.corners_px)
+        twin = max(fresh, key=lambda new: likeness_either_way(own_print, print_at(pyramid, new.corners_px)))
+        turned_up = likeness_either_way(own_print, print_at(pyramid, twin.corners_px)) > SAME_PRINT
+        left = likeness(own_print, print_at(pyramid, where.corners_px)) < 0.9
+        if turned_up and left and (len(fresh) > 1 or overlap(twin.corners_px, where.corners_px) > 0.7):
+            fresh.remove(twin)
+            known[card] = twin
+    devil = _devil_among(fresh, stage, pyramid)
+    if devil is None:
+        return Rest(Resting(pyramid.picture, lane, creatures, None, []), row_lost=False)
+
+    row = [known[card] for card in stage.setup.row.creatures]
+    knocked = row[-1] is not creatures[-1]
+    sigma_mm = placement.sigma_px / lane.plane.px_per_mm(lane.to_plane(np.array([0, stage.row_end_mm])))[0]
+    if not knocked:
+        row[-1] = _measured_again(row[-1], devil, pyramid, lane, sigma_mm)
+    last_mm, devil_mm = (lane.to_mm(card.corners_px) for card in (row[-1], devil))
+    uncovered = stage.mask_of(last_mm) & ~stage.mask_of(scaled(devil_mm, 1.25))
+    disturbed = stage.cards_in(uncovered & change) > HIDDEN_SHARE and _is_new(row[-1], pyramid, lane, before)
+    in_play = (stage.setup.devil, *stage.setup.row.creatures)
+    others = [where for card, where in known.items() if card not in in_play]
+    lost = (disturbed and not knocked) or not is_in_picture(row[-1], pyramid.picture)
+    return Rest(Resting(pyramid.picture, lane, row, devil, others), row_lost=lost)
+
+
+def _averaged(still: Sequence[View]) -> Picture:
+    """Less noise, where the camera stands still."""
+    if not all(view.placement.unmoved for view in still):
+        still = still[-1:]
+    total = still[0].glance.frame.colour()
+    for count, view in enumerate(still[1:], 2):
+        total = cv2.addWeighted(total, 1 - 1 / count, view.glance.frame.colour(), 1 / count, 0)
+    return total
+
+
+def _exact_placement(stage: Stage, after: View, picture: Picture) -> Placement:
+    """The rough placement, corrected at full size round the row."""
+    rough = stage.to_setup(after.placement)
+    if after.placement.unmoved:
+        return Placement(rough)
+    around_row = stage.mask_of(box(-150, 45, 150, stage.row_end_mm + 150))
+    mask = cv2.resize(around_row, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    exact = Anchor(stage.setup.scene.picture, mask).place(picture, rough)
+    return exact or Placement(rough, after.placement.sigma_px * picture.shape[1] / around_row.shape[1])
+
+
+def _guesses_mm(
+    stage: Stage, pyramid: Pyramid, lane: Lane, patches: Sequence[Picture], change: Picture
+) -> list[Millimetres]:
+    guesses = []
+    for patch in patches[:MAX_PATCHES]:
+        places_mm = stage.places_mm[patch > 0].astype(np.float32)
+        middle_mm, size_mm, turn_deg = cv2.minAreaRect(places_mm)
+        reach_mm = min(max(size_mm) / 2 + 110, 330)
+        outlines_px = straightened_guesses(pyramid, lane.plane, lane.to_plane(np.array(middle_mm)), reach_mm)
+        for outline_mm in map(lane.to_mm, outlines_px):
+            mask = stage.mask_of(outline_mm)
+            if (mask & change).sum() > CHANGED_SHARE * mask.sum():
+                guesses.append(outline_mm)
+        if max(size_mm) < 150:  # where it lies on other cards, the patch's own shape is the better guide
+            turn_rad = np.radians(turn_deg + 90 * (size_mm[1] > size_mm[0]))
+            guesses.append(card_at(np.array(middle_mm), np.array([np.cos(turn_rad), np.sin(turn_rad)])))
+    if _sees_new_table(pyramid, lane):
+        beyond_mm = lane.to_plane(np.array([0, stage.row_end_mm + 100]))
+        guesses += map(lane.to_mm, straightened_guesses(pyramid, lane.plane, beyond_mm))
+    return guesses
+
+
+def _sees_new_table(pyramid: Pyramid, lane: Lane) -> bool:
+    """Whether the camera has turned far enough to show a card that the set-up's picture could not."""
+    corners_px = box(0, 0, *pyramid.picture.shape[1::-1])
+    moved_px = transform(corners_px, lane.plane.to_fitted) - corners_px
+    return bool(np.abs(moved_px).max() > 0.05 * corners_px.max())
+
+
+def _fitted(pyramid: Pyramid, lane: Lane, guesses_px: list[Pixels]) -> list[Card]:
+    cards = flat_cards(lane.plane, fit_cards(pyramid, guesses_px, FITTING_LIKELIHOOD, lane.to_mm))
+    return [card for card in cards if is_in_picture(card, pyramid.picture)]
+
+
+def _is_new(card: Card, pyramid: Pyramid, lane: Lane, before: View) -> bool:
+    earlier = print_at(Pyramid(before.glance.picture), before.lane.to_px(lane.to_mm(card.corners_px)))
+    return likeness(earlier, print_at(pyramid, card.corners_px)) < SAME_PRINT
+
+
+def _devil_among(fresh: list[Card], stage: Stage, pyramid: Pyramid) -> Card | None:
+    """The one new card. Of several that lie apart, only its print can tell."""
+    if not fresh:
+        return None
+    own_print = print_at(stage.setup.scene.pyramid, stage.setup.devil.corners_px)
+    alike = [card for card in fresh if likeness_either_way(own_print, print_at(pyramid, card.corners_px)) > SAME_PRINT]
+    best, *rivals = sorted(alike or fresh, key=lambda card: card.side_sigmas_mm.mean() - card.likelihood)
+    apart = (card for card in rivals if shared_area(card.corners_px, best.corners_px) < 0.1 * area(best.corners_px))
+    return None if any(card.likelihood > 0.5 for card in apart) else best
+
+
+def _measured_again(creature: Card, devil: Card, pyramid: Pyramid, lane: Lane, sigma_mm: float) -> Card:
+    """The last creature in the resting picture, where that shows it better or shows that it was knocked."""
+    earlier = replace(creature, side_sigmas_mm=np.hypot(creature.side_sigmas_mm, sigma_mm))
+    found = _fitted(pyramid, lane, [creature.corners_px])
+    if not found or overlap(found[0].corners_px, devil.corners_px) > 0.5:
+        return earlier
+    again = found[0]
+    turn = int(np.argmin(np.linalg.norm(again.corners_px - creature.corners_px[0], axis=1)))
+    again = replace(
+        again, corners_px=np.roll(again.corners_px, -turn, 0), side_sigmas_mm=np.roll(again.side_sigmas_mm, -turn)
+    )
+    moves_mm = lane.to_mm(again.corners_px) - lane.to_mm(creature.corners_px)
+    if np.linalg.norm(moves_mm, axis=1).mean() > KNOCKED_MM and _moved_as_one(moves_mm):  # H1
+        return again
+    if shared_area(scaled(devil.corners_px, CLEAR_OF_DEVIL), creature.corners_px) > 0:
+        return earlier
+    weights = [1 / (card.side_sigmas_mm**2).mean() for card in (earlier, again)]
+    share = weights[1] / sum(weights)
+    # Two looks at one card share their errors, so the blend claims no more than either.
+    return Card(
+        creature.corners_px + share * (again.corners_px - creature.corners_px),
+        earlier.side_sigmas_mm + share * (again.side_sigmas_mm - earlier.side_sigmas_mm),
+        creature.likelihood,
+        (creature.sleeved + again.sleeved) / 2,
+    )
+
+
+def _moved_as_one(moves_mm: Millimetres) -> bool:
+    """A knock shifts every corner. A misread edge shifts two."""
+    return bool(np.sort(np.linalg.norm(moves_mm, axis=1))[1] > KNOCKED_MM * 0.75)

@@ -1,0 +1,127 @@
+"""A set-up that is ready for a jump, and later frames as they lie on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from calibration.plane import transform
+from vision.cards.card import scaled
+from vision.motion.difference import changed, difference, solid
+from vision.motion.glance import Glance
+from vision.motion.registration import UNMOVED, Anchor, Placement, resizing, warped
+from vision.pictures import Millimetres, Picture, Pixels
+from vision.table.lane import Lane, box, grid, sampled
+from vision.table.scene import CARD_SIZE_MM
+from vision.table.setup import Setup
+
+TABLE_HALF_WIDTH_MM = 450.0  # as far as a jump ever veers
+TABLE_BEYOND_ROW_MM = 700.0
+TEMPLATE_STEP_MM = 2.0
+NUDGE_MM = 16.0  # Devil is still in place when straightened by this much
+IN_PLACE_LIKENESS = 0.62
+STIR_CARDS = 0.03  # a card's edge that has moved by 2 mm
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A glance, registered to the stage. `tones` is in the stage's own small pixels."""
+
+    glance: Glance
+    placement: Placement  # between small pictures
+    lane: Lane  # in the pixels of `glance.picture`
+    tones: Picture
+
+    @property
+    def time_s(self) -> float:
+        return self.glance.time_s
+
+    def minus(self, other: "View") -> Picture:
+        forgiving = not (self.placement.unmoved and other.placement.unmoved)
+        return difference(self.tones, other.tones, forgiving=forgiving)
+
+
+class Stage:
+    """Masks are 0 or 1, in small pixels."""
+
+    def __init__(self, setup: Setup, glance: Glance) -> None:
+        self.setup = setup
+        self._small_px = glance.small.shape[1::-1]
+        self._from_small = resizing(self._small_px, glance.frame.size_px)
+        self._from_glance = resizing(glance.picture.shape[1::-1], glance.frame.size_px)
+        self.small_lane = setup.lane.seen_from(self._from_small)
+        self.first = View(glance, UNMOVED, setup.lane.seen_from(self._from_glance), glance.tones)
+        self.places_mm = self.small_lane.to_mm(grid(*(np.arange(float(side)) for side in self._small_px)))
+        self.row_end_mm = max(corners[:, 1].max() for corners in setup.row_mm)
+        self.table = self.between(5, self.row_end_mm + TABLE_BEYOND_ROW_MM, TABLE_HALF_WIDTH_MM)
+        self.lane_mask = self.between(0, self.row_end_mm + CARD_SIZE_MM[1], 70)
+        self.vacated = self.mask_of(scaled(setup.devil_mm, 1.15))
+        self._anchor = Anchor(glance.small, self.table & ~self.vacated)
+
+    def view(self, glance: Glance, near: View) -> View | None:
+        """None if the camera has lost the stage. `near` is a view from about the same time."""
+        placement = self._anchor.place(glance.small, near.placement.to_anchor)
+        if placement is None:
+            return None
+        lane = self.setup.lane.seen_from(self.to_setup(placement) @ self._from_glance)
+        return View(glance, placement, lane, warped(glance.tones, placement.to_anchor, self.first.tones))
+
+    def lane_in(self, view: View) -> Lane:
+        """In the pixels of the view's whole frame."""
+        return self.setup.lane.seen_from(self.to_setup(view.placement))
+
+    def stirs(self, view: View, other: View) -> bool:
+        """Whether anything on the table differs between them."""
+        return self.cards_in(changed(view.minus(other)) & self.table) > STIR_CARDS
+
+    def row_stirs(self, view: View, other: View) -> bool:
+        return self.cards_in(solid(view.minus(other)) & self.lane_mask) > 2 * STIR_CARDS
+
+    def to_setup(self, placement: Placement) -> Pixels:
+        """From a whole frame's pixels to those of the set-up's picture."""
+        if placement.unmoved:
+            return np.eye(3)
+        return np.asarray(self._from_small @ placement.to_anchor @ np.linalg.inv(self._from_small))
+
+    def devil_offset_mm(self, view: View) -> Millimetres | None:
+        """How far Devil lies from where it was set up. None if it is gone, or covered."""
+        likeness = cv2.matchTemplate(self._devil_area(view, NUDGE_MM), self._devil_front, cv2.TM_CCOEFF_NORMED)
+        _, best, _, place = cv2.minMaxLoc(likeness)
+        return np.array(place) * TEMPLATE_STEP_MM - NUDGE_MM if best >= IN_PLACE_LIKENESS else None
+
+    def between(self, near_mm: float, far_mm: float, half_width_mm: float) -> Picture:
+        across_mm, along_mm = self.places_mm[..., 0], self.places_mm[..., 1]
+        return np.asarray((np.abs(across_mm) < half_width_mm) & (along_mm > near_mm) & (along_mm < far_mm), np.uint8)
+
+    def mask_of(self, polygon_mm: Millimetres) -> Picture:
+        mask = np.zeros(self.places_mm.shape[:2], np.uint8)
+        corners = np.round(self.small_lane.to_px(polygon_mm).clip(-1e4, 1e4) * 4).astype(np.int32)
+        return cv2.fillConvexPoly(mask, corners, 1, shift=2)
+
+    def cards_in(self, mask: Picture) -> float:
+        """A mask's area on the table, in cards."""
+        return float(self.cards_per_px[mask > 0].sum())
+
+    @cached_property
+    def cards_per_px(self) -> Picture:
+        down, right = np.gradient(self.places_mm, axis=(0, 1))
+        area_mm2 = np.abs(down[..., 0] * right[..., 1] - down[..., 1] * right[..., 0])
+        # Towards the horizon a pixel covers any amount of table, but what shows there is in the air.
+        return np.asarray(np.minimum(area_mm2, 3 * np.median(area_mm2[self.lane_mask > 0])) / CARD_SIZE_MM.prod())
+
+    @cached_property
+    def _devil_front(self) -> Picture:
+        return self._devil_area(self.first, 0)
+
+    def _devil_area(self, view: View, slack_mm: float) -> Picture:
+        """The part of Devil that lies on the table, which no flicking finger covers."""
+        corners_mm = self.setup.devil_mm
+        left, right = corners_mm[:, 0].min() - 2, corners_mm[:, 0].max() + 2
+        near, far = corners_mm[:, 1].mean() - 8, corners_mm[:, 1].max() + 1
+        steps = np.ceil(np.array([right - left, far - near]) / TEMPLATE_STEP_MM) + 2 * slack_mm / TEMPLATE_STEP_MM
+        square_mm = box(left, near, right, far)
+        to_picture = cv2.findHomography(square_mm, view.lane.to_px(square_mm))[0]
+        points_mm = grid(*(np.arange(count) * TEMPLATE_STEP_MM for count in steps)) + square_mm[0] - slack_mm
+        area = sampled(view.glance.picture, transform(points_mm, np.asarray(to_picture, float)))
+        return cv2.GaussianBlur(area, (5, 5), 1.1)

@@ -1,0 +1,1 @@
+"""Comparing frames: holding a moving camera still, and telling change from light."""

@@ -1,0 +1,93 @@
+"""Where a later picture lies on an earlier one, when the camera is hand-held or the table was bumped."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.plane import transform
+from vision.pictures import Picture, Pixels
+
+MAX_MARKS = 120
+MIN_MARKS = 8
+MARKS_FOR_PERSPECTIVE = 25  # with fewer, a homography follows their noise
+AGREEMENT_PX = 1.0
+UNMOVED_PX = 0.12  # the tracker's own noise on a camera that stands still
+WINDOW_PX = (15, 15)
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    to_anchor: Pixels  # a homography
+    sigma_px: float = 0.0
+
+    @property
+    def unmoved(self) -> bool:
+        return bool((self.to_anchor == np.eye(3)).all())
+
+
+UNMOVED = Placement(np.eye(3))
+
+
+class Anchor:
+    """A picture to which others are registered, by the marks in the part of it that `mask` picks."""
+
+    def __init__(self, picture: Picture, mask: Picture) -> None:
+        self._detail = _detail(picture)
+        spacing_px = max(4.0, np.sqrt(cv2.countNonZero(mask) / MAX_MARKS) / 3)
+        # Marks are picked in the plain picture, where a card's corner outranks a bare table's noise.
+        grey = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (3, 3), 0)
+        marks = cv2.goodFeaturesToTrack(grey, MAX_MARKS, 0.004, spacing_px, mask=mask, blockSize=5)
+        self._marks_px = np.zeros((0, 2), np.float32) if marks is None else marks.reshape(-1, 2)
+
+    def place(self, picture: Picture, guess: Pixels) -> Placement | None:
+        """None if the picture no longer shows enough of the anchor."""
+        if len(self._marks_px) < MIN_MARKS:
+            return UNMOVED
+        detail = warped(_detail(picture), guess)
+        found_px, tracked, _ = cv2.calcOpticalFlowPyrLK(
+            self._detail, detail, self._marks_px, self._marks_px.copy(), winSize=WINDOW_PX, maxLevel=3
+        )
+        kept = tracked.ravel() > 0
+        marks_px, seen_px = self._marks_px[kept], transform(found_px[kept].astype(float), np.linalg.inv(guess))
+        if len(marks_px) < MIN_MARKS:
+            return None
+        if np.percentile(np.linalg.norm(seen_px - marks_px, axis=1), 40) < UNMOVED_PX:
+            return UNMOVED
+        return _fitted(seen_px, marks_px, max(MIN_MARKS, len(self._marks_px) // 5))
+
+
+def warped(picture: Picture, to_anchor: Pixels, behind: Picture | None = None) -> Picture:
+    """The picture as the anchor's camera would have seen it. `behind` fills in what it does not show."""
+    if (to_anchor == np.eye(3)).all():
+        return picture
+    size_px = (picture.shape[1], picture.shape[0])
+    if behind is None:
+        return cv2.warpPerspective(picture, to_anchor, size_px, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpPerspective(picture, to_anchor, size_px, behind.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+
+
+def resizing(from_size_px: tuple[int, ...], to_size_px: tuple[int, ...]) -> Pixels:
+    """The homography between two sizes of one picture, each given as (width, height)."""
+    x, y = np.array(to_size_px) / from_size_px
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+
+
+def _fitted(seen_px: Pixels, marks_px: Pixels, needed: int) -> Placement | None:
+    homography, agree = cv2.findHomography(seen_px, marks_px, cv2.RANSAC, AGREEMENT_PX, maxIters=200)
+    if homography is None or agree.sum() < MARKS_FOR_PERSPECTIVE:
+        similarity, agree = cv2.estimateAffinePartial2D(seen_px, marks_px, ransacReprojThreshold=AGREEMENT_PX)
+        if similarity is None:
+            return None
+        homography = np.vstack([similarity, (0, 0, 1)])
+    kept, to_anchor = agree.ravel() > 0, np.asarray(homography, float)
+    if kept.sum() < needed or not 0.1 < np.linalg.det(to_anchor[:2, :2]) < 10:
+        return None
+    misses_px = transform(seen_px[kept], to_anchor) - marks_px[kept]
+    return Placement(to_anchor, float(np.sqrt((misses_px**2).mean())))
+
+
+def _detail(picture: Picture) -> Picture:
+    """Grey, with the light divided out, because the tracker assumes that brightness never changes."""
+    grey = cv2.add(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), np.array([10.0]))
+    return cv2.divide(grey, cv2.blur(grey, (21, 21)), scale=110)

@@ -1,0 +1,73 @@
+"""The cards as they lie after a jump, and the facts that they give the referee."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.fit import shapes
+from referee.facts import Layout, Outline
+from vision.cards.card import Card
+from vision.pictures import Picture
+from vision.table.lane import Lane
+
+BARE_CORNER_RADIUS_MM = 3.0
+SLEEVE_CORNER_RADIUS_MM = 0.2
+RADIUS_SIGMA_MM = 0.35  # wear rounds a corner, and cuts differ
+PIXEL_SIGMA = 0.22  # of an edge's place: blur, sharpening and compression all move it
+FLAW_SHARE = 0.3  # of an outline's departure from a rectangle, that may lie in any one corner
+
+
+@dataclass(frozen=True, eq=False)
+class Resting:
+    picture: Picture
+    lane: Lane
+    row: list[Card]
+    devil: Card | None
+    others: list[Card]
+
+    @property
+    def layout(self) -> Layout:
+        row = tuple(self._outline(card, facing=+1) for card in self.row)
+        if self.devil is None or not row:
+            return Layout(row, None)
+        devil = self._outline(self.devil, facing=-1)
+        nearest_mm = np.array(min(devil.corners_mm, key=lambda corner: corner[1]))
+        farthest_mm = np.array(max((corner for card in row for corner in card.corners_mm), key=lambda c: c[1]))
+        span_mm = (nearest_mm + farthest_mm) / 2 + np.outer([-0.5, 0.5], (0, abs(nearest_mm - farthest_mm)[1] + 10))
+        return Layout(
+            row,
+            devil,
+            self.lane.direction_sigma_between(farthest_mm, nearest_mm),
+            self.lane.plane.scale_sigma(self.lane.to_px(span_mm)),
+        )
+
+    def reframed(self, picture: Picture, to_here: Picture) -> "Resting":
+        """The same scene in a cropped or resized picture, whose pixels `to_here` brings to this one's."""
+        from_here = np.linalg.inv(to_here)
+        return replace(
+            self,
+            picture=picture,
+            lane=self.lane.seen_from(to_here),
+            row=[card.moved(from_here) for card in self.row],
+            devil=self.devil and self.devil.moved(from_here),
+            others=[card.moved(from_here) for card in self.others],
+        )
+
+    def _outline(self, card: Card, facing: int) -> Outline:
+        """Its sigma is that of the corner that reaches farthest the way it faces along the lane."""
+        corners_mm = self.lane.to_mm(card.corners_px)
+        index = int(np.argmax(facing * corners_mm[:, 1]))
+        sides_mm = corners_mm[[index, (index + 1) % 4]] - corners_mm[[index - 1, index]]
+        squareness = np.abs(sides_mm[:, 0]) / np.linalg.norm(sides_mm, axis=1)
+        fit_mm = np.linalg.norm(card.side_sigmas_mm[[index - 1, index]] * squareness)
+        flaw_mm = FLAW_SHARE * np.abs(shapes(corners_mm)[1]).max()
+        fitted_lane = replace(self.lane, plane=replace(self.lane.plane, to_fitted=np.eye(3)))
+        corner_px = fitted_lane.to_px(corners_mm[index])
+        pixel_mm = np.linalg.norm(fitted_lane.to_mm(corner_px + np.eye(2))[:, 1] - corners_mm[index, 1])
+        rounding_mm = BARE_CORNER_RADIUS_MM - SLEEVE_CORNER_RADIUS_MM
+        return Outline(
+            tuple((float(x), float(y)) for x, y in corners_mm),
+            BARE_CORNER_RADIUS_MM - rounding_mm * card.sleeved,
+            float(np.linalg.norm([fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm])),
+            float(np.hypot(RADIUS_SIGMA_MM, rounding_mm * np.sqrt(card.sleeved * (1 - card.sleeved)))),
+        )

@@ -1,0 +1,134 @@
+"""Follows one open attempt through the footage, and decides when there is something to measure."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from referee.facts import Doubt
+from vision.attempt.contact import WindowSearch
+from vision.attempt.course import arms
+from vision.attempt.observer import Observation, Observer, find_launch
+from vision.attempt.rest import Rest, new_patches
+from vision.attempt.stage import Stage, View
+from vision.motion.difference import changed
+from vision.motion.glance import Glance
+from vision.pictures import Picture
+from vision.sources.frame import Frame
+from vision.table.lane import Lane
+from vision.watch.footage import Footage
+from vision.watch.states import SETTLE_S
+from vision.watch.survey import survey
+
+LAUNCH_SEARCH_S = 0.25  # before the last glance that saw Devil in place
+APPROACH_S = (0.15, 0.35)  # before that, a few frames show the hand
+AVERAGED_FRAMES = 3
+STIRRING_SHARE = 0.04  # of a patch
+ARM_SHARE = 0.5
+SAME_DEVIL_PX = 0.3  # of a card's length
+
+
+class Follower:
+    def __init__(self, stage: Stage, latest: View, footage: Footage, hands: WindowSearch) -> None:
+        self.observation: Observation | None = None
+        self.stage = stage
+        self._footage = footage
+        self._views: dict[Frame, View | None] = {latest.glance.frame: latest}
+        self._latest = latest
+        self._patches: list[Picture] = []
+        recent = self._viewed(footage.between(latest.time_s - LAUNCH_SEARCH_S - 0.1)) or [latest]
+        launch = find_launch(stage, recent)
+        doubt = stage.setup.doubt
+        if stage.row_stirs(launch.before, stage.first):  # tidied since the last look, or under a hand
+            doubt = self._restage(launch.before)
+            if self.stage is not stage:
+                launch = find_launch(self.stage, self._viewed([view.glance.frame for view in recent]) or [self.stage.first])
+        footage.launch_s = launch.time_s
+        self._observer = Observer(self.stage, launch, hands, doubt)
+
+    def has_landed(self, view: View) -> bool:
+        """Whether something new lies still, with no hand on it."""
+        self._latest = self._view(view.glance.frame, view.glance) or self._latest
+        self._views = {frame: self._views[frame] for frame in self._footage if frame in self._views}
+        still = self._still(SETTLE_S)
+        if still[0].time_s <= self._observer.launch.time_s:
+            return False
+        change = changed(still[-1].minus(self._observer.launch.before))
+        stirring = cv2.dilate(changed(still[-1].minus(still[0])), np.ones((3, 3), np.uint8))
+        arm = arms(self.stage, change & ~self.stage.vacated)
+        self._patches = [
+            patch
+            for patch in new_patches(self.stage, change)
+            if (patch & stirring).sum() < STIRRING_SHARE * patch.sum() and (patch & arm).sum() < ARM_SHARE * patch.sum()
+        ]
+        return bool(self._patches)
+
+    def measure(self) -> bool:
+        """Whether that settled it. `observation` is then the attempt, or None if there was none."""
+        still = self._still(SETTLE_S)
+        rest = self._observer.find_rest(still, self._patches)
+        if rest.resting.devil is None or rest.row_lost or not self._observer.lies_still(rest, still):
+            return False
+        self.observation = self._observer.conclude(self._all_views(), rest)
+        return True
+
+    def close(self, *, put_back: bool = False, ended: bool = False) -> Observation | None:
+        """The last chance. `put_back`: Devil is on the edge again. `ended`: there are no more frames."""
+        last_frame = self._footage.between(0)[-1]
+        self._latest = self._view(last_frame) or self._latest
+        lost = self._latest.glance.frame is not last_frame
+        still = self._still(SETTLE_S)
+        change = changed(still[-1].minus(self._observer.launch.before))
+        patches = [] if put_back or lost else new_patches(self.stage, change)
+        rest = self._observer.find_rest(still, patches)
+        if ended and not (rest.resting.devil and self._observer.lies_still(rest, still)):
+            still = self._still(0.03)
+            rest = self._observer.find_rest(still, patches)
+        doubt = Doubt.CAMERA_MOVED if lost else self._why_unmeasured(rest, still, change, ended=ended)
+        return self._observer.conclude(self._all_views(), rest, doubt)
+
+    def footage(self) -> list[tuple[Frame, Lane]]:
+        views = [view for view in self._views.values() if view]
+        nearest = (min(views, key=lambda view: abs(view.time_s - frame.time_s)) for frame in self._footage)
+        return [(frame, self.stage.lane_in(view)) for frame, view in zip(self._footage, nearest, strict=True)]
+
+    def _why_unmeasured(self, rest: Rest, still: list[View], change: Picture, *, ended: bool) -> Doubt | None:
+        if rest.resting.devil:
+            return None if self._observer.lies_still(rest, still) else Doubt.REST_UNSEEN
+        if self.stage.cards_in(arms(self.stage, change & ~self.stage.vacated) & self.stage.lane_mask) > 0.7:
+            return Doubt.REST_HIDDEN
+        return Doubt.REST_UNSEEN if ended and self.stage.stirs(still[-1], still[0]) else None
+
+    def _restage(self, before: View) -> Doubt | None:
+        """Read the set-up again, just before the launch. Returns the doubt that is left."""
+        fresh = survey(before.glance.frame.colour(), self.stage.setup.lane.plane).setup
+        if fresh is None:
+            return self.stage.setup.doubt or Doubt.ROW_UNCLEAR
+        self.stage = Stage(fresh, before.glance)
+        self._views, self._latest = {before.glance.frame: self.stage.first}, self.stage.first
+        return fresh.doubt
+
+    def _still(self, span_s: float) -> list[View]:
+        """A few views that span the last moments."""
+        frames = self._footage.between(0, self._latest.time_s)
+        first = max(int(np.searchsorted([frame.time_s for frame in frames], self._latest.time_s - span_s + 0.01)) - 1, 0)
+        spanned = frames[first:]
+        seen = [frame for frame in spanned[1:-1] if frame in self._views]
+        return self._viewed([*spanned[:1], *seen[: AVERAGED_FRAMES - 2], *spanned[1:][-1:]]) or [self._latest]
+
+    def _all_views(self) -> list[View]:
+        in_place_s = self._observer.launch.in_place.time_s
+        earlier = self._footage.between(0, in_place_s)
+        approach = [min(earlier, key=lambda frame: abs(frame.time_s - in_place_s + back_s)) for back_s in APPROACH_S if earlier]
+        frames = {*earlier[:1], *approach, *self._footage.between(in_place_s)}
+        return self._viewed(sorted(frames, key=lambda frame: frame.time_s)) or [self._latest]
+
+    def _viewed(self, frames: list[Frame]) -> list[View]:
+        return [view for view in map(self._view, frames) if view]
+
+    def _view(self, frame: Frame, glance: Glance | None = None) -> View | None:
+        if frame not in self._views:
+            placed = (view for view in (*self._views.values(), self._latest) if view)
+            near = min(placed, key=lambda view: abs(view.time_s - frame.time_s))
+            self._views[frame] = self.stage.view(glance or Glance(frame), near)
+        return self._views[frame]

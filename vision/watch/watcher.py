@@ -1,0 +1,156 @@
+"""Frames in, attempts out. It glances at a few frames a second, and looks hard only when the states ask."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.plane import Plane
+from calibration.saved import Calibration
+from referee.facts import Doubt
+from vision.attempt.contact import WindowSearch
+from vision.attempt.observer import Observation
+from vision.attempt.stage import Stage, View
+from vision.motion.difference import changed, difference
+from vision.motion.glance import Glance
+from vision.sources.frame import Frame
+from vision.table.lane import Lane
+from vision.watch.follower import Follower
+from vision.watch.footage import Footage
+from vision.watch.states import Signs, State, Task, Watch, step
+from vision.watch.survey import Survey, survey
+
+GLANCE_EVERY_S = 0.095  # the footage keeps the frames between, for when Devil turns out to have left
+ATTEMPT_GLANCE_EVERY_S = 0.06
+STIR_SHARE = 0.0004  # of the picture: a fingertip, or a card's edge that has moved
+LOST_FOR_S = 0.5  # an arm across the lens passes sooner
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """An attempt with its footage. Each frame comes with the lane as that frame shows it."""
+
+    observation: Observation
+    stage: Stage
+    footage: list[tuple[Frame, Lane]]
+
+
+class Watcher:
+    def __init__(self, hands: WindowSearch, saved: Calibration | None = None) -> None:
+        self.survey: Survey | None = None
+        self.calibration = saved
+        self.stage: Stage | None = None
+        self._hands = hands
+        self._watch = Watch()
+        self._footage = Footage()
+        self._follower: Follower | None = None
+        self._glanced_s = -math.inf
+        self._glance: Glance | None = None  # the last that differed from the one before
+        self._looked_at: Glance | None = None
+        self._view: View | None = None
+        self._looked_at_view: View | None = None
+        self._signs = Signs(0.0)
+
+    @property
+    def state(self) -> State:
+        return self._watch.state
+
+    @property
+    def lane(self) -> Lane | None:
+        """As the latest frames show it."""
+        stage, view = self.stage, self._view
+        return stage.lane_in(view) if stage and view else None
+
+    def feed(self, frame: Frame) -> Sighting | None:
+        if not self._footage.wants(frame):
+            return None
+        if self._glance and frame.size_px != self._glance.frame.size_px:
+            return self._start_afresh()
+        frame = frame.compact()
+        self._footage.add(frame)
+        if frame.time_s - self._glanced_s < (ATTEMPT_GLANCE_EVERY_S if self._follower else GLANCE_EVERY_S):
+            return None
+        self._glanced_s = frame.time_s
+        glance = Glance(frame)
+        self._signs = self._read_signs(glance)
+        self._watch, task = step(self._watch, self._signs)
+        return self._do(task, glance)
+
+    def finish(self) -> Sighting | None:
+        """The end of the frames closes an open attempt."""
+        if self._follower is None:
+            return None
+        self._watch = self._watch.entering(State.LOOKING, self._glanced_s)
+        return self._ended(self._follower.close(ended=True))
+
+    def _start_afresh(self) -> Sighting | None:
+        sighting = self.finish()
+        self.stage = self._view = self._glance = self._looked_at = None
+        self._watch, self._footage = Watch(), Footage()
+        return sighting
+
+    def _read_signs(self, glance: Glance) -> Signs:
+        time_s, last = glance.time_s, self._signs
+        moving = self._glance is None or _differ(glance, self._glance)
+        if not moving and self._follower is None:
+            return Signs(time_s, False, last.changed, last.devil_in_place)
+        self._glance = glance if moving else self._glance
+        stage, earlier = self.stage, self._view
+        view = stage.view(glance, earlier) if stage and earlier else None
+        if not (stage and earlier and view):
+            stale = self._looked_at is None or _differ(glance, self._looked_at)
+            blinded = earlier is not None and time_s - earlier.time_s < LOST_FOR_S
+            return Signs(time_s, moving, stale, last.devil_in_place and blinded)
+        self._view = view
+        moving = stage.stirs(view, earlier)
+        in_place = stage.devil_offset_mm(view) is not None
+        if self._follower:
+            return Signs(time_s, moving, True, in_place, self._follower.has_landed(view))
+        if in_place:
+            return Signs(time_s, moving, stage.stirs(view, self._looked_at_view or stage.first), True)
+        return Signs(time_s, moving, self._looked_at is None or _differ(glance, self._looked_at))
+
+    def _do(self, task: Task | None, glance: Glance) -> Sighting | None:
+        if task is Task.LOOK:
+            self._look(glance)
+        elif task is Task.LAUNCH and self.stage and self._view:
+            self._follower = Follower(self.stage, self._view, self._footage, self._hands)
+        elif task is Task.MEASURE and self._follower and self._follower.measure():
+            self._watch = self._watch.entering(State.LOOKING, glance.time_s)
+            return self._ended(self._follower.observation)
+        elif task is Task.CLOSE and self._follower:
+            return self._ended(self._follower.close(put_back=self._signs.devil_in_place))
+        return None
+
+    def _look(self, glance: Glance) -> None:
+        picture = glance.frame.colour()
+        found = survey(picture, self._last_plane(picture))
+        self._looked_at, self._looked_at_view = glance, self._view
+        if found.scene:
+            self.calibration = Calibration.of(found.scene.plane, picture)
+        if found.setup:
+            self.stage = Stage(found.setup, glance)
+            self._view = self._looked_at_view = self.stage.first
+            self._watch = self._watch.entering(State.READY, glance.time_s)
+        if found.setup or self.state is State.LOOKING:  # else a hand hides a set-up that still stands
+            self.survey = found
+        self._signs = Signs(glance.time_s, devil_in_place=self.state is State.READY)
+
+    def _last_plane(self, picture: np.ndarray) -> Plane | None:
+        saved = self.calibration
+        return saved.plane if saved and saved.still_fits(picture) else None
+
+    def _ended(self, observation: Observation | None) -> Sighting | None:
+        follower, self._follower = self._follower, None
+        assert follower
+        self._footage.launch_s = None
+        self._looked_at = self._looked_at_view = None
+        self._signs = Signs(self._glanced_s, changed=True, devil_in_place=self._signs.devil_in_place)
+        return observation and Sighting(observation, follower.stage, follower.footage())
+
+
+def _differ(first: Glance, second: Glance) -> bool:
+    if cv2.norm(first.tones, second.tones, cv2.NORM_INF) < 11:
+        return False
+    return cv2.countNonZero(changed(difference(first.tones, second.tones))) > STIR_SHARE * first.tones[..., 0].size
