@@ -14,7 +14,7 @@ from api.store.errors import StoreError
 from referee.wording import counted
 
 if TYPE_CHECKING:
-    from api.service.photos import Survey
+    from api.service.view_quality import ViewQuality
     from vision.pictures import Picture
 
 # Several moments, because a camera takes a second to set its exposure and a hand may hide the cards.
@@ -34,11 +34,11 @@ def calibrate(
 
 def _calibrate(spec: str, data_dir: Path | None) -> Report:
     from api.service.cameras import camera_key
-    from api.service.photos import survey
+    from api.service.view_quality import assess_view
     from api.store.data_dir import default_data_dir
     from api.store.store import Store
 
-    best = min(map(survey, _pictures(spec)), key=_shortcomings)
+    best = min(map(assess_view, _pictures(spec)), key=_shortcomings)
     if best.calibration is None:
         raise FileError(" ".join(("the table cannot be measured.", *best.advice)))
     try:
@@ -64,7 +64,7 @@ def _calibrate(spec: str, data_dir: Path | None) -> Report:
     return Report(fields, [figures, *best.advice, f"Saved {saved}"])
 
 
-def _shortcomings(found: Survey) -> tuple[int, float]:
+def _shortcomings(found: ViewQuality) -> tuple[int, float]:
     return -found.cards, math.inf if found.calibration is None else found.error_mm
 
 

@@ -17,7 +17,7 @@ from api.cli.output import JsonOption, Report, describe, fail, note
 from api.store.errors import StoreError
 
 if TYPE_CHECKING:
-    from api.service.judging import Judged
+    from api.service.judged import Judged
     from vision.hands.finder import HandFinder
 
 

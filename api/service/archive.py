@@ -13,7 +13,7 @@ from api.store.records import Source, VerdictRecord
 from api.store.store import Store
 
 if TYPE_CHECKING:
-    from api.service.judging import Judged
+    from api.service.judged import Judged
 
 MAX_WAITING_REPLAYS = 2  # each holds seconds of raw video; encoding one is quicker than resetting the cards
 

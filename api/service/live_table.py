@@ -23,7 +23,8 @@ from api.store.records import Source
 from api.store.store import Store
 
 if TYPE_CHECKING:
-    from api.service.judging import Judged, TableJudge
+    from api.service.judged import Judged
+    from api.service.judging import TableJudge
     from vision.hands.finder import HandFinder
 
 STOP_TIMEOUT_S = 3.0

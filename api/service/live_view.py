@@ -18,10 +18,11 @@ REDRAW_S = 0.125  # smooth enough to aim a camera by, at a small part of one cor
 
 @dataclass(frozen=True, slots=True)
 class Still:
-    """A frame with its surroundings blurred and nothing drawn on it, and the plane that goes with it."""
+    """A frame to measure in, and the plane that goes with it. Phones may be shown only the `backdrop`."""
 
     picture: Picture
     calibration: Calibration | None
+    backdrop: Picture | None = None
 
 
 class LiveView:
@@ -56,4 +57,4 @@ class LiveView:
 
 
 def _still(judge: TableJudge, frame: Frame) -> Still:
-    return Still(judge.screened(frame), judge.calibration)
+    return Still(frame.colour(), judge.calibration, judge.screened(frame))

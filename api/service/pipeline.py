@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.refusal import Refusal
-
 if TYPE_CHECKING:
-    from api.service.judging import Judged, RecordingReport, TableJudge
-    from api.service.photos import FoldReading
+    from api.service.fold_reading import FoldReading
+    from api.service.judged import Judged
+    from api.service.judging import RecordingReport, TableJudge
     from calibration.saved import Calibration
     from vision.hands.finder import HandFinder
     from vision.pictures import Picture
@@ -71,26 +69,14 @@ class Pipeline:
     ) -> Judged:
         from api.service.photos import judge_photo
 
-        with _refusing():
-            return judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
+        return judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
 
     def remeasure(self, scene: bytes, last_creature_at: Tap) -> Judged:
-        from api.service.judging import remeasure
+        from api.service.photos import remeasure
 
-        with _refusing():
-            return remeasure(scene, last_creature_at)
+        return remeasure(scene, last_creature_at)
 
-    def read_folds(self, picture: Picture, at: Tap | None, saved: Calibration | None) -> FoldReading:
-        from api.service.photos import read_folds
+    def read_folds(self, picture: Picture, at: Tap | None, saved: Calibration | None, backdrop: Picture | None = None) -> FoldReading:
+        from api.service.fold_reading import read_folds
 
-        return read_folds(picture, at, saved)
-
-
-@contextmanager
-def _refusing() -> Iterator[None]:
-    from api.service.judging import CannotMeasure
-
-    try:
-        yield
-    except CannotMeasure as error:
-        raise Refusal(str(error)) from error
+        return read_folds(picture, at, saved, backdrop)

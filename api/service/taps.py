@@ -19,7 +19,6 @@ from referee.contortionist import Contortionist, Material, cards_drawn, reckon
 from referee.refusal import Refusal
 
 READING_PICTURES_KEPT = 16  # each is looked at once, by the phone that asked
-BLUR_ADVICE = "A token in the blurred part of the view cannot be read."
 
 
 class FoldsView(BaseModel):
@@ -73,7 +72,7 @@ class Taps:
         return self._verdicts.announce(record.id)
 
     def read_folds(self, at: Tap | None, upload_id: str | None, token_id: str | None) -> FoldsView:
-        """From an uploaded photo, or else from the live view as the phones see it."""
+        """From an uploaded photo, or else from the live view."""
         recorded = None if token_id is None else self._contortionists.get(token_id)
         if recorded and not recorded.can_fold:
             raise Refusal(
@@ -81,11 +80,10 @@ class Taps:
             )
         with self._measuring:
             still = self._table.still() if upload_id is None else self._uploaded(upload_id)
-            reading = self._pipeline.read_folds(still.picture, at, still.calibration)
+            reading = self._pipeline.read_folds(still.picture, at, still.calibration, still.backdrop)
             reading_id = self._keep(reading.evidence_jpeg)
         if reading.folds is None:
-            advice = reading.advice if upload_id else f"{reading.advice} {BLUR_ADVICE}"
-            return _cannot_tell(reading_id, advice, recorded)
+            return _cannot_tell(reading_id, reading.advice, recorded)
         recorded = recorded and self._contortionists.compare(recorded.id, reading.folds)
         return _counted(reading_id, reading.folds, recorded)
 

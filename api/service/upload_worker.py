@@ -25,7 +25,7 @@ from api.store.store import Store
 from vision.sources.errors import SourceError
 
 if TYPE_CHECKING:
-    from api.service.judging import Judged
+    from api.service.judged import Judged
 
 PHOTO_QUALITY = 95  # it is measured from this copy
 PHOTO_HINT = "Tap Devil to measure a jump, or a Contortionist to count its folds."

@@ -7,7 +7,7 @@ import numpy as np
 from calibration.fit import shapes
 from referee.facts import Layout, Outline
 from vision.cards.card import Card
-from vision.pictures import Picture
+from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane
 
 BARE_CORNER_RADIUS_MM = 3.0
@@ -26,6 +26,14 @@ class Resting:
     others: list[Card]
 
     @property
+    def row_mm(self) -> list[Millimetres]:
+        return [self.lane.to_mm(card.corners_px) for card in self.row]
+
+    @property
+    def devil_mm(self) -> Millimetres | None:
+        return None if self.devil is None else self.lane.to_mm(self.devil.corners_px)
+
+    @property
     def layout(self) -> Layout:
         row = tuple(self._outline(card, facing=+1) for card in self.row)
         if self.devil is None or not row:
@@ -41,7 +49,7 @@ class Resting:
             self.lane.plane.scale_sigma(self.lane.to_px(span_mm)),
         )
 
-    def reframed(self, picture: Picture, to_here: Picture) -> "Resting":
+    def reframed(self, picture: Picture, to_here: Pixels) -> "Resting":
         """The same scene in a cropped or resized picture, whose pixels `to_here` brings to this one's."""
         from_here = np.linalg.inv(to_here)
         return replace(

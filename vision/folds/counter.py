@@ -1,0 +1,108 @@
+"""Counts the folds of the token under a tap, or of the one folded card in a picture."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from calibration.plane import Plane
+from vision.cards.card import Card, scaled
+from vision.cards.patches import Pyramid
+from vision.folds.impressions import BETWEEN, NO_TOKEN, impressions, mask_to_mm
+from vision.folds.scale import agreed_plane, whole_cards
+from vision.folds.views import Gaze
+from vision.pictures import Picture, Pixels
+from vision.table.lane import grid, shown
+from vision.table.pointing import card_under
+from vision.table.scene import flat_cards, plane_from
+
+SURE = 0.8
+MAX_RIVAL = 0.08  # the likelihood of any other count
+ZOOMS = (0.96, 1.0, 1.04)  # a count must not hang on whether the other cards are sleeved
+MAX_SCALE_SIGMA = 0.07  # a fold changes a side's length by 41% on average
+MIN_PX_PER_MM = 0.5
+RECENTRINGS = 2
+SEARCH_STEP_MM, SEARCH_REACH_MM = 70.0, 490.0
+SAME_TOKEN_MM = 45.0
+MIN_MARK_PX = 12
+
+
+class Obstacle(Enum):
+    NO_SCALE = auto()
+    POOR_SCALE = auto()
+    NO_TOKEN = auto()
+    NONE_FOUND = auto()
+    SEVERAL = auto()
+    BETWEEN = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Count:
+    folds: int | None = None
+    obstacle: Obstacle | None = None
+    outline_px: Pixels | None = None
+    scale_cards: tuple[Card, ...] = ()
+
+
+def count_folds(picture: Picture, at_px: Pixels | None, own_plane: Plane | None = None) -> Count:
+    """`own_plane` is this same camera's calibration, which serves where no whole card shows."""
+    pyramid = Pyramid(picture)
+    whole = whole_cards(pyramid)
+    tapped = None if at_px is None else card_under(whole, at_px)
+    others = [card for card in whole if card is not tapped]
+    plane = agreed_plane(pyramid, others) or own_plane
+    if plane is None:
+        return Count(obstacle=Obstacle.NO_SCALE)
+    if tapped and others:  # a second card steadies the plane, if it proves to be of the first one's size
+        joint = plane_from(picture, whole)
+        plane = joint if len(flat_cards(joint, whole)) == len(whole) else plane
+    count = _search(pyramid, plane) if at_px is None else _count_at(pyramid, plane, at_px)
+    return replace(count, scale_cards=tuple(others))
+
+
+def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
+    gaze, outline_px = Gaze.at(plane, at_px), None
+    spans_px = (gaze.corners_px[[0, 2]], gaze.corners_px[[1, 3]])
+    if gaze.px_per_mm < MIN_PX_PER_MM or np.mean([plane.scale_sigma(ends) for ends in spans_px]) > MAX_SCALE_SIGMA:
+        return Count(obstacle=Obstacle.POOR_SCALE)
+    for _ in range(RECENTRINGS):
+        marks = _marks(impressions([gaze.view(pyramid)], [gaze.tilt_rad])[0].subject)
+        if not marks:
+            break
+        outline_px = gaze.to_px(mask_to_mm(max(marks, key=cv2.contourArea).reshape(-1, 2).astype(float)))
+        gaze = Gaze.at(plane, (outline_px.min(axis=0) + outline_px.max(axis=0)) / 2)
+    if outline_px is not None and not shown(pyramid.picture, outline_px).all():
+        return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
+    zoomed = (replace(gaze, corners_px=scaled(gaze.corners_px, zoom)).view(pyramid) for zoom in ZOOMS)
+    views = [mirrored for view in zoomed for mirrored in (view, view[:, ::-1])]
+    classes = np.mean([each.classes for each in impressions(views, [gaze.tilt_rad] * len(views))], axis=0)
+    best = int(classes.argmax())
+    if best == NO_TOKEN:
+        return Count(obstacle=Obstacle.NO_TOKEN)
+    if best == BETWEEN or classes[best] < SURE or np.delete(classes[:BETWEEN], best).max() > MAX_RIVAL:
+        return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
+    return Count(best, outline_px=outline_px)
+
+
+def _search(pyramid: Pyramid, plane: Plane) -> Count:
+    steps_mm = np.arange(-SEARCH_REACH_MM, SEARCH_REACH_MM + 1, SEARCH_STEP_MM)
+    places_px = plane.to_px(grid(steps_mm, steps_mm).reshape(-1, 2))
+    gazes = [Gaze.at(plane, place_px) for place_px in places_px[shown(pyramid.picture, places_px)]]
+    seen = impressions([gaze.view(pyramid) for gaze in gazes], [gaze.tilt_rad for gaze in gazes])
+    tokens: list[tuple[Pixels, Count]] = []
+    for gaze, impression in zip(gazes, seen, strict=True):
+        for mark in _marks(impression.folded):
+            count = _count_at(pyramid, plane, gaze.to_px(mask_to_mm(mark.mean(axis=(0, 1)))))
+            if count.folds and count.outline_px is not None:
+                middle_mm = plane.to_mm(count.outline_px).mean(axis=0)
+                if all(np.linalg.norm(middle_mm - other_mm) > SAME_TOKEN_MM for other_mm, _ in tokens):
+                    tokens.append((middle_mm, count))
+    if len(tokens) == 1:
+        return tokens[0][1]
+    return Count(obstacle=Obstacle.SEVERAL if tokens else Obstacle.NONE_FOUND)
+
+
+def _marks(likelihoods: Picture) -> list[Picture]:
+    contours = cv2.findContours((likelihoods > 0.5).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    return [cv2.convexHull(contour) for contour in contours if cv2.contourArea(contour) >= MIN_MARK_PX]

@@ -1,0 +1,30 @@
+"""The table's plane for counting folds. A folded card has nearly a whole one's shape, so it must not seed it."""
+
+from calibration.plane import Plane
+from vision.cards.card import Card
+from vision.cards.finder import find_cards
+from vision.cards.patches import Pyramid
+from vision.folds.impressions import impressions
+from vision.folds.views import card_view
+from vision.table.scene import flat_cards, plane_from
+
+SURELY_WHOLE = 0.9
+
+
+def whole_cards(pyramid: Pyramid) -> list[Card]:
+    """Known to be whole by their print and their corners, whatever their size."""
+    cards = find_cards(pyramid.picture)
+    views = [card_view(pyramid, card.corners_px) for card in cards]
+    seen = impressions(views, [0.0] * len(views)), impressions([view[:, ::-1] for view in views], [0.0] * len(views))
+    return [card for card, *both in zip(cards, *seen, strict=True) if min(each.whole for each in both) > SURELY_WHOLE]
+
+
+def agreed_plane(pyramid: Pyramid, cards: list[Card]) -> Plane | None:
+    """None unless most of the cards agree on one size."""
+    if not cards:
+        return None
+    plane = plane_from(pyramid.picture, cards)
+    agreeing = flat_cards(plane, cards)
+    if len(agreeing) == len(cards):
+        return plane
+    return plane_from(pyramid.picture, agreeing) if 2 * len(agreeing) > len(cards) else None
