@@ -30,6 +30,7 @@ OWN_COLOUR_TONES = 13  # between the tints of a finger and its own palm
 
 NOTHING_WITHIN_MM = 130.0
 STIRRED_MM2 = 250.0  # less than a fingertip
+FAINT_TONES = 7
 LIT_LEVEL = 28  # in a darker place, a black glove could go unseen
 MAX_SIGHT_SLOPE = 0.9  # from farther across the table, its edge hides a hand
 
@@ -138,20 +139,24 @@ def _touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fl
     cv2.polylines(body, [points[digit] for digit in DIGITS], False, 1, round(2 * FINGER_RADIUS_MM / MM_PER_PX))
     if not (palm & zone.seen).any():
         return Flick.UNKNOWN
-    own = np.median(zone.tones[(palm & zone.seen) > 0], axis=0)
+    flesh = (palm & foreground if (palm & foreground).any() else palm & zone.seen) > 0
+    own = np.median(zone.tones[flesh], axis=0)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(TOOL_WIDTH_MM / MM_PER_PX),) * 2)
+    # What the picture's border cuts off may be thick.
+    thin = foreground & ~cv2.morphologyEx(foreground | (1 - zone.seen), cv2.MORPH_OPEN, disc)
     inside = shown(zone.picture, hand.landmarks_px)
     gap_mm = zone.from_devil_mm[points[inside, 1], points[inside, 0]].min(initial=np.inf)
-    if _holds_tool(zone, foreground & ~body, body, own, gap_mm):
+    if _holds_tool(zone, thin & ~body, body, own, gap_mm):
         return Flick.TOOL
     if gap_mm > TIP_AT_CARD_MM * (1.5 if launched else 1):
         return Flick.UNKNOWN
-    return Flick.GLOVE if _is_dyed(np.median(zone.picture[(palm & zone.seen) > 0], axis=0)) else Flick.HAND
+    return Flick.GLOVE if _is_dyed(np.median(zone.picture[flesh], axis=0)) else Flick.HAND
 
 
 def _holds_tool(zone: Zone, unexplained: Picture, body: Picture, own: Picture, gap_mm: float) -> bool:
     """Something long and thin runs from the hand to the card, and is no finger of that hand."""
     count, labels = cv2.connectedComponents(unexplained)
-    beside_hand = cv2.dilate(body, np.ones((7, 7), np.uint8))
+    beside_hand = cv2.dilate(body, np.ones((11, 11), np.uint8))
     for label in np.flatnonzero(np.bincount(labels[beside_hand > 0], minlength=count)[1:]) + 1:
         piece = labels == label
         width_mm, length_mm = np.sort(cv2.minAreaRect(np.argwhere(piece).astype(np.float32))[1]) * MM_PER_PX
@@ -159,7 +164,7 @@ def _holds_tool(zone: Zone, unexplained: Picture, body: Picture, own: Picture, g
         if not leads_to_card or length_mm < TOOL_LENGTH_MM or width_mm > min(TOOL_WIDTH_MM, length_mm / 1.5):
             continue
         tint = np.median(zone.tones[piece], axis=0) - own
-        if np.ptp(tint) > OWN_COLOUR_TONES or length_mm > 2 * TOOL_LENGTH_MM:
+        if np.ptp(tint) > OWN_COLOUR_TONES or min(length_mm, 1.5 * gap_mm) > 2 * TOOL_LENGTH_MM:
             return True
     return False
 
@@ -182,5 +187,10 @@ def _clearly_nothing(stage: Stage, zones: Sequence[Zone], backgrounds: Sequence[
     if np.median(first.picture[close].max(axis=1)) < LIT_LEVEL:
         return False
     watched = first.behind & (reach < NOTHING_WITHIN_MM) & (first.from_devil_mm > 12)
-    others = [*backgrounds, *(zone for zone in zones if not 0 < zone.time_s - first.time_s < 0.2)]
-    return all((changed(first.minus(other), 7) & watched).sum() * MM_PER_PX**2 < STIRRED_MM2 for other in others)
+
+    def is_empty(other: Zone) -> bool:
+        return bool((changed(first.minus(other), FAINT_TONES) & watched).sum() * MM_PER_PX**2 < STIRRED_MM2)
+
+    # Devil itself may fly across the place, so one empty frame after the launch is enough.
+    earlier, later = ([zone for zone in zones if way * (zone.time_s - first.time_s) > 0] for way in (-1, 1))
+    return all(map(is_empty, [*backgrounds, *earlier])) and any(map(is_empty, later))

@@ -16,10 +16,10 @@ from vision.pictures import Millimetres, Picture
 LOOSE_CARDS = 0.2  # a tumbling card, seen nearly edge on
 ARM_CARDS = 6.0  # more than a blurred card and its shadow
 REACHING_IN_CARDS = 2.5  # as much, from the picture's border, is someone's hand
-BEHIND_EDGE_MM = -55.0  # past Devil's overhang
 FAST_S, FAST_MM = 0.17, 70.0  # no hand gets a card this far, this soon, from a standstill
 FLOWN_MM, FLOWN_MOMENTS = 80.0, 3
 TOUCH_SHARE = 0.1
+BARE_SHARE = 0.6  # Devil's shadow may still lie on the rest
 STILL_LIKENESS = 0.96
 
 
@@ -28,15 +28,16 @@ class Moment:
     view: View
     arm: Picture  # a mask
     loose_mm: Millimetres | None  # where a thing that is attached to nothing seems to be
+    shot: bool  # Devil's place is bare, and something is ahead of it
 
 
 def arms(stage: Stage, change: Picture) -> Picture:
-    """The part of a change that is too large for a card, or reaches in from outside the table."""
+    """The part of a change that is too large for a card, or reaches in from the flick or the border."""
     count, labels = cv2.connectedComponents(cv2.morphologyEx(change, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))
     inside = labels > 0
     cards = np.bincount(labels[inside], stage.cards_per_px[inside], count)
     is_arm = cards > ARM_CARDS
-    is_arm[labels[inside & (stage.places_mm[..., 1] < BEHIND_EDGE_MM)]] = True
+    is_arm[labels[inside & (stage.flick_zone > 0)]] = True
     at_border = np.concatenate([labels[1], labels[-2], labels[:, 1], labels[:, -2]])
     is_arm[at_border] |= cards[at_border] > REACHING_IN_CARDS
     is_arm[0] = False
@@ -45,27 +46,30 @@ def arms(stage: Stage, change: Picture) -> Picture:
 
 def trace(stage: Stage, before: View, views: Sequence[View]) -> list[Moment]:
     """`views` run from the launch to the end of the attempt."""
-    moments = []
+    moments, front = [], stage.vacated & stage.table
     for view in views:
         signed = view.minus(before)
         # Where Devil lay has changed for good, and must not join the flying card to the hand.
         bare = stage.vacated & ~changed(view.minus(views[-1]))
         arm = arms(stage, changed(signed) & ~bare)
-        moments.append(Moment(view, arm, _largest_mm(stage, solid(signed) & ~arm & ~bare & stage.table)))
+        things = solid(signed) & ~bare
+        shot = (bare & front).sum() > BARE_SHARE * front.sum() and stage.cards_in(things & stage.table & ~stage.vacated) > LOOSE_CARDS
+        moments.append(Moment(view, arm, _largest_mm(stage, things & ~arm), bool(shot)))
     return moments
 
 
-def shot_away(moments: Sequence[Moment], launch_s: float) -> bool:
-    """Something loose was well down the lane an instant after the launch."""
+def shot_away(moments: Sequence[Moment], launch_s: float, *, put_back: bool) -> bool:
+    """Something was well down the lane an instant after the launch."""
     return any(
-        moment.loose_mm is not None and FAST_MM < np.linalg.norm(moment.loose_mm) < 8 * FAST_MM
+        (moment.shot and not put_back)
+        or (moment.loose_mm is not None and FAST_MM < np.linalg.norm(moment.loose_mm) < 8 * FAST_MM)
         for moment in moments
-        if moment.view.time_s - launch_s <= FAST_S
+        if 0 < moment.view.time_s - launch_s <= FAST_S
     )
 
 
 def drifted_away(moments: Sequence[Moment]) -> bool:
-    """Something loose went steadily down the lane, at any speed: slow motion stretches time."""
+    """Something loose went steadily away, at any speed: slow motion stretches time."""
     run_mm: list[Millimetres] = []
     for moment in moments:
         place_mm = moment.loose_mm
@@ -73,7 +77,7 @@ def drifted_away(moments: Sequence[Moment]) -> bool:
             run_mm.append(place_mm)
         elif place_mm is not None and np.linalg.norm(place_mm) < 3 * FLOWN_MM:
             run_mm = [place_mm]
-        if len(run_mm) >= FLOWN_MOMENTS and run_mm[-1][1] - run_mm[0][1] > FLOWN_MM:
+        if len(run_mm) >= FLOWN_MOMENTS and np.linalg.norm(run_mm[-1]) - np.linalg.norm(run_mm[0]) > FLOWN_MM:
             return True
     return False
 

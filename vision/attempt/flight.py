@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import cv2
 import numpy as np
@@ -19,8 +20,9 @@ TEMPLATE_MM = 60.0  # half the side of a square that holds the card at any angle
 UNDER_WAY_MM = 12.0  # nearer than this to either end, a frame shows neither a flight nor a slide
 MAX_FRAMES = 12
 BLUR_SHARES = (0.0, 0.3, 0.6, 1.0)  # of the time between frames, for which the shutter may be open
-FOLLOWED, LOST = 0.8, 0.62  # likenesses
-FLAT_SWELL, AIRBORNE_SWELL = 0.016, 0.032  # 10 and 20 mm up, under a lens 60 cm away
+FIT_STEPS, WILD_STRETCH = 10, 0.35
+FOLLOWED, LOST = 0.87, 0.78  # likenesses
+FLAT_SWELL, AIRBORNE_SWELL = 0.012, 0.024  # 7 and 14 mm up, under a lens 60 cm away
 AIRBORNE_SQUASH = 0.12
 SEEN_SLIDING_MM, SEEN_SLIDING_FRAMES = 90.0, 3  # over less, a low hop looks the same
 
@@ -29,7 +31,6 @@ SEEN_SLIDING_MM, SEEN_SLIDING_FRAMES = 90.0, 3  # over less, a low hop looks the
 class Pose:
     """How a frame shows Devil, against a card that lies flat there."""
 
-    time_s: float
     likeness: float
     place_mm: Millimetres
     swell: float = 0.0  # relative growth, square to its travel, where blur does not reach
@@ -61,10 +62,12 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, rest_mm: Mill
     poses = [course.pose(between[index], views) for index in chosen]
     under_way = [pose for pose in poses if pose and (pose.likeness < FOLLOWED or course.is_under_way(pose))]
     flat, in_air = sum(pose.is_flat for pose in under_way), sum(pose.is_in_air for pose in under_way)
-    if in_air >= 2 and in_air >= 0.3 * len(under_way):
+    longest_hang = max((len(list(run)) for up, run in groupby(pose.is_in_air for pose in under_way) if up), default=0)
+    if longest_hang >= 3 or (longest_hang == 2 and in_air >= 0.3 * len(under_way)):
         return True
-    seen_throughout = flat >= SEEN_SLIDING_FRAMES and flat >= 0.7 * len(under_way) and None not in poses
-    return False if seen_throughout and not in_air and course.length_mm >= SEEN_SLIDING_MM else None
+    # The frame in which it starts is blurred unevenly, and may fit badly.
+    seen_throughout = flat >= max(SEEN_SLIDING_FRAMES, 0.7 * len(under_way), 5 * in_air) and None not in poses
+    return False if seen_throughout and course.length_mm >= SEEN_SLIDING_MM else None
 
 
 class _Course:
@@ -106,7 +109,7 @@ class _Course:
             for share in (left**2, left, min(1.0, left + 0.3))
         )
         _, turn_deg, place_px = max(tries, key=lambda attempt: attempt[0])
-        fits = (self._fit(view, corridor, turn_deg, place_px, step_mm * share) for share in BLUR_SHARES)
+        fits = (self._fit(corridor, turn_deg, place_px, step_mm * share) for share in BLUR_SHARES)
         return max(fits, key=lambda pose: pose.likeness)
 
     def _view(self, view: View, points_mm: Millimetres) -> Picture:
@@ -134,16 +137,22 @@ class _Course:
         _, best, _, place_px = cv2.minMaxLoc(np.nan_to_num(scores, nan=-1, posinf=-1, neginf=-1))
         return best, turn_deg, 2.0 * np.array(place_px)
 
-    def _fit(self, view: View, corridor: Picture, turn_deg: float, place_px: Picture, blur_mm: float) -> Pose:
+    def _fit(self, corridor: Picture, turn_deg: float, place_px: Picture, blur_mm: float) -> Pose:
+        """Stretch the card's print until it best matches the frame: Gauss-Newton, with the light as two more terms."""
         card, mask = self._template(turn_deg, blur_mm)
-        left, top = place_px.astype(int)
-        found = cv2.getRectSubPix(corridor, card.shape[::-1], (left + card.shape[1] / 2 - 0.5, top + card.shape[0] / 2 - 0.5))
-        place_mm = self._corner_mm + place_px * STEP_MM + TEMPLATE_MM
-        criteria = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
-        try:
-            alike, to_card = cv2.findTransformECC(found, card, np.eye(2, 3, dtype=np.float32), cv2.MOTION_AFFINE, criteria, mask, 1)
-        except cv2.error:  # it found nothing there to converge on
-            return Pose(view.time_s, 0.0, place_mm)
-        stretch = np.linalg.inv(to_card[:, :2])
-        swell = 1 / np.linalg.norm(to_card[:, 0]) - 1
-        return Pose(view.time_s, alike, place_mm, float(swell), float(1 - np.linalg.svd(stretch)[1][-1]))
+        rows, columns = np.nonzero(mask)
+        offsets = np.c_[columns, rows, np.ones(len(rows))] - (TEMPLATE_MM / STEP_MM, TEMPLATE_MM / STEP_MM, 0)
+        wanted = card[rows, columns]
+        layers = np.dstack([corridor, *np.gradient(corridor)[::-1]])
+        to_corridor = np.c_[np.eye(2), place_px + TEMPLATE_MM / STEP_MM]
+        for _ in range(FIT_STEPS):
+            seen, *slopes = sampled(layers, (offsets @ to_corridor.T)[None])[0].T
+            terms = np.c_[slopes[0][:, None] * offsets, slopes[1][:, None] * offsets, wanted, offsets[:, 2]]
+            step = np.linalg.solve(terms.T @ terms + np.eye(8), -terms.T @ seen)[:6].reshape(2, 3)
+            to_corridor += step
+            if np.abs(step[:, :2]).max() < 0.001 or np.abs(to_corridor[:, :2] - np.eye(2)).max() > WILD_STRETCH:
+                break
+        alike = float(np.cov(seen, wanted)[0, 1] / (seen.std() * wanted.std() + 1))
+        swell = np.linalg.norm(to_corridor[0, :2]) - 1
+        squash = 1 - np.linalg.svd(to_corridor[:, :2])[1][-1]
+        return Pose(alike, self._corner_mm + to_corridor[:, 2] * STEP_MM, float(swell), float(squash))

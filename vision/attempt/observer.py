@@ -10,6 +10,7 @@ from referee.facts import Attempt, Doubt, Flick
 from vision.attempt import course
 from vision.attempt.contact import WindowSearch, find_contact
 from vision.attempt.flight import was_airborne
+from vision.attempt.prints import likeness, print_at
 from vision.attempt.rest import Rest, find_rest
 from vision.attempt.stage import Stage, View
 from vision.cards.fitting import fit_edges
@@ -21,6 +22,7 @@ UNMOVED_MM = 2.9  # a step of the template, on the slant
 TIDYING_MM = 25.0  # H5: a card that ends up nearer than this to its start was only straightened
 SUDDEN_S = 0.11  # from a standstill to out of place
 HOP_S = 0.5  # a flick that goes nowhere is over by then
+UNCOVERED_LIKENESS = 0.6
 CREEP_MM = 0.6  # between two fits of a card that lies still
 MAX_TRACED = 24
 
@@ -49,7 +51,18 @@ def find_launch(stage: Stage, views: Sequence[View]) -> Launch:
     steps = zip(near[-2::-1], near[::-1], strict=False)
     last = next((i for (_, earlier), (i, later) in steps if np.linalg.norm(later - earlier) < UNMOVED_MM), near[0][0])
     left_s = (views[last].time_s + views[last + 1].time_s) / 2
-    return Launch(views[max(last - 2, 0)], views[last], left_s, views[near[-1][0]].time_s - left_s < SUDDEN_S)
+    before = views[max(last - 2, 0)]
+    sudden = views[near[-1][0]].time_s - left_s < SUDDEN_S and not _is_held(stage, before)
+    return Launch(before, views[last], left_s, sudden)
+
+
+def _is_held(stage: Stage, view: View) -> bool:
+    """A flick comes from below (J8). Fingers on top of Devil are about to move it or pick it up."""
+    nudge_mm = stage.devil_offset_mm(view)
+    corners_mm = stage.setup.devil_mm
+    then = print_at(Pyramid(stage.first.glance.picture), stage.first.lane.to_px(corners_mm))
+    now = print_at(Pyramid(view.glance.picture), view.lane.to_px(corners_mm + (0 if nudge_mm is None else nudge_mm)))
+    return likeness(then, now) < UNCOVERED_LIKENESS
 
 
 class Observer:
@@ -126,7 +139,8 @@ class _Seen:
 
     @property
     def shot_away(self) -> bool:
-        return self.launch.sudden and course.shot_away(self.moments, self.launch.time_s)
+        put_back = self.stage.devil_offset_mm(self.views[-1]) is not None
+        return self.launch.sudden and course.shot_away(self.moments, self.launch.time_s, put_back=put_back)
 
     @property
     def drifted_away(self) -> bool:

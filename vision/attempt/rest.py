@@ -23,6 +23,9 @@ from vision.table.scene import FITTING_LIKELIHOOD, card_at, flat_cards, straight
 MIN_PATCH_CARDS = 0.12  # a dark Devil on a dark mat changes little but its print
 MAX_PATCHES = 3
 CHANGED_SHARE = 0.15  # of a guess, for it to be worth fitting
+NEW_CARD_LIKELIHOOD = 0.001  # a sleeve's plain back has little of a card's looks, but it is new and of a card's size
+FAINT_TONES, RENEWED_SHARE = 7, 0.55  # less is a card that Devil only partly covers
+MAX_SIDE_SIGMA_MM = 1.3  # on average; a shadow or a hand has no straight edges
 KNOCKED_MM = 1.2  # two fits of a card that has not moved differ by less
 CLEAR_OF_DEVIL = 1.06  # an edge this near Devil's is not measured again, for fear of taking Devil's for it
 HIDDEN_SHARE = 0.25  # of a creature, changed by something other than Devil
@@ -53,8 +56,14 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
     known = {card: card.moved(np.linalg.inv(placement.to_anchor)) for card in stage.setup.scene.cards}
     creatures = [known[card] for card in stage.setup.row.creatures]
     guesses_px = [lane.to_px(guess) for guess in _guesses_mm(stage, pyramid, lane, patches, change)]
-    found = _fitted(pyramid, lane, guesses_px)
-    fresh = [card for card in found if _is_new(card, pyramid, lane, before)]
+    found = _fitted(pyramid, lane, guesses_px, NEW_CARD_LIKELIHOOD)
+    faint_change = changed(after.minus(before), FAINT_TONES)
+
+    def renewed_share(card: Card) -> float:
+        mask = stage.mask_of(scaled(lane.to_mm(card.corners_px), 0.9))
+        return float((mask & faint_change).sum() / mask.sum()) if mask.any() else 1.0
+
+    fresh = [card for card in found if renewed_share(card) > RENEWED_SHARE and _is_new(card, pyramid, lane, before)]
 
     # A card that has left its place, and whose print has turned up elsewhere, was knocked there.
     for card, where in known.items():
@@ -135,9 +144,9 @@ def _sees_new_table(pyramid: Pyramid, lane: Lane) -> bool:
     return bool(np.abs(moved_px).max() > 0.05 * corners_px.max())
 
 
-def _fitted(pyramid: Pyramid, lane: Lane, guesses_px: list[Pixels]) -> list[Card]:
-    cards = flat_cards(lane.plane, fit_cards(pyramid, guesses_px, FITTING_LIKELIHOOD, lane.to_mm))
-    return [card for card in cards if is_in_picture(card, pyramid.picture)]
+def _fitted(pyramid: Pyramid, lane: Lane, guesses_px: list[Pixels], min_likelihood: float) -> list[Card]:
+    cards = flat_cards(lane.plane, fit_cards(pyramid, guesses_px, min_likelihood, lane.to_mm))
+    return [card for card in cards if is_in_picture(card, pyramid.picture) and card.side_sigmas_mm.mean() < MAX_SIDE_SIGMA_MM]
 
 
 def _is_new(card: Card, pyramid: Pyramid, lane: Lane, before: View) -> bool:
@@ -159,7 +168,7 @@ def _devil_among(fresh: list[Card], stage: Stage, pyramid: Pyramid) -> Card | No
 def _measured_again(creature: Card, devil: Card, pyramid: Pyramid, lane: Lane, sigma_mm: float) -> Card:
     """The last creature in the resting picture, where that shows it better or shows that it was knocked."""
     earlier = replace(creature, side_sigmas_mm=np.hypot(creature.side_sigmas_mm, sigma_mm))
-    found = _fitted(pyramid, lane, [creature.corners_px])
+    found = _fitted(pyramid, lane, [creature.corners_px], FITTING_LIKELIHOOD)
     if not found or overlap(found[0].corners_px, devil.corners_px) > 0.5:
         return earlier
     again = found[0]

@@ -18,6 +18,7 @@ from vision.table.setup import Setup
 
 TABLE_HALF_WIDTH_MM = 450.0  # as far as a jump ever veers
 TABLE_BEYOND_ROW_MM = 700.0
+FLICK_ZONE_MM = box(-60, -110, 60, -52)  # just behind Devil's overhang
 TEMPLATE_STEP_MM = 2.0
 NUDGE_MM = 16.0  # Devil is still in place when straightened by this much
 IN_PLACE_LIKENESS = 0.62
@@ -57,6 +58,7 @@ class Stage:
         self.table = self.between(5, self.row_end_mm + TABLE_BEYOND_ROW_MM, TABLE_HALF_WIDTH_MM)
         self.lane_mask = self.between(0, self.row_end_mm + CARD_SIZE_MM[1], 70)
         self.vacated = self.mask_of(scaled(setup.devil_mm, 1.15))
+        self.flick_zone = self.mask_of(FLICK_ZONE_MM)
         self._anchor = Anchor(glance.small, self.table & ~self.vacated)
 
     def view(self, glance: Glance, near: View) -> View | None:

@@ -28,7 +28,8 @@ def fit_cards(
     """The cards that the guesses lead to, likeliest first and without twins."""
     scored = _without_twins([(1.0, guess) for guess in guesses_px], ROUNDS[0][1])
     for floor, twin_overlap in ROUNDS:
-        scored = [pair for pair in _corrected(pyramid, [guess for _, guess in scored]) if pair[0] >= floor]
+        corrected = _corrected(pyramid, [guess for _, guess in scored])
+        scored = [pair for pair in corrected if pair[0] >= min(floor, min_likelihood)]
         scored = _without_twins(scored, twin_overlap)
     cards = []
     for likelihood, corners_px in scored:

@@ -6,17 +6,20 @@ from enum import Enum, auto
 import numpy as np
 
 from referee.facts import Doubt
-from vision.cards.card import Card, shared_area
+from vision.cards.card import Card, scaled, shared_area
 from vision.pictures import Millimetres
 from vision.table.edge import Edge, find_edge
 from vision.table.lane import Lane
 from vision.table.row import FIRST_GAP_MM, IN_LINE_MM, Row, find_row, long_axis
-from vision.table.scene import Scene
+from vision.table.scene import Scene, card_at
 
 UNSEEN_EDGE_SIGMA_RAD = np.radians(2.0)  # how squarely players lay cards by eye
 MAX_CANDIDATES = 4
 PLAIN_OVERLAP_MM2 = 350  # Devil lying 5 mm onto the first creature plainly breaks J1
 MISSED_CARD_ROUNDS = 4
+DEVIL_TO_CREATURE_MM = 80.0  # between their middles
+FREE_MM = 55.0
+FAINT_COVER = 0.1
 
 
 class Lack(Enum):
@@ -50,6 +53,30 @@ class Setup:
 
 
 def find_setup(scene: Scene) -> Setup | Lack:
+    found = _among_known_cards(scene)
+    if isinstance(found, Setup):
+        return found
+    # Half over a dark floor, Devil is the hardest card to find. The row says where to look.
+    fuller = scene.with_cards_near([scene.plane.to_px(guess_mm) for guess_mm in _places_for_devil(scene)])
+    return found if len(fuller.cards) == len(scene.cards) else _among_known_cards(fuller)
+
+
+def _places_for_devil(scene: Scene) -> list[Millimetres]:
+    """Beside each card's long sides, where no card is known but something card-like shows."""
+    middles = np.array([scene.corners_mm(card).mean(axis=0) for card in scene.cards])
+    places = []
+    for card, middle_mm in zip(scene.cards, middles, strict=True):
+        axis = long_axis(scene.corners_mm(card))
+        for forward in np.outer([1, -1], (axis[1], -axis[0])):
+            place_mm = middle_mm - DEVIL_TO_CREATURE_MM * forward
+            if scene.shows(place_mm) and np.linalg.norm(middles - place_mm, axis=1).min() > FREE_MM:
+                outline_mm = card_at(place_mm, forward)
+                cover = scene.card_map.cover_at(scene.plane.to_px(scaled(outline_mm, 0.4))[None]).mean()
+                places += [(cover, outline_mm)] if cover > FAINT_COVER else []
+    return [outline_mm for _, outline_mm in sorted(places, key=lambda place: -place[0])[:MAX_CANDIDATES]]
+
+
+def _among_known_cards(scene: Scene) -> Setup | Lack:
     best: tuple[float, Card, Lane] | None = None
     for card, lane in _candidates(scene)[:MAX_CANDIDATES]:
         edge = find_edge(scene, lane)

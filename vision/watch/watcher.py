@@ -16,10 +16,12 @@ from vision.motion.difference import changed, difference
 from vision.motion.glance import Glance
 from vision.sources.frame import Frame
 from vision.table.lane import Lane
+from vision.table.scene import CARD_SIZE_MM
+from vision.table.setup import Setup
 from vision.watch.follower import Follower
 from vision.watch.footage import Footage
 from vision.watch.states import Signs, State, Task, Watch, step
-from vision.watch.survey import Survey, survey
+from vision.watch.survey import Flaw, Survey, survey
 
 GLANCE_EVERY_S = 0.095  # the footage keeps the frames between, for when Devil turns out to have left
 ATTEMPT_GLANCE_EVERY_S = 0.06
@@ -50,6 +52,7 @@ class Watcher:
         self._looked_at: Glance | None = None
         self._view: View | None = None
         self._looked_at_view: View | None = None
+        self._registered = False  # whether the latest glance could be placed on the stage
         self._signs = Signs(0.0)
 
     @property
@@ -98,6 +101,7 @@ class Watcher:
         self._glance = glance if moving else self._glance
         stage, earlier = self.stage, self._view
         view = stage.view(glance, earlier) if stage and earlier else None
+        self._registered = view is not None
         if not (stage and earlier and view):
             stale = self._looked_at is None or _differ(glance, self._looked_at)
             blinded = earlier is not None and time_s - earlier.time_s < LOST_FOR_S
@@ -126,16 +130,27 @@ class Watcher:
     def _look(self, glance: Glance) -> None:
         picture = glance.frame.colour()
         found = survey(picture, self._last_plane(picture))
+        if found.setup and self._lies_on_old_row(found.setup):
+            found = Survey(found.scene, None, [Flaw.NO_DEVIL])
         self._looked_at, self._looked_at_view = glance, self._view
         if found.scene:
             self.calibration = Calibration.of(found.scene.plane, picture)
         if found.setup:
             self.stage = Stage(found.setup, glance)
             self._view = self._looked_at_view = self.stage.first
+            self._registered = True
             self._watch = self._watch.entering(State.READY, glance.time_s)
         if found.setup or self.state is State.LOOKING:  # else a hand hides a set-up that still stands
             self.survey = found
         self._signs = Signs(glance.time_s, devil_in_place=self.state is State.READY)
+
+    def _lies_on_old_row(self, setup: Setup) -> bool:
+        """After a short jump Devil may point at the rest of the row, over a line that is not the table's edge."""
+        stage, lane = self.stage, self.lane
+        if not (stage and lane and self._registered):
+            return False
+        across_mm, along_mm = lane.to_mm(setup.devil.corners_px).mean(axis=0)
+        return bool(abs(across_mm) < CARD_SIZE_MM[1] and CARD_SIZE_MM[1] / 2 < along_mm < stage.row_end_mm)
 
     def _last_plane(self, picture: np.ndarray) -> Plane | None:
         saved = self.calibration
