@@ -1,6 +1,7 @@
 """From rough outlines to exact ones: settle each on its card, then fit its four outer edges."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -15,7 +16,9 @@ from vision.pictures import Picture, Pixels
 Flatten = Callable[[Pixels], Pixels]
 """Takes the perspective out of pixels, so that a card's long side can be told from its short one."""
 
-ROUNDS = ((0.0, 0.88), (0.01, 0.8), (0.1, 0.75))  # likelihood to go on, and the overlap that makes twins
+ROUNDS = ((0.0, 0.88), (0.001, 0.8), (0.1, 0.75))  # likelihood to go on, and the overlap that makes twins
+FITTING_CAN_GAIN = 0.02  # an outline with less than this share of the likelihood needed is not worth fitting
+EVEN_SIGMA_MM, CRISP_WEIGHT = 0.75, 3.0  # edges this vague say nothing either way
 MIN_SIDE_PX = 8
 DEPTHS_MM = np.array([89.0, 64.0, 89.0, 64.0])  # between bare and sleeved, behind each side
 PEAK_ROWS = 2
@@ -26,18 +29,30 @@ def fit_cards(
     pyramid: Pyramid, guesses_px: list[Pixels], min_likelihood: float, flatten: Flatten | None = None
 ) -> list[Card]:
     """The cards that the guesses lead to, likeliest first and without twins."""
+    floor_to_fit = min_likelihood * FITTING_CAN_GAIN
     scored = _without_twins([(1.0, guess) for guess in guesses_px], ROUNDS[0][1])
     for floor, twin_overlap in ROUNDS:
         corrected = _corrected(pyramid, [guess for _, guess in scored])
-        scored = [pair for pair in corrected if pair[0] >= min(floor, min_likelihood)]
+        scored = [pair for pair in corrected if pair[0] >= min(floor, floor_to_fit)]
         scored = _without_twins(scored, twin_overlap)
     cards = []
     for likelihood, corners_px in scored:
-        if likelihood >= min_likelihood:
+        if likelihood >= floor_to_fit:
             lengths = side_lengths(flatten(corners_px) if flatten else corners_px)
             short_side_first = np.roll(corners_px, int(lengths[::2].sum() > lengths[1::2].sum()), axis=0)
-            cards.append(fit_edges(pyramid, fit_edges(pyramid, short_side_first).corners_px, likelihood))
-    return [card for card in cards if is_usable(card.corners_px)]
+            rough = fit_edges(pyramid, short_side_first).corners_px
+            cards += [fit_edges(pyramid, rough, likelihood)] if is_usable(rough) else []
+    cards = [card for card in cards if is_usable(card.corners_px)]
+    looks = _corrected(pyramid, [card.corners_px for card in cards])
+    weighed = (_weighed(card, exact) for card, (exact, _) in zip(cards, looks, strict=True))
+    return sorted((card for card in weighed if card.likelihood >= min_likelihood), key=lambda card: -card.likelihood)
+
+
+def _weighed(card: Card, looks: float) -> Card:
+    """By its looks at the exact outline, and by its edges: few things but a card have four crisp ones."""
+    looks = float(np.clip(max(looks, card.likelihood / 2), 1e-5, 0.999))
+    crispness = np.log(EVEN_SIGMA_MM / card.side_sigmas_mm).mean()
+    return replace(card, likelihood=float(networks.sigmoid(np.log(looks / (1 - looks)) + CRISP_WEIGHT * crispness)))
 
 
 def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> Card:

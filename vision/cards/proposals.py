@@ -8,12 +8,13 @@ import numpy as np
 from vision import networks
 from vision.cards.card import clockwise
 from calibration.plane import transform
-from vision.cards.patches import SQUARE, card_to_picture
+from vision.cards.patches import SQUARE, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
 CORE_SHARE = 0.7  # of a card's width and height: small enough that touching cards' cores stay apart
 CORE_LEVELS = (0.4, 0.8)  # the low level finds faint cards, and the high one parts merged ones
 MIN_CORE_PX = 60
+CARD_ASPECT, RIBBON = 88 / 63, 2.0
 NETWORK_STEP_PX = 16
 NETWORK_STRIDE = 4
 
@@ -58,5 +59,11 @@ def _round_core(contour: Picture) -> list[Pixels]:
         free = cv2.approxPolyN(hull, 4).reshape(-1, 2)
         if len(free) == 4 and cv2.contourArea(free) < 0.9 * cv2.contourArea(cores[0]):
             cores.append(free)
+    short_px, long_px = np.sort(side_lengths(cores[0])[:2])
+    if long_px > RIBBON * short_px:  # a fanned stack, of which only an end card is whole
+        box = cores[0] if side_lengths(cores[0])[0] > side_lengths(cores[0])[1] else np.roll(cores[0], 1, axis=0)
+        share = CARD_ASPECT * short_px / long_px
+        for start in (0, 1 - share):
+            cores.append(transform(SQUARE * (share, 1) + (start, 0), card_to_picture(box)))
     whole = 0.5 + (SQUARE - 0.5) / CORE_SHARE
     return [transform(whole, card_to_picture(clockwise(core.astype(float)))) for core in cores]

@@ -21,7 +21,7 @@ BEST_CARD_PX = 62  # a card's length where the network sees it best
 FIRST_LOOKS_PX = (640, 320, 1024)  # long sides to try while the cards' size is not known
 SEED_LIKELIHOOD = 0.5
 # A shape that has exactly a card's size on the known plane needs less of a card's looks.
-FITTING_LIKELIHOOD = 0.15
+FITTING_LIKELIHOOD = 0.08
 SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
 STRAIGHT_REACH_MM = 415.0
 

@@ -1,0 +1,87 @@
+"""Judging frames in this process, and grading the verdicts against a truth.json's attempts."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from statistics import median
+
+from api.service.judging import TableJudge
+from vision.hands.finder import HandFinder
+from vision.sources.frame import Frame
+from vision.sources.recording import Recording
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+LAUNCH_TOLERANCE_S = 0.5
+CLOSE_MM = 30
+
+
+@cache
+def hand_finder():
+    finder = HandFinder()
+    finder.load()
+    assert finder.unavailable_reason is None, finder.unavailable_reason
+    return finder
+
+
+def labelled_clips(folder):
+    """(path, entry) for each clip that the folder's truth.json names."""
+    clips = json.loads(Path(folder, "truth.json").read_text(encoding="utf-8"))["clips"]
+    return [(Path(folder, clip["file"]), clip) for clip in clips]
+
+
+def timed_pictures(path):
+    with Recording(path) as recording:
+        for frame in recording:
+            yield frame.time_s, frame.colour()
+
+
+def judge_pictures(pictures, *, trusting=False):
+    """Judge (seconds, BGR) pairs."""
+    table = TableJudge(hand_finder(), trusting=lambda: trusting)
+    judged = [each for time_s, picture in pictures for each in table.feed(Frame.from_picture(time_s, picture))]
+    return judged + table.finish()
+
+
+@dataclass
+class Tally:
+    """Each attempt is right, undecided, unseen or wrong. A verdict on no attempt is a phantom."""
+
+    counts: Counter = field(default_factory=Counter)
+    margins: list = field(default_factory=list)  # (true margin, error, claimed uncertainty)
+
+    def add(self, attempts, verdicts):
+        """Returns a line for each miss."""
+        unmatched, misses = list(verdicts), []
+        for want in attempts:
+            near = (each for each in unmatched if abs(each.launch_s - want["launch_s"]) <= LAUNCH_TOLERANCE_S)
+            got = next(near, None)
+            grade = _grade(want, got)
+            self.counts[grade] += 1
+            if grade != "right":
+                misses.append(f"{grade}: want {want['outcome']}, got {got and (got.reason.value, got.margin_mm)}")
+            if got:
+                unmatched.remove(got)
+            if got and None not in (got.margin_mm, want["margin_mm"]) and got.creatures == want["creatures"]:
+                self.margins.append((want["margin_mm"], got.margin_mm - want["margin_mm"], got.uncertainty_mm))
+        self.counts["phantom"] += len(unmatched)
+        return misses + [f"phantom at {extra.launch_s} s: {extra.summary}" for extra in unmatched]
+
+    def __str__(self):
+        figures = [f"{name}={self.counts[name]}" for name in ("right", "undecided", "unseen", "wrong", "phantom")]
+        if self.margins:
+            held = sum(abs(error) <= bound for _, error, bound in self.margins)
+            figures.append(f"within_uncertainty={held}/{len(self.margins)}")
+        if close := [(abs(error), bound) for margin, error, bound in self.margins if abs(margin) <= CLOSE_MM]:
+            errors, bounds = zip(*close, strict=True)
+            figures.append(f"close_median_mm={median(errors):.2f} close_uncertainty_mm={median(bounds):.2f}")
+        return " ".join(figures)
+
+
+def _grade(want, got):
+    if got is None:
+        return "unseen"
+    if (got.outcome, got.counters) == (want["outcome"], want["counters"]):
+        return "right"
+    return "undecided" if got.outcome == "undecided" else "wrong"
