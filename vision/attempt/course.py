@@ -10,7 +10,7 @@ from vision.attempt.prints import SAME_PRINT, likeness, print_at
 from vision.attempt.stage import Stage, View
 from vision.cards.card import scaled
 from vision.cards.patches import Pyramid
-from vision.motion.difference import changed, solid
+from vision.motion.difference import changed
 from vision.pictures import Millimetres, Picture
 
 LOOSE_CARDS = 0.2  # a tumbling card, seen nearly edge on
@@ -48,20 +48,19 @@ def trace(stage: Stage, before: View, views: Sequence[View]) -> list[Moment]:
     """`views` run from the launch to the end of the attempt."""
     moments, front = [], stage.vacated & stage.table
     for view in views:
-        signed = view.minus(before)
         # Where Devil lay has changed for good, and must not join the flying card to the hand.
         bare = stage.vacated & ~changed(view.minus(views[-1]))
-        arm = arms(stage, changed(signed) & ~bare)
-        things = solid(signed) & ~bare
+        things = changed(view.minus(before)) & ~bare
+        arm = arms(stage, things)
         shot = (bare & front).sum() > BARE_SHARE * front.sum() and stage.cards_in(things & stage.table & ~stage.vacated) > LOOSE_CARDS
         moments.append(Moment(view, arm, _largest_mm(stage, things & ~arm), bool(shot)))
     return moments
 
 
-def shot_away(moments: Sequence[Moment], launch_s: float, *, put_back: bool) -> bool:
+def shot_away(moments: Sequence[Moment], launch_s: float) -> bool:
     """Something was well down the lane an instant after the launch."""
     return any(
-        (moment.shot and not put_back)
+        moment.shot
         or (moment.loose_mm is not None and FAST_MM < np.linalg.norm(moment.loose_mm) < 8 * FAST_MM)
         for moment in moments
         if 0 < moment.view.time_s - launch_s <= FAST_S

@@ -23,7 +23,7 @@ BLUR_SHARES = (0.0, 0.3, 0.6, 1.0)  # of the time between frames, for which the 
 FIT_STEPS, WILD_STRETCH = 10, 0.35
 FOLLOWED, LOST = 0.87, 0.78  # likenesses
 FLAT_SWELL, AIRBORNE_SWELL = 0.012, 0.024  # 7 and 14 mm up, under a lens 60 cm away
-AIRBORNE_SQUASH = 0.12
+FLAT_SQUASH, AIRBORNE_SQUASH = 0.07, 0.1  # blur alone shrinks a fit by a few percent
 SEEN_SLIDING_MM, SEEN_SLIDING_FRAMES = 90.0, 3  # over less, a low hop looks the same
 
 
@@ -38,13 +38,12 @@ class Pose:
 
     @property
     def is_flat(self) -> bool:
-        return self.likeness >= FOLLOWED and abs(self.swell) < FLAT_SWELL and self.squash < AIRBORNE_SQUASH
+        return self.likeness >= FOLLOWED and self.swell < FLAT_SWELL and self.squash < FLAT_SQUASH
 
     @property
     def is_in_air(self) -> bool:
-        if self.likeness < FOLLOWED:
-            return self.likeness < LOST
-        return abs(self.swell) > AIRBORNE_SWELL or self.squash > AIRBORNE_SQUASH
+        slack = 1 if self.likeness >= FOLLOWED else 3  # a poor fit must be much further out
+        return self.likeness < LOST or self.swell > slack * AIRBORNE_SWELL or self.squash > slack * AIRBORNE_SQUASH
 
 
 def was_airborne(stage: Stage, views: Sequence[View], after: View, rest_mm: Millimetres) -> bool | None:

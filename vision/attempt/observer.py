@@ -139,8 +139,7 @@ class _Seen:
 
     @property
     def shot_away(self) -> bool:
-        put_back = self.stage.devil_offset_mm(self.views[-1]) is not None
-        return self.launch.sudden and course.shot_away(self.moments, self.launch.time_s, put_back=put_back)
+        return self.launch.sudden and course.shot_away(self.moments, self.launch.time_s)
 
     @property
     def drifted_away(self) -> bool:

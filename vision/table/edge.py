@@ -19,6 +19,7 @@ SLOPES = np.tan(np.radians(np.arange(-16, 16.1, 0.4)))
 BENDS_PER_MM = np.array([0, *(0.5 / np.array([1100, 850, 700, 600, 520, 460, 400]))])  # half the curvature
 ROUND_HANDICAP = 0.12  # a curve can thread more chance marks than a line
 PLAIN_STEP = 2.5  # grey levels a millimetre that an edge shows even on a quiet table
+WELL_LIT_LEVEL = 110
 MIN_SUPPORT = 0.42
 SIGMA_FLOOR_RAD = 0.001  # no table's edge is straighter
 
@@ -35,7 +36,8 @@ class Edge:
 
 def find_edge(scene: Scene, lane: Lane) -> Edge | None:
     steps, seen = _steps(scene, lane)
-    marks = steps / (steps + 2 * np.median(steps[seen]) + PLAIN_STEP) if seen.any() else steps
+    light = min(1.0, (float(scene.picture[::16, ::16].mean()) + 10) / WELL_LIT_LEVEL)
+    marks = steps / (steps + 2 * np.median(steps[seen]) + PLAIN_STEP * light) if seen.any() else steps
     support = _support(cv2.dilate(marks * seen, np.ones((2, 1), np.uint8)), seen)
     bend = int(np.argmax(support.max(axis=(1, 2)) - ROUND_HANDICAP * (BENDS_PER_MM > 0)))
     by_offset, slopes = support[bend].max(axis=0), SLOPES[support[bend].argmax(axis=0)]

@@ -76,5 +76,5 @@ def _strays(scene: Scene, lane: Lane, row_mm: list[Millimetres], start_mm: Milli
         card_at(points_mm[first, 2] + (0, CARD_SIZE_MM[0] / 2 + shift_mm), np.array([1.0, 0]))
         for first, last in bounds
         if last - first >= STRAY_COVER_MM
-        for shift_mm in (-2, 10)
+        for shift_mm in (-2, 3, 10)
     ]

@@ -1,15 +1,15 @@
 """The cards in one still picture, and the plane that they give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from calibration.fit import Rectangles, fit_plane, fits
+from calibration.fit import Rectangles, fit_plane, fits, shapes
 from calibration.plane import Plane
-from vision.cards.card import Card, overlap
+from vision.cards.card import Card, clockwise, overlap, scaled
 from vision.cards.finder import is_in_picture, uncovered
-from vision.cards.fitting import fit_cards, fit_edges
+from vision.cards.fitting import fit_cards, fit_edges, is_usable
 from calibration.plane import transform
 from vision.cards.patches import Pyramid, side_lengths
 from vision.cards.proposals import CardMap, map_cards
@@ -22,6 +22,7 @@ FIRST_LOOKS_PX = (640, 320, 1024)  # long sides to try while the cards' size is 
 SEED_LIKELIHOOD = 0.5
 # A shape that has exactly a card's size on the known plane needs less of a card's looks.
 FITTING_LIKELIHOOD = 0.08
+FREE_OVERLAP, EXACT_MM, SURE_COVER, CRISP_MM = 0.15, 3.5, 0.55, 1.0
 SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
 STRAIGHT_REACH_MM = 415.0
 
@@ -47,8 +48,33 @@ class Scene:
         """Look closer at places where the plane suggests a card."""
         fresh = [guess for guess in guesses_px if all(overlap(guess, c.corners_px) < 0.6 for c in self.cards)]
         found = flat_cards(self.plane, fit_cards(self.pyramid, fresh, FITTING_LIKELIHOOD, self.plane.to_mm))
+        return self._with(found)
+
+    def with_expected_cards(self, guesses_px: list[Pixels]) -> "Scene":
+        """Where the row says that a card should lie, four edges at a card's distances are enough, whatever its print."""
+        scene = self.with_cards_near(guesses_px)
+        for guess in guesses_px:
+            if is_usable(guess) and all(overlap(guess, card.corners_px) < FREE_OVERLAP for card in scene.cards):
+                card = scene._by_edges_alone(guess)
+                scene = scene._with([card]) if card else scene
+        return scene
+
+    def _by_edges_alone(self, guess_px: Pixels) -> Card | None:
+        card = Card(clockwise(guess_px), np.zeros(4), FITTING_LIKELIHOOD, 0.0)
+        if side_lengths(self.corners_mm(card))[0] > CARD_SIZE_MM.mean():
+            card = replace(card, corners_px=np.roll(card.corners_px, 1, axis=0))
+        for _ in range(3):
+            card = fit_edges(self.pyramid, card.corners_px, FITTING_LIKELIHOOD)
+            if not is_usable(card.corners_px):
+                return None
+        sizes_mm, flaws_mm = shapes(self.corners_mm(card))
+        exact = np.abs(np.r_[sizes_mm - CARD_SIZE_MM, flaws_mm]).max() < EXACT_MM
+        cover = self.card_map.cover_at(np.array([scaled(card.corners_px, share) for share in (0.3, 0.7)])).mean()
+        return card if exact and cover > SURE_COVER and card.side_sigmas_mm.mean() < CRISP_MM else None
+
+    def _with(self, found: list[Card]) -> "Scene":
         whole = [card for card in found if is_in_picture(card, self.picture)]
-        return Scene(self.pyramid, self.plane, uncovered(self.cards + whole), self.card_map) if whole else self
+        return replace(self, cards=uncovered(self.cards + whole)) if whole else self
 
 
 def read_scene(picture: Picture, last_plane: Plane | None = None) -> Scene | None:

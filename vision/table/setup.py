@@ -16,7 +16,7 @@ from vision.table.scene import Scene, card_at
 UNSEEN_EDGE_SIGMA_RAD = np.radians(2.0)  # how squarely players lay cards by eye
 MAX_CANDIDATES = 4
 PLAIN_OVERLAP_MM2 = 350  # Devil lying 5 mm onto the first creature plainly breaks J1
-MISSED_CARD_ROUNDS = 4
+MISSED_CARD_ROUNDS = 6
 DEVIL_TO_CREATURE_MM = 80.0  # between their middles
 FREE_MM = 55.0
 FAINT_COVER = 0.1
@@ -57,7 +57,7 @@ def find_setup(scene: Scene) -> Setup | Lack:
     if isinstance(found, Setup):
         return found
     # Half over a dark floor, Devil is the hardest card to find. The row says where to look.
-    fuller = scene.with_cards_near([scene.plane.to_px(guess_mm) for guess_mm in _places_for_devil(scene)])
+    fuller = scene.with_expected_cards([scene.plane.to_px(guess_mm) for guess_mm in _places_for_devil(scene)])
     return found if len(fuller.cards) == len(scene.cards) else _among_known_cards(fuller)
 
 
@@ -97,7 +97,7 @@ def completed_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millim
     """The row, after a closer look wherever a creature seems to have been missed."""
     row = find_row(scene, lane, devil, start_mm)
     for _ in range(MISSED_CARD_ROUNDS):
-        fuller = scene.with_cards_near([lane.to_px(stray_mm) for stray_mm in row.strays_mm])
+        fuller = scene.with_expected_cards([lane.to_px(stray_mm) for stray_mm in row.strays_mm])
         if len(fuller.cards) == len(scene.cards):
             break
         scene, row = fuller, find_row(fuller, lane, devil, start_mm)

@@ -1,14 +1,12 @@
 """Follows one open attempt through the footage, and decides when there is something to measure."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 
 from referee.facts import Doubt
 from vision.attempt.contact import WindowSearch
 from vision.attempt.course import arms
-from vision.attempt.observer import Observation, Observer, find_launch
+from vision.attempt.observer import TIDYING_MM, Observation, Observer, find_launch
 from vision.attempt.rest import Rest, new_patches
 from vision.attempt.stage import Stage, View
 from vision.motion.difference import changed
@@ -16,6 +14,7 @@ from vision.motion.glance import Glance
 from vision.pictures import Picture
 from vision.sources.frame import Frame
 from vision.table.lane import Lane
+from vision.table.setup import Setup
 from vision.watch.footage import Footage
 from vision.watch.states import SETTLE_S
 from vision.watch.survey import survey
@@ -25,7 +24,6 @@ APPROACH_S = (0.15, 0.35)  # before that, a few frames show the hand
 AVERAGED_FRAMES = 3
 STIRRING_SHARE = 0.04  # of a patch
 ARM_SHARE = 0.5
-SAME_DEVIL_PX = 0.3  # of a card's length
 
 
 class Follower:
@@ -72,14 +70,14 @@ class Follower:
         self.observation = self._observer.conclude(self._all_views(), rest)
         return True
 
-    def close(self, *, put_back: bool = False, ended: bool = False) -> Observation | None:
-        """The last chance. `put_back`: Devil is on the edge again. `ended`: there are no more frames."""
+    def close(self, *, ended: bool = False) -> Observation | None:
+        """The last chance. `ended`: there are no more frames."""
         last_frame = self._footage.between(0)[-1]
         self._latest = self._view(last_frame) or self._latest
         lost = self._latest.glance.frame is not last_frame
         still = self._still(SETTLE_S)
         change = changed(still[-1].minus(self._observer.launch.before))
-        patches = [] if put_back or lost else new_patches(self.stage, change)
+        patches = [] if lost else new_patches(self.stage, change)
         rest = self._observer.find_rest(still, patches)
         if ended and not (rest.resting.devil and self._observer.lies_still(rest, still)):
             still = self._still(0.03)
@@ -102,11 +100,15 @@ class Follower:
     def _restage(self, before: View) -> Doubt | None:
         """Read the set-up again, just before the launch. Returns the doubt that is left."""
         fresh = survey(before.glance.frame.colour(), self.stage.setup.lane.plane).setup
-        if fresh is None:
+        if fresh is None or not self._has_same_devil(fresh, before):
             return self.stage.setup.doubt or Doubt.ROW_UNCLEAR
         self.stage = Stage(fresh, before.glance)
         self._views, self._latest = {before.glance.frame: self.stage.first}, self.stage.first
         return fresh.doubt
+
+    def _has_same_devil(self, fresh: Setup, view: View) -> bool:
+        moved_mm = self.stage.lane_in(view).to_mm(fresh.devil.corners_px) - self.stage.setup.devil_mm
+        return bool(np.linalg.norm(moved_mm.mean(axis=0)) < TIDYING_MM)
 
     def _still(self, span_s: float) -> list[View]:
         """A few views that span the last moments."""

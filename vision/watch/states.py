@@ -23,6 +23,7 @@ class Task(Enum):
     LAUNCH = auto()  # Devil has left: open an attempt
     MEASURE = auto()  # something new lies still
     CLOSE = auto()  # end the attempt with whatever is known
+    DROP = auto()  # there was no attempt
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,8 +74,8 @@ def _between_attempts(watch: Watch, signs: Signs) -> tuple[Watch, Task | None]:
 
 def _during_attempt(watch: Watch, signs: Signs) -> tuple[Watch, Task | None]:
     now_s = signs.time_s
-    if signs.devil_in_place:  # a hand passed over it, or it has been put back
-        return watch.entering(State.READY, now_s), Task.CLOSE
+    if signs.devil_in_place:  # a hand passed over it
+        return watch.entering(State.READY, now_s), Task.DROP
     if now_s - max(watch.moved_s, watch.since_s) >= QUIET_S or now_s - watch.since_s >= LONGEST_FLIGHT_S:
         return watch.entering(State.LOOKING, now_s), Task.CLOSE
     if signs.landed and now_s >= watch.next_try_s:

@@ -8,7 +8,6 @@ import numpy as np
 
 from calibration.plane import Plane
 from calibration.saved import Calibration
-from referee.facts import Doubt
 from vision.attempt.contact import WindowSearch
 from vision.attempt.observer import Observation
 from vision.attempt.stage import Stage, View
@@ -124,7 +123,9 @@ class Watcher:
             self._watch = self._watch.entering(State.LOOKING, glance.time_s)
             return self._ended(self._follower.observation)
         elif task is Task.CLOSE and self._follower:
-            return self._ended(self._follower.close(put_back=self._signs.devil_in_place))
+            return self._ended(self._follower.close())
+        elif task is Task.DROP:
+            return self._ended(None)
         return None
 
     def _look(self, glance: Glance) -> None:
