@@ -12,7 +12,7 @@ from vision.attempt.stage import Stage, View
 from vision.cards.patches import Pyramid
 from vision.pictures import Millimetres, Picture
 from vision.table.lane import grid, sampled, shown
-from vision.table.row import long_axis
+from vision.table.scene import long_axis
 
 STEP_MM = 1.5
 ROOM_MM = 75.0  # round the straight line from start to rest, which a slide keeps to

@@ -18,7 +18,7 @@ from vision.motion.registration import Anchor, Placement
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane, box
 from vision.table.resting import Resting
-from vision.table.scene import FITTING_LIKELIHOOD, card_at, flat_cards, straightened_guesses
+from vision.table.scene import FITTING_LIKELIHOOD, card_at, flat_cards, straightened_guesses, with_border
 
 MIN_PATCH_CARDS = 0.12  # a dark Devil on a dark mat changes little but its print
 MAX_PATCHES = 3
@@ -145,7 +145,8 @@ def _sees_new_table(pyramid: Pyramid, lane: Lane) -> bool:
 
 
 def _fitted(pyramid: Pyramid, lane: Lane, guesses_px: list[Pixels], min_likelihood: float) -> list[Card]:
-    cards = flat_cards(lane.plane, fit_cards(pyramid, guesses_px, min_likelihood, lane.to_mm))
+    found = fit_cards(pyramid, guesses_px, min_likelihood, lane.to_mm)
+    cards = flat_cards(lane.plane, [with_border(lane.plane, card) for card in found])
     return [card for card in cards if is_in_picture(card, pyramid.picture) and card.side_sigmas_mm.mean() < MAX_SIDE_SIGMA_MM]
 
 

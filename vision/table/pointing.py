@@ -12,8 +12,8 @@ from vision.pictures import Millimetres, Pixels
 from vision.table.edge import find_edge
 from vision.table.lane import Lane
 from vision.table.resting import Resting
-from vision.table.row import IN_LINE_MM, SURE_GAP_MM, find_row, is_crosswise, long_axis
-from vision.table.scene import CARD_SIZE_MM, FITTING_LIKELIHOOD, Scene, card_at, flat_cards
+from vision.table.row import IN_LINE_MM, SURE_GAP_MM, find_row, is_crosswise
+from vision.table.scene import CARD_SIZE_MM, FITTING_LIKELIHOOD, Scene, card_at, flat_cards, long_axis
 from vision.table.setup import UNSEEN_EDGE_SIGMA_RAD, squared
 
 THUMB_SLACK = 1.2  # a tap may miss a card by a little

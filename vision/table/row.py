@@ -7,7 +7,7 @@ import numpy as np
 from vision.cards.card import Card
 from vision.pictures import Millimetres
 from vision.table.lane import Lane, grid
-from vision.table.scene import CARD_SIZE_MM, Scene, card_at
+from vision.table.scene import CARD_SIZE_MM, Scene, card_at, long_axis
 
 # H6 ends the row at a gap of "about half a card". Between these two, players could differ.
 SURE_GAP_MM, DOUBTFUL_GAP_MM = 28.0, 42.0
@@ -53,12 +53,6 @@ def find_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres
 def is_crosswise(corners_mm: Millimetres) -> bool:
     across_mm, along_mm = np.abs(long_axis(corners_mm))
     return bool(np.degrees(np.arctan2(along_mm, across_mm)) < CROSSWISE_DEG)
-
-
-def long_axis(corners_mm: Millimetres) -> Millimetres:
-    """A unit vector. Cards' corners start with a short side."""
-    axis = corners_mm[2:].sum(axis=0) - corners_mm[:2].sum(axis=0)
-    return np.asarray(axis / np.linalg.norm(axis))
 
 
 def _strays(scene: Scene, lane: Lane, row_mm: list[Millimetres], start_mm: Millimetres) -> list[Millimetres]:

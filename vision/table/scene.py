@@ -22,7 +22,9 @@ FIRST_LOOKS_PX = (640, 320, 1024)  # long sides to try while the cards' size is 
 SEED_LIKELIHOOD = 0.5
 # A shape that has exactly a card's size on the known plane needs less of a card's looks.
 FITTING_LIKELIHOOD = 0.08
-FREE_OVERLAP, EXACT_MM, SURE_COVER, CRISP_MM = 0.15, 3.5, 0.55, 1.0
+FREE_OVERLAP, EXACT_MM, SURE_COVER, CRISP_MM = 0.15, 3.5, 0.55, 1.25
+BORDERS_MM = (4.5, 11.0)  # both together
+UNSEEN_BORDER_SIGMA_MM = 1.2
 SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
 STRAIGHT_REACH_MM = 415.0
 
@@ -47,8 +49,8 @@ class Scene:
     def with_cards_near(self, guesses_px: list[Pixels]) -> "Scene":
         """Look closer at places where the plane suggests a card."""
         fresh = [guess for guess in guesses_px if all(overlap(guess, c.corners_px) < 0.6 for c in self.cards)]
-        found = flat_cards(self.plane, fit_cards(self.pyramid, fresh, FITTING_LIKELIHOOD, self.plane.to_mm))
-        return self._with(found)
+        found = fit_cards(self.pyramid, fresh, FITTING_LIKELIHOOD, self.plane.to_mm)
+        return self._with(flat_cards(self.plane, [with_border(self.plane, card) for card in found]))
 
     def with_expected_cards(self, guesses_px: list[Pixels]) -> "Scene":
         """Where the row says that a card should lie, four edges at a card's distances are enough, whatever its print."""
@@ -67,6 +69,7 @@ class Scene:
             card = fit_edges(self.pyramid, card.corners_px, FITTING_LIKELIHOOD)
             if not is_usable(card.corners_px):
                 return None
+        card = with_border(self.plane, card)
         sizes_mm, flaws_mm = shapes(self.corners_mm(card))
         exact = np.abs(np.r_[sizes_mm - CARD_SIZE_MM, flaws_mm]).max() < EXACT_MM
         cover = self.card_map.cover_at(np.array([scaled(card.corners_px, share) for share in (0.3, 0.7)])).mean()
@@ -118,6 +121,24 @@ def plane_from(picture: Picture, cards: list[Card], start: Plane | None = None) 
 
 def flat_cards(plane: Plane, cards: list[Card]) -> list[Card]:
     return [card for card in cards if fits(plane, card.corners_px[None])[0]]
+
+
+def with_border(plane: Plane, card: Card) -> Card:
+    """A white border on a white table does not show, and the outline is then the printed frame's. Add it back."""
+    corners_mm = plane.to_mm(card.corners_px)
+    sizes_mm, flaws_mm = shapes(corners_mm)
+    missing_mm = CARD_SIZE_MM - sizes_mm
+    if not (BORDERS_MM[0] < missing_mm.max() < BORDERS_MM[1] and missing_mm.min() > 0 and np.abs(flaws_mm).max() < EXACT_MM):
+        return card
+    whole_px = plane.to_px(card_at(corners_mm.mean(axis=0), long_axis(corners_mm)))
+    whole_px = whole_px if cv2.contourArea(whole_px.astype(np.float32), oriented=True) > 0 else whole_px[[1, 0, 3, 2]]
+    return replace(card, corners_px=whole_px, side_sigmas_mm=np.full(4, UNSEEN_BORDER_SIGMA_MM), sleeved=0.5)
+
+
+def long_axis(corners_mm: Millimetres) -> Millimetres:
+    """A unit vector. Cards' corners start with a short side."""
+    axis = corners_mm[2:].sum(axis=0) - corners_mm[:2].sum(axis=0)
+    return np.asarray(axis / np.linalg.norm(axis))
 
 
 def best_shrink(plane: Plane) -> float:

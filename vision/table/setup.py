@@ -10,8 +10,8 @@ from vision.cards.card import Card, scaled, shared_area
 from vision.pictures import Millimetres
 from vision.table.edge import Edge, find_edge
 from vision.table.lane import Lane
-from vision.table.row import FIRST_GAP_MM, IN_LINE_MM, Row, find_row, long_axis
-from vision.table.scene import Scene, card_at
+from vision.table.row import FIRST_GAP_MM, IN_LINE_MM, Row, find_row
+from vision.table.scene import Scene, card_at, long_axis
 
 UNSEEN_EDGE_SIGMA_RAD = np.radians(2.0)  # how squarely players lay cards by eye
 MAX_CANDIDATES = 4

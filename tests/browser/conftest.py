@@ -1,0 +1,46 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the browser tests need Chromium on the PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_phone(browser):
+    """Opens an address on a new phone. A script's error, or a request to another site, fails the test."""
+    contexts, faults = [], []
+
+    def open_at(url):
+        contexts.append(browser.new_context(**PHONE))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: "://127.0.0.1:" in sent.url or sent.url.startswith("data:") or faults.append(sent.url))
+        page.goto(url)
+        return page
+
+    yield open_at
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def phone(open_phone, server):
+    page = open_phone(server.pairing_link)
+    expect(page.locator("#hint")).to_have_text("Ready: 3 creatures")
+    return page
