@@ -1,11 +1,14 @@
 """What a whole process costs, start-up included. POSIX only."""
 
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+
+from api.cli.batch import usable_cores
 
 MAXRSS_PER_MB = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 
@@ -43,6 +46,18 @@ def judge(files, *options):
 
 def reference(name, files):
     return measure("tests.benchmarks.references", name, *files)
+
+
+def _use_one_thread():
+    import cv2  # not at the top: it would count towards the memory of each process measured
+
+    cv2.setNumThreads(1)
+
+
+def on_all_cores(work, jobs):
+    """Results in order. Each worker keeps to one thread."""
+    with multiprocessing.get_context("spawn").Pool(usable_cores(), _use_one_thread) as pool:
+        yield from pool.imap(work, jobs)
 
 
 def conclude(*targets):

@@ -30,7 +30,7 @@ def test_a_phone_is_shut_out_until_it_pairs(open_phone, server):
 
 def test_a_live_verdict_arrives_and_its_replay_plays(phone, server):
     server.jump()
-    expect(headline(phone)).to_have_text("Cleared")
+    expect(headline(phone)).to_have_text("Cleared!")
     expect(phone.locator("#latest-verdict")).to_contain_text("three +1/+1 counters")
     wait_for(lambda: phone.locator("#latest-verdict img").evaluate("picture => picture.naturalWidth"))
     tap(phone, "Slow replay")
@@ -43,7 +43,7 @@ def test_one_tap_decides_a_close_call_on_every_phone_and_can_be_undone(phone, op
     expect(other.locator("#hint")).to_contain_text("Ready")
     server.jump("too_close")
     tap(phone, "It cleared")
-    expect(headline(other)).to_have_text("Cleared")
+    expect(headline(other)).to_have_text("Cleared!")
     tap(other, "Undo")
     expect(phone.get_by_role("button", name="It failed")).to_be_visible()
 
@@ -61,7 +61,7 @@ def test_a_tap_on_the_evidence_measures_again(phone, server):
     server.jump("failed")
     tap(phone, "Measure again")
     phone.locator("dialog img").tap()
-    expect(headline(phone)).to_have_text("Cleared")
+    expect(headline(phone)).to_have_text("Cleared!")
     tap(phone, "Undo measuring")
     expect(headline(phone)).to_have_text("Failed")
 

@@ -74,6 +74,8 @@ def test_the_token_outlives_a_restart_until_it_is_renewed(tmp_path):
             server.api.post("/pairing/renew").raise_for_status()
             phone.wait_for_end()
         assert server.token != first
+        assert server.api.get("/table").status_code == 200  # whoever renewed it gets a new cookie
+        server.api.cookies.clear()
         assert server.api.get("/table").status_code == 401
     assert os.name != "posix" or (tmp_path / "token").stat().st_mode & 0o077 == 0
 

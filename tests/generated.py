@@ -1,0 +1,60 @@
+"""Judging the generator's scenes. The networks were trained, and the thresholds chosen, on seeds below 100."""
+
+from functools import cache
+
+import numpy as np
+
+from fixtures.generator.film import Film
+from fixtures.generator.folds import fold_still
+from fixtures.generator.jumps import write_script
+from fixtures.generator.stills import card_still, random_camera
+from fixtures.generator.stock import Stock
+from tests.grading import judge_pictures
+from vision.cards.card import area, overlap, shared_area
+from vision.cards.finder import find_cards
+from vision.folds.counter import count_folds
+from vision.table.lane import shown
+
+SEED = 1000
+MATCH_OVERLAP = 0.85
+WHOLE_SHARE = 0.9
+
+
+@cache
+def stock(seed):
+    return Stock(seed)
+
+
+def judge_jump(number, kind, seed=SEED, **hand):
+    """(true attempts, verdicts, what is hard about the picture). `hand` may set `skin` and `glove`."""
+    rng = np.random.default_rng([seed, number])
+    script = write_script(stock(seed), rng, kind)
+    vars(script).update(hand)
+    film = Film(stock(seed), rng, script)
+    return script.truth, [judged.verdict for judged in judge_pictures(film.frames())], film.looks
+
+
+def count_token(number, case, seed=SEED):
+    """(true folds, folds counted). None stands for "cannot tell"."""
+    still = fold_still(stock(seed), np.random.default_rng([seed, number]), case)
+    return still.folds, count_folds(still.picture, still.at_px).folds
+
+
+def find_in_still(number, seed=SEED):
+    """(corner error in mm, or None if missed, for each whole card; how many false cards)."""
+    rng = np.random.default_rng([seed, number])
+    still = card_still(stock(seed), rng, random_camera(rng, (960, 720), np.exp(rng.uniform(0.1, 1.3))))
+    found = [card.corners_px for card in find_cards(still.picture)]
+    errors_mm = []
+    for card in still.cards:
+        if card.visible_share > WHOLE_SHARE and shown(still.picture, card.corners_px).all():
+            best = max(found, key=lambda corners: overlap(corners, card.corners_px), default=None)
+            matched = best is not None and overlap(best, card.corners_px) >= MATCH_OVERLAP
+            errors_mm.append(_corner_error_mm(best, card.corners_px) if matched else None)
+    on_cards = [sum(shared_area(corners, card.corners_px) for card in still.cards) / area(corners) for corners in found]
+    return errors_mm, sum(share < 0.5 for share in on_cards)
+
+
+def _corner_error_mm(found_px, true_px):
+    mean_px = np.linalg.norm(found_px[:, None] - true_px, axis=2).min(axis=0).mean()
+    return float(mean_px * np.sqrt(63 * 88 / area(true_px)))

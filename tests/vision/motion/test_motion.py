@@ -1,0 +1,29 @@
+import cv2
+import numpy as np
+import pytest
+
+from calibration.plane import transform
+from tests.media import picture_at
+from vision.motion.difference import changed, difference, tones
+from vision.motion.registration import Anchor
+
+
+@pytest.fixture(scope="module")
+def table():
+    return cv2.resize(picture_at("handheld.mp4", 0), (320, 180), interpolation=cv2.INTER_AREA)
+
+
+def test_a_change_of_light_is_no_change_but_a_card_is(table):
+    lamp = np.linspace(0.55, 0.8, 320)[None, :, None] * (1 + 0.08 * np.sin(np.arange(180) / 6))[:, None, None]
+    later = (table * lamp).astype(np.uint8)
+    assert changed(difference(tones(later), tones(table))).mean() < 0.002
+    later[20:45, 20:38] = (200, 20, 200)
+    assert changed(difference(tones(later), tones(table)))[22:43, 22:36].all()
+
+
+def test_a_moved_camera_is_placed_to_a_fraction_of_a_pixel(table):
+    anchor, move = Anchor(table, np.ones(table.shape[:2], np.uint8)), cv2.getRotationMatrix2D((120, 70), 2, 1.03)
+    placement = anchor.place(cv2.warpAffine(table, move, (320, 180), borderMode=cv2.BORDER_REFLECT), np.eye(3))
+    assert transform(move @ (160, 90, 1), placement.to_anchor) == pytest.approx((160, 90), abs=0.2)
+    assert anchor.place(table // 2, np.eye(3)).unmoved
+    assert anchor.place(np.ascontiguousarray(table[::-1]), np.eye(3)) is None
