@@ -1,0 +1,110 @@
+"""The real server, live: python -m tests.benchmarks.live_table load FOLDER | latency"""
+
+import argparse
+import tempfile
+import threading
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import cv2
+import httpx
+import numpy as np
+import psutil
+
+from api.service.cameras import Programme
+from api.service.pipeline import Pipeline
+from tests.benchmarks import long_recordings
+from tests.benchmarks.processes import conclude
+from tests.grading import FIXTURES, labelled_clips, timed_pictures
+from tests.media import encode
+from tests.serving import ProcessServer, ThreadServer, wait_for
+from vision.sources.played_file import PlayedFile
+
+CORE_SHARE, LATENCY_S, PHONES = 0.5, 0.7, 6
+VIEW_EVERY_S = 0.25
+JUMPS = ("glove-clears.mp4", "close-fail.mp4", "close-clear.mp4", "slide.mp4", "handheld.mp4", "pen.mp4")
+
+
+def load(folder, clips):
+    """CPU of the whole `serve` process, while it watches real play at 720p30."""
+    shares = []
+    for path in sorted(clips.glob("*.mp4")):
+        resized = (cv2.resize(picture, (1280, 720)) for _, picture in timed_pictures(path))
+        copy = encode(folder / "play.mp4", ((n / 30, each) for n, each in enumerate(resized)), options=long_recordings.ORDINARY_H264)
+        with ProcessServer(folder / path.stem, copy, real=True) as server, server.listen() as phone:
+            server.wait_for_state("looking", "ready")
+            process, started_s = psutil.Process(server.process.pid), time.monotonic()
+            used_s = sum(process.cpu_times()[:2])
+            phone.next("table", state="ended")
+            shares.append((sum(process.cpu_times()[:2]) - used_s) / (time.monotonic() - started_s))
+        print(f"{path.name}: {shares[-1]:.2f} of a core")
+    conclude((f"under {CORE_SHARE} of a core", max(shares) < CORE_SHARE))
+
+
+RESTED_AT_S = []
+
+
+class TimedFile(PlayedFile):
+    """Notes when Devil truly comes to rest, by the wall clock."""
+
+    def __iter__(self):
+        rest_s = next(clip for path, clip in labelled_clips(FIXTURES / "clips") if path.name == self.name)["attempts"][0]["rest_s"]
+        RESTED_AT_S.append(time.monotonic() + rest_s)
+        return super().__iter__()
+
+
+class TimedPipeline(Pipeline):
+    def open_camera(self, spec):
+        return TimedFile(Path(spec))
+
+
+def latency(folder, rounds):
+    """Six phones listen and watch the live view, and an upload is being judged throughout."""
+    long_recordings.jumps(folder / "upload.mp4", 40)
+    clips = tuple(str(FIXTURES / "clips" / name) for name in JUMPS * rounds)
+    programme, done = Programme(clips, recorded=True, repeats=False, interval_s=0.2), threading.Event()
+
+    def watch(server):
+        while not done.wait(VIEW_EVERY_S):
+            with suppress(httpx.HTTPError):
+                server.api.get("/view")
+
+    with ThreadServer(folder / "data", pipeline=TimedPipeline(), programme=programme) as server, ExitStack() as stack:
+        phones = [stack.enter_context(server.listen()) for _ in range(PHONES)]
+        for _ in range(PHONES):
+            threading.Thread(target=watch, args=(server,), daemon=True).start()
+        uploads = [server.send(folder / "upload.mp4") for _ in range(2 * rounds)]
+
+        def live(phone):
+            return [when for name, data, when in phone.heard if name == "verdict" and data["source"] == "live"]
+
+        wait_for(lambda: all(len(live(phone)) == len(clips) for phone in phones), "every verdict", 10 * len(clips))
+        done.set()
+        busy, lost = server.get(f"/uploads/{uploads[-1]}")["status"] != "done", server.table.live.backlog.dropped_moving
+    delays_s = np.max([live(phone) for phone in phones], axis=0) - RESTED_AT_S
+    print(f"{len(delays_s)} jumps: median {np.median(delays_s):.2f} s, worst {delays_s.max():.2f} s")
+    worst_s = np.percentile(delays_s, 95)
+    conclude(
+        (f"95th percentile {worst_s:.2f} s (under {LATENCY_S})", worst_s < LATENCY_S),
+        (f"{lost} moving frames lost", not lost),
+        ("an upload was being judged to the end", busy),
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=("load", "latency"))
+    parser.add_argument("folder", type=Path, nargs="?", help="for load: clips of real play")
+    parser.add_argument("--rounds", type=int, default=4, help="for latency: of six jumps each")
+    arguments = parser.parse_args()
+    cv2.setNumThreads(1)  # as the command does
+    with tempfile.TemporaryDirectory() as folder:
+        if arguments.what == "latency":
+            latency(Path(folder), arguments.rounds)
+        else:
+            load(Path(folder), arguments.folder or parser.error("load needs a folder"))
+
+
+if __name__ == "__main__":
+    main()
