@@ -23,8 +23,8 @@ from vision.folds.views import CARD_MM, MM_PER_PX, cut
 SIDE_PX = 120  # more than a view, so that training can shift it
 SUBJECT, OTHER_TOKEN, OTHER_CARD = 1, 2, 3
 UNKNOWN = -1
-KINDS = {"token": 0.585, "whole": 0.13, "uneven": 0.025, "covered": 0.04, "clutter": 0.1, "die": 0.05, "nothing": 0.07}
-FOLDS = {1: 0.28, 2: 0.32, 3: 0.31, 4: 0.09}
+KINDS = {"token": 0.6, "whole": 0.1, "uneven": 0.04, "covered": 0.04, "clutter": 0.1, "die": 0.05, "nothing": 0.07}
+FOLDS = {1: 0.3, 2: 0.33, 3: 0.32, 4: 0.05}
 RECORD = np.dtype(
     [
         ("view", np.uint8, (SIDE_PX, SIDE_PX, 3)),
@@ -69,7 +69,7 @@ class Renderer:
         size_class, scale = {"token": folds, "whole": 0, "uneven": BETWEEN}.get(kind, NO_TOKEN), 1.0
         if kind in ("token", "whole") and rng.random() < 0.06 and (not folding or folding.open_deg < 30):
             size_class, scale = BETWEEN, 2 ** (rng.choice([-1, 1]) * rng.uniform(0.22, 0.28))
-        scale *= np.exp(rng.normal(0.005, 0.032, 1).clip(-0.08, 0.08) + rng.normal(0, 0.012, 2))
+        scale *= np.exp(rng.normal(0.01, 0.027, 1).clip(-0.08, 0.08) + rng.normal(0, 0.012, 2))
         roll = rng.normal(0, 0.06 + 0.02 / (np.radians(camera.tilt_deg) + 0.02))
         turn = np.array([[np.cos(roll), np.sin(roll)], [-np.sin(roll), np.cos(roll)]])
         middle_px, shift_px = self.aim(canvas, corners_mm, kind)

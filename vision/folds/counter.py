@@ -6,16 +6,18 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
+from calibration.fit import CARD_MM
 from calibration.plane import Plane
-from vision.cards.card import Card, scaled
+from vision.cards.card import Card, clockwise, scaled
+from vision.cards.fitting import fit_cards
 from vision.cards.patches import Pyramid
-from vision.folds.impressions import BETWEEN, NO_TOKEN, impressions, mask_to_mm
+from vision.folds.impressions import BETWEEN, MOST_FOLDS, NO_TOKEN, impressions, mask_to_mm
 from vision.folds.scale import agreed_plane, whole_cards
 from vision.folds.views import Gaze
 from vision.pictures import Picture, Pixels
 from vision.table.lane import grid, shown
 from vision.table.pointing import card_under
-from vision.table.scene import flat_cards, plane_from
+from vision.table.scene import FITTING_LIKELIHOOD, flat_cards, plane_from
 
 SURE = 0.8
 MAX_RIVAL = 0.08  # the likelihood of any other count
@@ -26,6 +28,9 @@ RECENTRINGS = 2
 SEARCH_STEP_MM, SEARCH_REACH_MM = 70.0, 490.0
 SAME_TOKEN_MM = 45.0
 MIN_MARK_PX = 12
+RECTANGULAR = 0.8  # of its box
+PLIES_MM, SIDE_SIGMA_MM, SIDE_SIGMA_SHARE = 1.0, 0.9, 0.04  # the plies never lie exactly on each other
+SHUT_WEIGHT, OPEN_WEIGHT, DOUBTFUL_WEIGHT = 10.0, 0.55, 0.1  # an open token's footprint may have any size
 
 
 class Obstacle(Enum):
@@ -58,7 +63,17 @@ def count_folds(picture: Picture, at_px: Pixels | None, own_plane: Plane | None 
         joint = plane_from(picture, whole)
         plane = joint if len(flat_cards(joint, whole)) == len(whole) else plane
     count = _search(pyramid, plane) if at_px is None else _count_at(pyramid, plane, at_px)
+    if count.folds == 0 and not _lies_flat(pyramid, plane, count):
+        count = replace(count, folds=None, obstacle=Obstacle.BETWEEN)  # once folded and wide open, it is as large
     return replace(count, scale_cards=tuple(others))
+
+
+def _lies_flat(pyramid: Pyramid, plane: Plane, count: Count) -> bool:
+    if count.outline_px is None:
+        return False
+    corners_mm = cv2.boxPoints(cv2.minAreaRect(plane.to_mm(count.outline_px).astype(np.float32)))
+    guess_px = clockwise(plane.to_px(corners_mm.astype(float)))
+    return bool(flat_cards(plane, fit_cards(pyramid, [guess_px], FITTING_LIKELIHOOD, plane.to_mm)))
 
 
 def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
@@ -76,13 +91,35 @@ def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
         return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
     zoomed = (replace(gaze, corners_px=scaled(gaze.corners_px, zoom)).view(pyramid) for zoom in ZOOMS)
     views = [mirrored for view in zoomed for mirrored in (view, view[:, ::-1])]
-    classes = np.mean([each.classes for each in impressions(views, [gaze.tilt_rad] * len(views))], axis=0)
+    seen = impressions(views, [gaze.tilt_rad] * len(views))
+    classes = np.mean([each.classes for each in seen], axis=0)
+    by_looks = int(classes[:BETWEEN].argmax())
+    classes *= _footprint_support(seen[len(seen) // 2 - 1].subject, gaze.tilt_rad)
+    classes /= classes.sum()
     best = int(classes.argmax())
     if best == NO_TOKEN:
         return Count(obstacle=Obstacle.NO_TOKEN)
-    if best == BETWEEN or classes[best] < SURE or np.delete(classes[:BETWEEN], best).max() > MAX_RIVAL:
+    if best != by_looks or classes[best] < SURE or np.delete(classes[:BETWEEN], best).max() > MAX_RIVAL:
         return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
     return Count(best, outline_px=outline_px)
+
+
+def _footprint_support(subject: Picture, tilt_rad: float) -> Pixels:
+    """A weight for each class. A token that lies shut shows a rectangle, one of whose sides each fold has halved."""
+    weights = np.ones(NO_TOKEN + 1)
+    weights[MOST_FOLDS] = DOUBTFUL_WEIGHT  # a three-fold token on edge looks as small
+    if not (marks := _marks(subject)):
+        return weights
+    outline_mm = mask_to_mm(max(marks, key=cv2.contourArea).reshape(-1, 2).astype(float))
+    on_table_mm = (outline_mm * (1, 1 / np.cos(tilt_rad))).astype(np.float32)
+    sides_mm = np.sort(cv2.minAreaRect(on_table_mm)[1])
+    if cv2.contourArea(on_table_mm) < RECTANGULAR * sides_mm.prod():
+        return weights
+    for folds in range(MOST_FOLDS + 1):
+        leaves_mm = np.sort([CARD_MM / (2**across, 2 ** (folds - across)) for across in range(folds + 1)])
+        misfits = (sides_mm - leaves_mm - PLIES_MM) / (SIDE_SIGMA_MM + SIDE_SIGMA_SHARE * leaves_mm)
+        weights[folds] *= OPEN_WEIGHT + SHUT_WEIGHT * np.exp(-0.5 * (misfits**2).sum(axis=1)).max()
+    return weights
 
 
 def _search(pyramid: Pyramid, plane: Plane) -> Count:
