@@ -135,7 +135,7 @@ def unproject(terms: Floats, size_px: tuple[int, int], points_px: Floats) -> Flo
 
 
 def _stretch(seen: Floats, barrel: Floats | float) -> Floats:
-    radius_squared = np.minimum((seen**2).sum(axis=-1, keepdims=True), 2.0)  # the model ends at the corners
+    radius_squared = np.minimum(seen[..., :1] ** 2 + seen[..., 1:] ** 2, 2.0)  # the model ends at the corners
     return np.asarray(1 + barrel * radius_squared)
 
 

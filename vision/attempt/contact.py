@@ -63,7 +63,8 @@ class Zone:
         window = Window((rear_px[0], rear_px[1]), side_px, np.arctan2(right, -down))
         picture = view.glance.frame.colour()
         to_zone = cv2.invertAffineTransform(window.to_picture(ZONE_PX))
-        seen = window.cut(np.ones(picture.shape[:2], np.uint8), ZONE_PX)
+        seen = cv2.warpAffine(np.ones(picture.shape[:2], np.uint8), to_zone, (ZONE_PX, ZONE_PX), flags=cv2.INTER_NEAREST)
+        seen = cv2.erode(seen, np.ones((5, 5), np.uint8))  # the picture's border blurs into black
         return cls(view.time_s, window.cut(picture, ZONE_PX), seen, lane.to_px(devil_mm) @ to_zone[:, :2].T + to_zone[:, 2])
 
     @cached_property

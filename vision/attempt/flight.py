@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import cv2
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from vision.attempt.prints import OTHER_PRINT, likeness, likeness_either_way, print_at
 from vision.attempt.stage import Stage, View
 from vision.cards.patches import Pyramid
-from vision.pictures import Millimetres, Picture
+from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import grid, sampled, shown
 from vision.table.scene import long_axis
 
@@ -19,6 +18,8 @@ ROOM_MM = 75.0  # round the straight line from start to rest, which a slide keep
 TEMPLATE_MM = 60.0  # half the side of a square that holds the card at any angle
 UNDER_WAY_MM = 12.0  # nearer than this to either end, a frame shows neither a flight nor a slide
 MAX_FRAMES = 12
+SURE_HANG_FRAMES = 3
+OFF_COURSE_MM = 12.0
 BLUR_SHARES = (0.0, 0.3, 0.6, 1.0)  # of the time between frames, for which the shutter may be open
 FIT_STEPS, WILD_STRETCH = 10, 0.35
 FOLLOWED, LOST = 0.87, 0.78  # likenesses
@@ -42,6 +43,8 @@ class Pose:
 
     @property
     def is_in_air(self) -> bool:
+        if not self.is_flat and abs(self.place_mm[0]) > OFF_COURSE_MM:  # nothing like it lies on the way
+            return True
         slack = 1 if self.likeness >= FOLLOWED else 3  # a poor fit must be much further out
         return self.likeness < LOST or self.swell > slack * AIRBORNE_SWELL or self.squash > slack * AIRBORNE_SQUASH
 
@@ -55,24 +58,32 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, rest_mm: Mill
         return True  # it has turned over
     if likeness(start_print, rest_print) < likeness(start_print, rest_print[::-1, ::-1]):
         rest_mm = np.roll(rest_mm, 2, axis=0)
-    course = _Course(start_mm, rest_mm, after)
-    between = list(views[1:-1])
-    chosen = sorted(set(np.linspace(0, len(between) - 1, min(len(between), MAX_FRAMES)).round().astype(int)))
-    poses = [course.pose(between[index], views) for index in chosen]
-    under_way = [pose for pose in poses if pose and (pose.likeness < FOLLOWED or course.is_under_way(pose))]
+    course = _Course(start_mm, rest_mm, views, after)
+    chosen = np.linspace(1, len(views) - 2, max(min(len(views) - 2, MAX_FRAMES), 0)).round().astype(int)
+    under_way: list[Pose] = []
+    hang = longest_hang = unseen = 0
+    for pose in (course.pose(views[index]) for index in chosen):
+        unseen += pose is None
+        if pose and (not pose.is_flat or course.is_under_way(pose)):
+            under_way.append(pose)
+            hang = hang + 1 if pose.is_in_air else 0
+            longest_hang = max(hang, longest_hang)
+        if hang == SURE_HANG_FRAMES:
+            return True
     flat, in_air = sum(pose.is_flat for pose in under_way), sum(pose.is_in_air for pose in under_way)
-    longest_hang = max((len(list(run)) for up, run in groupby(pose.is_in_air for pose in under_way) if up), default=0)
-    if longest_hang >= 3 or (longest_hang == 2 and in_air >= 0.3 * len(under_way)):
+    if longest_hang == SURE_HANG_FRAMES - 1 and in_air >= 0.3 * len(under_way):
         return True
     # The frame in which it starts is blurred unevenly, and may fit badly.
-    seen_throughout = flat >= max(SEEN_SLIDING_FRAMES, 0.7 * len(under_way), 5 * in_air) and None not in poses
+    seen_throughout = flat >= max(SEEN_SLIDING_FRAMES, 0.7 * len(under_way), 5 * in_air) and not unseen
     return False if seen_throughout and course.length_mm >= SEEN_SLIDING_MM else None
 
 
 class _Course:
     """The straight way from Devil's start to its rest, in millimetres across it and along it."""
 
-    def __init__(self, start_mm: Millimetres, rest_mm: Millimetres, after: View) -> None:
+    def __init__(self, start_mm: Millimetres, rest_mm: Millimetres, views: Sequence[View], after: View) -> None:
+        self._start_s, self._duration_s = views[0].time_s, views[-1].time_s - views[0].time_s
+        self._frame_s = self._duration_s / max(len(views) - 1, 1)
         self._origin_mm = start_mm.mean(axis=0)
         travel_mm = rest_mm.mean(axis=0) - self._origin_mm
         self.length_mm = float(np.linalg.norm(travel_mm))
@@ -80,7 +91,7 @@ class _Course:
         self._axes = np.array([(along[1], -along[0]), along])
         self._spin_deg = np.degrees(np.angle((long_axis(rest_mm) @ (1, 1j)) / (long_axis(start_mm) @ (1, 1j))))
         square_mm = np.arange(-TEMPLATE_MM, TEMPLATE_MM + 0.1, STEP_MM)
-        self._card = self._view(after, grid(square_mm, square_mm + self.length_mm))
+        self._card = _grey(after, self._places_px(after, grid(square_mm, square_mm + self.length_mm)))
         corners_px = ((rest_mm - rest_mm.mean(axis=0)) @ self._axes.T + TEMPLATE_MM) / STEP_MM
         self._mask = cv2.fillConvexPoly(np.zeros(self._card.shape, np.uint8), corners_px.round().astype(np.int32), 1)
         room_mm = ROOM_MM + 20
@@ -88,32 +99,36 @@ class _Course:
         self._corridor_mm = grid(
             np.arange(-room_mm, room_mm, STEP_MM), np.arange(-room_mm, self.length_mm + room_mm, STEP_MM)
         )
+        self._placed: tuple[View, Pixels] | None = None
+        self._background = self._corridor(views[0]), self._corridor(views[-1])
 
     def is_under_way(self, pose: Pose) -> bool:
         return bool(UNDER_WAY_MM < pose.place_mm[1] < self.length_mm - UNDER_WAY_MM)
 
-    def pose(self, view: View, views: Sequence[View]) -> Pose | None:
+    def pose(self, view: View) -> Pose | None:
         """None where the camera does not show the place at which a sliding Devil would be."""
-        duration_s = views[-1].time_s - views[0].time_s
-        left = 1 - (view.time_s - views[0].time_s) / duration_s
+        left = 1 - (view.time_s - self._start_s) / self._duration_s
         expected_mm = np.array([0, self.length_mm * (1 - left**2)])  # friction slows it evenly
         if not shown(view.glance.picture, view.lane.to_px(self._origin_mm + expected_mm @ self._axes), 8):
             return None
-        frame_s = float(np.median(np.diff([each.time_s for each in views])))
-        step_mm = 2 * self.length_mm * left / duration_s * frame_s
-        corridor = self._view(view, self._corridor_mm)
-        background = self._view(views[0], self._corridor_mm), self._view(views[-1], self._corridor_mm)
+        step_mm = 2 * self.length_mm * left / self._duration_s * self._frame_s
+        corridor = self._corridor(view)
         tries = (
-            self._match(corridor, background, self._spin_deg * share, step_mm * BLUR_SHARES[2])
+            self._match(corridor, self._spin_deg * share, step_mm * BLUR_SHARES[2])
             for share in (left**2, left, min(1.0, left + 0.3))
         )
         _, turn_deg, place_px = max(tries, key=lambda attempt: attempt[0])
-        fits = (self._fit(corridor, turn_deg, place_px, step_mm * share) for share in BLUR_SHARES)
+        layers = cv2.merge([corridor, *(cv2.Sobel(corridor, -1, x, 1 - x, ksize=1, scale=0.5) for x in (1, 0))])
+        fits = (self._fit(layers, turn_deg, place_px, step_mm * share) for share in BLUR_SHARES)
         return max(fits, key=lambda pose: pose.likeness)
 
-    def _view(self, view: View, points_mm: Millimetres) -> Picture:
-        picture = sampled(view.glance.picture, view.lane.to_px(self._origin_mm + points_mm @ self._axes))
-        return cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32), (3, 3), 0)
+    def _places_px(self, view: View, points_mm: Millimetres) -> Pixels:
+        return view.lane.to_px(self._origin_mm + points_mm @ self._axes)
+
+    def _corridor(self, view: View) -> Picture:
+        if self._placed is None or self._placed[0].placement is not view.placement:
+            self._placed = view, self._places_px(view, self._corridor_mm)
+        return _grey(view, self._placed[1])
 
     def _template(self, turn_deg: float, blur_mm: float) -> tuple[Picture, Picture]:
         """The card as it would look on the move, and the part of that which is all card."""
@@ -125,24 +140,23 @@ class _Course:
         return card, mask
 
     def _match(
-        self, corridor: Picture, background: tuple[Picture, Picture], turn_deg: float, blur_mm: float
+        self, corridor: Picture, turn_deg: float, blur_mm: float
     ) -> tuple[float, float, Picture]:
         card, mask = (each[::2, ::2] for each in self._template(turn_deg, blur_mm))
         scores = cv2.matchTemplate(corridor[::2, ::2], card, cv2.TM_CCOEFF_NORMED, mask=mask)
         # A creature may look much like Devil, but it is there all along.
-        for still in background:
+        for still in self._background:
             already = cv2.matchTemplate(still[::2, ::2], card, cv2.TM_CCOEFF_NORMED, mask=mask)
             scores = np.where(np.abs(scores - already) < 0.03, scores - 0.3, scores)
         _, best, _, place_px = cv2.minMaxLoc(np.nan_to_num(scores, nan=-1, posinf=-1, neginf=-1))
         return best, turn_deg, 2.0 * np.array(place_px)
 
-    def _fit(self, corridor: Picture, turn_deg: float, place_px: Picture, blur_mm: float) -> Pose:
+    def _fit(self, layers: Picture, turn_deg: float, place_px: Picture, blur_mm: float) -> Pose:
         """Stretch the card's print until it best matches the frame: Gauss-Newton, with the light as two more terms."""
         card, mask = self._template(turn_deg, blur_mm)
         rows, columns = np.nonzero(mask)
         offsets = np.c_[columns, rows, np.ones(len(rows))] - (TEMPLATE_MM / STEP_MM, TEMPLATE_MM / STEP_MM, 0)
         wanted = card[rows, columns]
-        layers = np.dstack([corridor, *np.gradient(corridor)[::-1]])
         to_corridor = np.c_[np.eye(2), place_px + TEMPLATE_MM / STEP_MM]
         for _ in range(FIT_STEPS):
             seen, *slopes = sampled(layers, (offsets @ to_corridor.T)[None])[0].T
@@ -155,3 +169,8 @@ class _Course:
         swell = np.linalg.norm(to_corridor[0, :2]) - 1
         squash = 1 - np.linalg.svd(to_corridor[:, :2])[1][-1]
         return Pose(alike, self._corner_mm + to_corridor[:, 2] * STEP_MM, float(swell), float(squash))
+
+
+def _grey(view: View, places_px: Pixels) -> Picture:
+    grey = cv2.cvtColor(sampled(view.glance.picture, places_px), cv2.COLOR_BGR2GRAY)
+    return cv2.GaussianBlur(grey.astype(np.float32), (3, 3), 0)

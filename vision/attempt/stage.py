@@ -56,6 +56,7 @@ class Stage:
         self.places_mm = self.small_lane.to_mm(grid(*(np.arange(float(side)) for side in self._small_px)))
         self.row_end_mm = max(corners[:, 1].max() for corners in setup.row_mm)
         self.table = self.between(5, self.row_end_mm + TABLE_BEYOND_ROW_MM, TABLE_HALF_WIDTH_MM)
+        self._ahead = self.between(5, np.inf, np.inf)
         self.lane_mask = self.between(0, self.row_end_mm + CARD_SIZE_MM[1], 70)
         self.vacated = self.mask_of(scaled(setup.devil_mm, 1.15))
         self.flick_zone = self.mask_of(FLICK_ZONE_MM)
@@ -73,9 +74,9 @@ class Stage:
         """In the pixels of the view's whole frame."""
         return self.setup.lane.seen_from(self.to_setup(view.placement))
 
-    def stirs(self, view: View, other: View) -> bool:
-        """Whether anything on the table differs between them."""
-        return self.cards_in(changed(view.minus(other)) & self.table) > STIR_CARDS
+    def stirs(self, view: View, other: View, *, anywhere: bool = False) -> bool:
+        """Whether anything differs between them within a jump's reach, or `anywhere` this side of the edge."""
+        return self.cards_in(changed(view.minus(other)) & (self._ahead if anywhere else self.table)) > STIR_CARDS
 
     def row_stirs(self, view: View, other: View) -> bool:
         return self.cards_in(solid(view.minus(other)) & self.lane_mask) > 2 * STIR_CARDS

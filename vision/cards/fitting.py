@@ -1,5 +1,6 @@
 """From rough outlines to exact ones: settle each on its card, then fit its four outer edges."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from vision import networks
 from vision.cards import patches
-from vision.cards.card import Card, area, overlap
+from vision.cards.card import Card, area, overlap, shared_area
 from calibration.plane import transform
 from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
@@ -19,9 +20,12 @@ Flatten = Callable[[Pixels], Pixels]
 ROUNDS = ((0.0, 0.88), (0.001, 0.8), (0.1, 0.75))  # likelihood to go on, and the overlap that makes twins
 FITTING_CAN_GAIN = 0.02  # an outline with less than this share of the likelihood needed is not worth fitting
 EVEN_SIGMA_MM, CRISP_WEIGHT = 0.75, 3.0  # edges this vague say nothing either way
+SURE = 0.9
 MIN_SIDE_PX = 8
 DEPTHS_MM = np.array([89.0, 64.0, 89.0, 64.0])  # between bare and sleeved, behind each side
 PEAK_ROWS = 2
+TURNS = (np.arange(4)[:, None] + np.arange(4)) % 4  # the corners' order, starting from each
+NEAR_ROWS = np.array([np.convolve(row, np.hanning(7), "same") for row in np.eye(patches.STRIP_SHAPE[0])])
 BATCH = 8  # one fixed size, as OpenCV lays a network out afresh for each new shape
 
 
@@ -37,7 +41,7 @@ def fit_cards(
         scored = _without_twins(scored, twin_overlap)
     cards = []
     for likelihood, corners_px in scored:
-        if likelihood >= floor_to_fit:
+        if likelihood >= floor_to_fit and not any(_rules_out(card, likelihood, corners_px) for card in cards):
             lengths = side_lengths(flatten(corners_px) if flatten else corners_px)
             short_side_first = np.roll(corners_px, int(lengths[::2].sum() > lengths[1::2].sum()), axis=0)
             rough = fit_edges(pyramid, short_side_first).corners_px
@@ -46,6 +50,11 @@ def fit_cards(
     looks = _corrected(pyramid, [card.corners_px for card in cards])
     weighed = (_weighed(card, exact) for card, (exact, _) in zip(cards, looks, strict=True))
     return sorted((card for card in weighed if card.likelihood >= min_likelihood), key=lambda card: -card.likelihood)
+
+
+def _rules_out(card: Card, likelihood: float, corners_px: Pixels) -> bool:
+    """A doubtful outline that lies mostly on a sure card is a part of that card."""
+    return card.likelihood > SURE > 2 * likelihood and shared_area(corners_px, card.corners_px) > 0.7 * area(corners_px)
 
 
 def _weighed(card: Card, looks: float) -> Card:
@@ -57,16 +66,16 @@ def _weighed(card: Card, looks: float) -> Card:
 
 def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> Card:
     """`corners_px` must start with a short side, and be within a few millimetres of the truth."""
-    turned = [np.roll(corners_px, -side, axis=0) for side in range(4)]
+    turned = corners_px[TURNS]
     strips = [patches.side_strip(pyramid, turned[side], DEPTHS_MM[side]) for side in range(4)]
     answer = networks.run("edges", networks.standardised(np.hstack(strips)[None]))[0]
     inward_mm, sigmas_mm = _read_edges(answer[:2])
     lines = []
     for side in range(4):
-        probes = np.c_[patches.STRIP_PROBES, inward_mm[:, side] / DEPTHS_MM[side]]
-        ends = np.c_[transform(probes, card_to_picture(turned[side])), np.ones(2)]
-        lines.append(np.cross(ends[0], ends[1]))
-    meetings = np.cross(np.roll(lines, 1, axis=0), lines)
+        probes = np.array([patches.STRIP_PROBES, inward_mm[:, side] / DEPTHS_MM[side]]).T
+        (x0, y0), (x1, y1) = transform(probes, card_to_picture(turned[side])).tolist()
+        lines.append((y0 - y1, x1 - x0, x0 * y1 - x1 * y0))
+    meetings = np.cross(lines[-1:] + lines[:-1], lines)
     sleeved = float(networks.sigmoid(answer[2].mean()))
     return Card(meetings[:, :2] / meetings[:, 2:], sigmas_mm.mean(axis=0), likelihood, sleeved)
 
@@ -77,7 +86,7 @@ def _read_edges(logits: Picture) -> tuple[Pixels, Pixels]:
     rows = np.arange(weights.shape[1])[None, :, None]
     rows_mm = patches.STRIP_ROWS_MM[None, :, None]
     # The probes vote together, so that they do not settle on two different edges.
-    agreed = np.apply_along_axis(np.convolve, 1, weights, np.hanning(7), mode="same")
+    agreed = NEAR_ROWS @ weights
     peak = np.argmax(weights * np.sqrt(agreed[::-1] + 0.01), axis=1)
     near = weights * (np.abs(rows - peak[:, None]) <= PEAK_ROWS)
     place_mm = (near * rows_mm).sum(axis=1) / near.sum(axis=1)
@@ -99,17 +108,20 @@ def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[tuple[float, 
 
 
 def _without_twins(scored: list[tuple[float, Pixels]], twin_overlap: float) -> list[tuple[float, Pixels]]:
-    kept: list[tuple[float, Pixels]] = []
-    for likelihood, corners_px in sorted(scored, key=lambda pair: -pair[0]):
-        if is_usable(corners_px) and all(overlap(corners_px, other) < twin_overlap for _, other in kept):
-            kept.append((likelihood, corners_px))
-    return kept
+    usable = [pair for pair in sorted(scored, key=lambda pair: -pair[0]) if is_usable(pair[1])]
+    middles = [complex(*corners_px.mean(axis=0)) for _, corners_px in usable]
+    kept: list[int] = []
+    for index, (_, corners_px) in enumerate(usable):
+        reach_px = area(corners_px) ** 0.5 / 2
+        near = (usable[other][1] for other in kept if abs(middles[other] - middles[index]) < reach_px)
+        if all(overlap(corners_px, other_px) < twin_overlap for other_px in near):
+            kept.append(index)
+    return [usable[index] for index in kept]
 
 
 def is_usable(corners_px: Pixels) -> bool:
-    return (
-        bool(np.abs(corners_px).max() < 1e4)
-        and cv2.isContourConvex(corners_px.astype(np.float32))
-        and side_lengths(corners_px).min() >= MIN_SIDE_PX
-        and area(corners_px) >= 2 * MIN_SIDE_PX**2
-    )
+    if not np.abs(corners_px).max() < 1e4 or not cv2.isContourConvex(corners_px.astype(np.float32)):
+        return False
+    corners = corners_px.tolist()
+    shortest_px = min(map(math.dist, corners, corners[1:] + corners[:1]))
+    return shortest_px >= MIN_SIDE_PX and area(corners_px) >= 2 * MIN_SIDE_PX**2

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.fit import shapes
+from calibration.fit import CARD_MM, shapes
+from calibration.plane import Plane, Term
 from referee.facts import Layout, Outline
 from vision.cards.card import Card
 from vision.pictures import Millimetres, Picture, Pixels
@@ -14,6 +15,7 @@ BARE_CORNER_RADIUS_MM = 3.0
 SLEEVE_CORNER_RADIUS_MM = 0.2
 RADIUS_SIGMA_MM = 0.35  # wear rounds a corner, and cuts differ
 PIXEL_SIGMA = 0.22  # of an edge's place: blur, sharpening and compression all move it
+BARE_SIZE_SIGMA_MM, SLEEVE_SIZE_SIGMA_MM = 0.35, 0.5  # with the plane's own error
 FLAW_SHARE = 0.3  # of an outline's departure from a rectangle, that may lie in any one corner
 
 
@@ -63,11 +65,11 @@ class Resting:
 
     def _outline(self, card: Card, facing: int) -> Outline:
         """Its sigma is that of the corner that reaches farthest the way it faces along the lane."""
-        corners_mm = self.lane.to_mm(card.corners_px)
+        corners_mm, side_sigmas_mm = to_size(self.lane.to_mm(card.corners_px), card, self.lane.plane)
         index = int(np.argmax(facing * corners_mm[:, 1]))
         sides_mm = corners_mm[[index, (index + 1) % 4]] - corners_mm[[index - 1, index]]
         squareness = np.abs(sides_mm[:, 0]) / np.linalg.norm(sides_mm, axis=1)
-        fit_mm = np.linalg.norm(card.side_sigmas_mm[[index - 1, index]] * squareness)
+        fit_mm = np.linalg.norm(side_sigmas_mm[[index - 1, index]] * squareness)
         flaw_mm = FLAW_SHARE * np.abs(shapes(corners_mm)[1]).max()
         fitted_lane = replace(self.lane, plane=replace(self.lane.plane, to_fitted=np.eye(3)))
         corner_px = fitted_lane.to_px(corners_mm[index])
@@ -79,3 +81,23 @@ class Resting:
             float(np.linalg.norm([fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm])),
             float(np.hypot(RADIUS_SIGMA_MM, rounding_mm * np.sqrt(card.sleeved * (1 - card.sleeved)))),
         )
+
+
+def to_size(corners_mm: Millimetres, card: Card, plane: Plane) -> tuple[Millimetres, Millimetres]:
+    """The corners and side sigmas, once a card's known size has had its say: a faint side yields to a crisp one."""
+    sigmas_mm, sleeved = card.side_sigmas_mm.copy(), float(np.clip(card.sleeved, 0.05, 0.95))
+    outwards = np.roll(corners_mm, -1, axis=0) + corners_mm - 2 * corners_mm.mean(axis=0)
+    spans_mm = np.linalg.norm(outwards[:2] - outwards[2:], axis=1) / 2  # from each side to the one opposite
+    measured_variance = sigmas_mm[:2] ** 2 + sigmas_mm[2:] ** 2
+    extras_mm = np.array([[0], [plane.terms[Term.SLEEVE_EXTRA_MM]]])
+    wanting_mm = CARD_MM[np.argsort(np.argsort(spans_mm))] + extras_mm - spans_mm  # (bare or sleeved, pair of sides)
+    variance = measured_variance + np.array([[BARE_SIZE_SIGMA_MM], [SLEEVE_SIZE_SIGMA_MM]]) ** 2
+    # Heavy tails, because sleeves come in other sizes too.
+    chances = np.array([1 - sleeved, sleeved]) / (1 + wanting_mm**2 / variance / 4).prod(axis=1) ** 2
+    chances /= chances.sum()
+    shifts_mm = np.tile(wanting_mm / variance, 2) * sigmas_mm**2
+    shift_mm = chances @ shifts_mm
+    unexplained_mm = chances @ np.tile(np.maximum(np.abs(wanting_mm) - np.sqrt(variance), 0), 2) / 3
+    sigmas_mm = np.sqrt(sigmas_mm**2 + chances @ (shifts_mm - shift_mm) ** 2 + unexplained_mm**2)
+    moves_mm = outwards / np.linalg.norm(outwards, axis=1, keepdims=True) * shift_mm[:, None]
+    return corners_mm + moves_mm + np.roll(moves_mm, 1, axis=0), sigmas_mm

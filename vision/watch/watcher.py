@@ -110,9 +110,8 @@ class Watcher:
         in_place = stage.devil_offset_mm(view) is not None
         if self._follower:
             return Signs(time_s, moving, True, in_place, self._follower.has_landed(view))
-        if in_place:
-            return Signs(time_s, moving, stage.stirs(view, self._looked_at_view or stage.first), True)
-        return Signs(time_s, moving, self._looked_at is None or _differ(glance, self._looked_at))
+        stale = self._looked_at_view is None or stage.stirs(view, self._looked_at_view, anywhere=not in_place)
+        return Signs(time_s, moving, stale, in_place)
 
     def _do(self, task: Task | None, glance: Glance) -> Sighting | None:
         if task is Task.LOOK:
@@ -161,8 +160,9 @@ class Watcher:
         follower, self._follower = self._follower, None
         assert follower
         self._footage.launch_s = None
-        self._looked_at = self._looked_at_view = None
-        self._signs = Signs(self._glanced_s, changed=True, devil_in_place=self._signs.devil_in_place)
+        # After a jump the table is known. After anything else, the set-up may have been changed.
+        self._looked_at, self._looked_at_view = (self._glance, self._view) if observation else (None, None)
+        self._signs = Signs(self._glanced_s, changed=not observation, devil_in_place=self._signs.devil_in_place)
         return observation and Sighting(observation, follower.stage, follower.footage())
 
 
