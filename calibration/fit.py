@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.plane import Floats, Plane, Term, unproject
 
@@ -66,7 +67,7 @@ def shapes(corners_mm: Floats) -> tuple[Floats, Floats]:
 class _Problem:
     size_px: tuple[int, int]
     cards: Rectangles
-    in_sleeve: Floats
+    in_sleeve: NDArray[np.bool_]
 
     def residuals(self, terms: Floats) -> Floats:
         """(planes, terms) to (planes, residuals), in sigmas. The prior's come last."""
@@ -127,7 +128,9 @@ def _sort_sleeves(problem: _Problem, terms: Floats) -> tuple[_Problem, Floats]:
     for in_sleeve in np.unique(guesses, axis=0):
         sorted_problem = replace(problem, in_sleeve=in_sleeve)
         solved = sorted_problem.solve(terms)
-        results.append((sorted_problem.costs(solved[None])[0] + looks_cost @ in_sleeve, sorted_problem, solved))
+        results.append(
+            (sorted_problem.costs(solved[None])[0] + looks_cost @ in_sleeve, sorted_problem, solved)
+        )
     return min(results, key=lambda result: result[0])[1:]
 
 

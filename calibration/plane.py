@@ -34,7 +34,9 @@ class Plane:
     terms: Floats
     covariance: Floats
     sleeve_doubt: float = 0.0  # the scale's further relative sigma, where bare and sleeved cannot be told
-    to_fitted: Floats = field(default_factory=lambda: np.eye(3))  # to the pixels that the terms were fitted in
+    to_fitted: Floats = field(
+        default_factory=lambda: np.eye(3)
+    )  # to the pixels that the terms were fitted in
 
     def seen_from(self, to_here: Floats) -> "Plane":
         """The plane in another picture, whose pixels the homography `to_here` brings to this one's."""
@@ -107,7 +109,7 @@ class Plane:
 
     @cached_property
     def _from_fitted(self) -> Floats:
-        return np.asarray(np.linalg.inv(self.to_fitted), float)
+        return inverse(self.to_fitted)
 
     @cached_property
     def _rotation(self) -> Floats:
@@ -117,6 +119,10 @@ class Plane:
 def transform(points: Floats, homography: Floats) -> Floats:
     mapped = points @ homography[:, :2].T + homography[:, 2]
     return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def inverse(homography: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(homography), float)
 
 
 def unproject(terms: Floats, size_px: tuple[int, int], points_px: Floats) -> Floats:

@@ -38,7 +38,9 @@ class Calibration:
     def from_json(cls, stored: dict[str, Any]) -> "Calibration":
         try:
             if stored["version"] != FORMAT_VERSION:
-                raise ValueError(f"it is of version {stored['version']}, and this release reads {FORMAT_VERSION}")
+                raise ValueError(
+                    f"it is of version {stored['version']}, and this release reads {FORMAT_VERSION}"
+                )
             thumbnail = np.frombuffer(base64.b64decode(stored["thumbnail"]), np.uint8)
             return cls(Plane.from_json(stored), thumbnail.reshape(THUMBNAIL_PX[::-1]))
         except (KeyError, TypeError, ValueError) as error:

@@ -78,13 +78,17 @@ def dim_and_noisy(shot):
 
     def dim(_, picture):
         top, left = rng.integers(100, size=2)
-        return cv2.addWeighted(picture, 0.35, grain[top:, left:][: picture.shape[0], : picture.shape[1]], 1, 0, dtype=cv2.CV_8U)
+        return cv2.addWeighted(
+            picture, 0.35, grain[top:, left:][: picture.shape[0], : picture.shape[1]], 1, 0, dtype=cv2.CV_8U
+        )
 
     return shot.pictures(dim)
 
 
 def drifting_exposure(shot):
-    return shot.pictures(lambda time_s, picture: cv2.convertScaleAbs(picture, alpha=0.9 + 0.3 * np.sin(2 * time_s)))
+    return shot.pictures(
+        lambda time_s, picture: cv2.convertScaleAbs(picture, alpha=0.9 + 0.3 * np.sin(2 * time_s))
+    )
 
 
 def mains_flicker(shot):
@@ -93,14 +97,18 @@ def mains_flicker(shot):
     def banded(time_s, picture):
         height, width = picture.shape[:2]
         light = 118 + 10 * np.sin(2 * np.pi * 100 * (time_s + np.linspace(0, 0.03, height)))
-        return cv2.multiply(picture, cv2.resize(np.uint8(np.dstack([light[:, None]] * 3)), (width, height)), scale=1 / 128)
+        return cv2.multiply(
+            picture, cv2.resize(np.uint8(np.dstack([light[:, None]] * 3)), (width, height)), scale=1 / 128
+        )
 
     return shot.pictures(banded)
 
 
 def heavily_compressed(shot):
     with tempfile.TemporaryDirectory() as folder:
-        yield from timed_pictures(encode(Path(folder, "a.mp4"), shot.pictures(), options={"preset": "superfast", "crf": "36"}))
+        yield from timed_pictures(
+            encode(Path(folder, "a.mp4"), shot.pictures(), options={"preset": "superfast", "crf": "36"})
+        )
 
 
 def fingers_only(shot):

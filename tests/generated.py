@@ -1,4 +1,4 @@
-"""Judging the generator's scenes. The networks were trained, and the thresholds chosen, on seeds below 100."""
+"""Judging the generator's scenes. Training and tuning used only seeds below 1000."""
 
 from functools import cache
 
@@ -51,7 +51,10 @@ def find_in_still(number, seed=SEED):
             best = max(found, key=lambda corners: overlap(corners, card.corners_px), default=None)
             matched = best is not None and overlap(best, card.corners_px) >= MATCH_OVERLAP
             errors_mm.append(_corner_error_mm(best, card.corners_px) if matched else None)
-    on_cards = [sum(shared_area(corners, card.corners_px) for card in still.cards) / area(corners) for corners in found]
+    on_cards = [
+        sum(shared_area(corners, card.corners_px) for card in still.cards) / area(corners)
+        for corners in found
+    ]
     return errors_mm, sum(share < 0.5 for share in on_cards)
 
 

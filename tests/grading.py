@@ -40,7 +40,9 @@ def timed_pictures(path):
 def judge_pictures(pictures, *, trusting=False):
     """Judge (seconds, BGR) pairs."""
     table = TableJudge(hand_finder(), trusting=lambda: trusting)
-    judged = [each for time_s, picture in pictures for each in table.feed(Frame.from_picture(time_s, picture))]
+    judged = [
+        each for time_s, picture in pictures for each in table.feed(Frame.from_picture(time_s, picture))
+    ]
     return judged + table.finish()
 
 
@@ -60,16 +62,22 @@ class Tally:
             grade = _grade(want, got)
             self.counts[grade] += 1
             if grade != "right":
-                misses.append(f"{grade}: want {want['outcome']}, got {got and (got.reason.value, got.margin_mm)}")
+                misses.append(
+                    f"{grade}: want {want['outcome']}, got {got and (got.reason.value, got.margin_mm)}"
+                )
             if got:
                 unmatched.remove(got)
             if got and None not in (got.margin_mm, want["margin_mm"]) and got.creatures == want["creatures"]:
-                self.margins.append((want["margin_mm"], got.margin_mm - want["margin_mm"], got.uncertainty_mm))
+                self.margins.append(
+                    (want["margin_mm"], got.margin_mm - want["margin_mm"], got.uncertainty_mm)
+                )
         self.counts["phantom"] += len(unmatched)
         return misses + [f"phantom at {extra.launch_s} s: {extra.summary}" for extra in unmatched]
 
     def __str__(self):
-        figures = [f"{name}={self.counts[name]}" for name in ("right", "undecided", "unseen", "wrong", "phantom")]
+        figures = [
+            f"{name}={self.counts[name]}" for name in ("right", "undecided", "unseen", "wrong", "phantom")
+        ]
         if self.margins:
             held = sum(abs(error) <= bound for _, error, bound in self.margins)
             figures.append(f"within_uncertainty={held}/{len(self.margins)}")

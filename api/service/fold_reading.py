@@ -6,7 +6,7 @@ import numpy as np
 
 from api.service.photos import tapped_px
 from api.service.pipeline import Tap
-from calibration.plane import transform
+from calibration.plane import inverse, transform
 from calibration.saved import Calibration
 from referee.wording import counted
 from vision.cards.card import scaled
@@ -23,7 +23,7 @@ ADVICE = {
     Obstacle.NO_TOKEN: "Cannot tell: no card lies there. Point at the middle of the token.",
     Obstacle.NONE_FOUND: "Cannot tell: no folded card was found. Point at the token.",
     Obstacle.SEVERAL: "Cannot tell: there are several folded cards. Point at the one that counts.",
-    Obstacle.BETWEEN: "Cannot tell: its size is between two counts. Press it flat, in full view, and try again.",
+    Obstacle.BETWEEN: "Cannot tell: its size is between two counts. Press it flat, and try again.",
 }
 
 
@@ -44,7 +44,9 @@ def read_folds(
         picture = revealed(backdrop, picture, scaled(count.outline_px, 1.3))
     elif backdrop is not None:
         picture = backdrop
-    return FoldReading(count.folds, ADVICE[count.obstacle] if count.obstacle else "", pen.jpeg(_drawn(picture, count)))
+    return FoldReading(
+        count.folds, ADVICE[count.obstacle] if count.obstacle else "", pen.jpeg(_drawn(picture, count))
+    )
 
 
 def _drawn(picture: Picture, count: Count) -> Picture:
@@ -53,7 +55,7 @@ def _drawn(picture: Picture, count: Count) -> Picture:
     if count.outline_px is not None and cards_px:
         shown_px = scaled(np.concatenate([count.outline_px, *cards_px]), 1.5)
     drawn, to_picture = crop_to(picture, shown_px, EVIDENCE_PX)
-    to_drawn = np.linalg.inv(to_picture)
+    to_drawn = inverse(to_picture)
     for corners_px in cards_px:
         pen.stroke(drawn, transform(corners_px, to_drawn), pen.CREATURE)
         pen.label(drawn, "whole", transform(corners_px, to_drawn).mean(axis=0), pen.CREATURE, 0.75)

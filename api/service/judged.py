@@ -40,7 +40,9 @@ class Judged:
         if devil and verdict.margin_mm is not None:
             distance = distance_in_words(Margin(verdict.margin_mm, verdict.uncertainty_mm or 0.0))
             side = "past" if verdict.margin_mm > 0 else "short"
-            marks = replace(marks, nearest_mm=np.array(nearest_point(devil).point_mm), margin_text=f"{distance} {side}")
+            marks = replace(
+                marks, nearest_mm=np.array(nearest_point(devil).point_mm), margin_text=f"{distance} {side}"
+            )
         return pen.jpeg(draw_evidence(self.resting, marks))
 
     def scene(self) -> bytes:

@@ -28,7 +28,9 @@ PROGRESS_EVERY_S = 0.5
 class TableJudge:
     """One thread feeds it. Others may ask it for pictures."""
 
-    def __init__(self, hands: WindowSearch, *, trusting: Callable[[], bool], saved: Calibration | None = None) -> None:
+    def __init__(
+        self, hands: WindowSearch, *, trusting: Callable[[], bool], saved: Calibration | None = None
+    ) -> None:
         self._watcher = Watcher(hands, saved)
         self._trusting = trusting
         self._flaws_seen: set[Flaw] = set()

@@ -24,7 +24,9 @@ def judge_photo(picture: Picture, devil_at: Tap, last_creature_at: Tap | None, *
         resting, unclear = read_photo(scene, tapped_px(picture, devil_at), last_px)
     except UnclearError as error:
         raise Refusal(str(error)) from error
-    return judge(Attempt(resting.layout, doubt=Doubt.ROW_UNCLEAR if unclear else None), resting, trusting=trusting)
+    return judge(
+        Attempt(resting.layout, doubt=Doubt.ROW_UNCLEAR if unclear else None), resting, trusting=trusting
+    )
 
 
 def remeasure(scene: bytes, last_creature_at: Tap) -> Judged:
@@ -36,8 +38,10 @@ def remeasure(scene: bytes, last_creature_at: Tap) -> Judged:
     except UnclearError as error:
         raise Refusal(str(error)) from error
     doubt = None if stored.attempt.doubt is Doubt.ROW_UNCLEAR else stored.attempt.doubt
-    return judge(replace(stored.attempt, layout=resting.layout, doubt=doubt), resting, trusting=stored.trusting)
+    return judge(
+        replace(stored.attempt, layout=resting.layout, doubt=doubt), resting, trusting=stored.trusting
+    )
 
 
 def tapped_px(picture: Picture, at: Tap) -> Pixels:
-    return np.array(at) * picture.shape[1::-1] - 0.5
+    return np.asarray(np.array(at) * picture.shape[1::-1] - 0.5)

@@ -76,7 +76,9 @@ class Pipeline:
 
         return remeasure(scene, last_creature_at)
 
-    def read_folds(self, picture: Picture, at: Tap | None, saved: Calibration | None, backdrop: Picture | None = None) -> FoldReading:
+    def read_folds(
+        self, picture: Picture, at: Tap | None, saved: Calibration | None, backdrop: Picture | None = None
+    ) -> FoldReading:
         from api.service.fold_reading import read_folds
 
         return read_folds(picture, at, saved, backdrop)

@@ -66,12 +66,19 @@ def _scene(stored: dict[str, Any]) -> StoredScene:
     if picture is None:
         raise ValueError("the picture does not decode")
     plane = Plane.from_json(stored["plane"])
-    lane = Lane(plane, np.array(stored["origin_mm"]), np.array(stored["forward"]), stored["direction_sigma_rad"])
+    lane = Lane(
+        plane, np.array(stored["origin_mm"]), np.array(stored["forward"]), stored["direction_sigma_rad"]
+    )
     row, others = ([_card(card) for card in stored[kind]] for kind in ("row", "others"))
     resting = Resting(picture, lane, row, stored["devil"] and _card(stored["devil"]), others)
     doubt = stored["doubt"] and Doubt(stored["doubt"])
     attempt = Attempt(
-        resting.layout, Flick(stored["flick"]), stored["airborne"], doubt, stored["launch_s"], stored["rest_s"]
+        resting.layout,
+        Flick(stored["flick"]),
+        stored["airborne"],
+        doubt,
+        stored["launch_s"],
+        stored["rest_s"],
     )
     return StoredScene(attempt, resting, stored["trusting"])
 
@@ -86,4 +93,9 @@ def _card_json(card: Card) -> dict[str, Any]:
 
 
 def _card(stored: dict[str, Any]) -> Card:
-    return Card(np.array(stored["corners_px"]), np.array(stored["side_sigmas_mm"]), stored["likelihood"], stored["sleeved"])
+    return Card(
+        np.array(stored["corners_px"]),
+        np.array(stored["side_sigmas_mm"]),
+        stored["likelihood"],
+        stored["sleeved"],
+    )

@@ -42,6 +42,10 @@ def assess_view(picture: Picture) -> ViewQuality:
     middle_mm = np.mean([scene.corners_mm(card) for card in scene.cards], axis=(0, 1))
     px_per_mm = plane.px_per_mm(middle_mm)[0]
     edge_mm = np.hypot(np.median([card.side_sigmas_mm for card in scene.cards]), PIXEL_SIGMA / px_per_mm)
-    scale_mm = CLOSE_CALL_MM * plane.scale_sigma(plane.to_px(middle_mm + np.array([(0, 0), (0, CLOSE_CALL_MM)])))
+    scale_mm = CLOSE_CALL_MM * plane.scale_sigma(
+        plane.to_px(middle_mm + np.array([(0, 0), (0, CLOSE_CALL_MM)]))
+    )
     error_mm = SIGMAS_IN_BOUND * float(np.linalg.norm([edge_mm, edge_mm, scale_mm]))
-    return ViewQuality(advice, Calibration.of(plane, picture), len(scene.cards), plane.tilt_deg, px_per_mm, error_mm)
+    return ViewQuality(
+        advice, Calibration.of(plane, picture), len(scene.cards), plane.tilt_deg, px_per_mm, error_mm
+    )

@@ -16,7 +16,9 @@ def test_a_file_played_as_if_live_gives_a_verdict_whose_saved_case_is_judged_the
         server.wait_for_state("ended")
         wait_for(lambda: list((tmp_path / "data" / "calibrations").iterdir()), "the calibration to be saved")
     [(path, clip)] = labelled_clips(tmp_path / f"case-{verdict['id']}")
-    assert Tally().add(clip["attempts"], [each.verdict for each in judge_pictures(timed_pictures(path))]) == []
+    assert (
+        Tally().add(clip["attempts"], [each.verdict for each in judge_pictures(timed_pictures(path))]) == []
+    )
 
 
 def test_an_upload_goes_through_the_same_pipeline(tmp_path):

@@ -22,13 +22,17 @@ def main():
     parser.add_argument("--each", type=int, default=1, help="give each change to every Nth clip, in turn")
     parser.add_argument("--only", nargs="*", help="the names of the changes to make")
     arguments = parser.parse_args()
-    shots = [Shot(path, clip["attempts"][0]) for path, clip in labelled_clips(arguments.folder) if clip["attempts"]]
+    shots = [
+        Shot(path, clip["attempts"][0]) for path, clip in labelled_clips(arguments.folder) if clip["attempts"]
+    ]
     total = Counter()
     for number, change in enumerate(CHANGES):
         if arguments.only and change.__name__ not in arguments.only:
             continue
         chosen, tally = shots[number % arguments.each :: arguments.each], Tally()
-        for shot, verdicts in zip(chosen, on_all_cores(judge_changed, [(shot, change) for shot in chosen]), strict=True):
+        for shot, verdicts in zip(
+            chosen, on_all_cores(judge_changed, [(shot, change) for shot in chosen]), strict=True
+        ):
             for miss in tally.add([shot.attempt], verdicts):
                 print(f"    {shot.path.name}: {miss}")
         print(f"{change.__name__:20} {tally}", flush=True)

@@ -42,16 +42,24 @@ def jumps(count, seed, plot_path):
     held = sum(abs(error) <= bound for _, error, bound in total.margins) / len(total.margins)
     conclude(
         ("no wrong call", not total.counts["wrong"] + total.counts["phantom"]),
-        (f"the uncertainty holds the true margin in {held:.1%} (at least {HELD_SHARE:.0%})", held >= HELD_SHARE),
+        (
+            f"the uncertainty holds the true margin in {held:.1%} (at least {HELD_SHARE:.0%})",
+            held >= HELD_SHARE,
+        ),
     )
 
 
 def hands(count, seed, _):
     """The same jumps, flicked by each skin and each glove."""
-    looks = [{"skin": skin, "glove": None} for skin in SKINS] + [{"skin": SKINS[2], "glove": glove} for glove in GLOVES]
+    looks = [{"skin": skin, "glove": None} for skin in SKINS] + [
+        {"skin": SKINS[2], "glove": glove} for glove in GLOVES
+    ]
     tallies = []
     for look in looks:
-        jobs = [(number, kind, look) for number, kind in enumerate(islice(cycle((Kind.CLEAR, Kind.CLEAR, Kind.PEN)), count or 6))]
+        jobs = [
+            (number, kind, look)
+            for number, kind in enumerate(islice(cycle((Kind.CLEAR, Kind.CLEAR, Kind.PEN)), count or 6))
+        ]
         tallies.append(Tally())
         flicks = Counter()
         for truth, verdicts, _ in on_all_cores(partial(call, generated.judge_jump, seed), jobs):
@@ -74,7 +82,9 @@ def stills(count, seed, _):
 def folds(count, seed, _):
     jobs = [(number, case, {}) for number, case in enumerate(islice(cycle(CASES), count or 200))]
     grades = defaultdict(Counter)
-    for (number, case, _), (want, got) in zip(jobs, on_all_cores(partial(call, generated.count_token, seed), jobs), strict=True):
+    for (number, case, _), (want, got) in zip(
+        jobs, on_all_cores(partial(call, generated.count_token, seed), jobs), strict=True
+    ):
         grade = "right" if got == want else "cannot tell" if got is None else "wrong"
         grades[case][grade] += 1
         if grade == "wrong":

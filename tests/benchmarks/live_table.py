@@ -31,7 +31,11 @@ def load(folder, clips):
     shares = []
     for path in sorted(clips.glob("*.mp4")):
         resized = (cv2.resize(picture, (1280, 720)) for _, picture in timed_pictures(path))
-        copy = encode(folder / "play.mp4", ((n / 30, each) for n, each in enumerate(resized)), options=long_recordings.ORDINARY_H264)
+        copy = encode(
+            folder / "play.mp4",
+            ((n / 30, each) for n, each in enumerate(resized)),
+            options=long_recordings.ORDINARY_H264,
+        )
         with ProcessServer(folder / path.stem, copy, real=True) as server, server.listen() as phone:
             server.wait_for_state("looking", "ready")
             process, started_s = psutil.Process(server.process.pid), time.monotonic()
@@ -49,7 +53,9 @@ class TimedFile(PlayedFile):
     """Notes when Devil truly comes to rest, by the wall clock."""
 
     def __iter__(self):
-        rest_s = next(clip for path, clip in labelled_clips(FIXTURES / "clips") if path.name == self.name)["attempts"][0]["rest_s"]
+        rest_s = next(clip for path, clip in labelled_clips(FIXTURES / "clips") if path.name == self.name)[
+            "attempts"
+        ][0]["rest_s"]
         RESTED_AT_S.append(time.monotonic() + rest_s)
         return super().__iter__()
 
@@ -70,18 +76,28 @@ def latency(folder, rounds):
             with suppress(httpx.HTTPError):
                 server.api.get("/view")
 
-    with ThreadServer(folder / "data", pipeline=TimedPipeline(), programme=programme) as server, ExitStack() as stack:
+    with (
+        ThreadServer(folder / "data", pipeline=TimedPipeline(), programme=programme) as server,
+        ExitStack() as stack,
+    ):
         phones = [stack.enter_context(server.listen()) for _ in range(PHONES)]
         for _ in range(PHONES):
             threading.Thread(target=watch, args=(server,), daemon=True).start()
         uploads = [server.send(folder / "upload.mp4") for _ in range(2 * rounds)]
 
         def live(phone):
-            return [when for name, data, when in phone.heard if name == "verdict" and data["source"] == "live"]
+            return [
+                when for name, data, when in phone.heard if name == "verdict" and data["source"] == "live"
+            ]
 
-        wait_for(lambda: all(len(live(phone)) == len(clips) for phone in phones), "every verdict", 10 * len(clips))
+        wait_for(
+            lambda: all(len(live(phone)) == len(clips) for phone in phones), "every verdict", 10 * len(clips)
+        )
         done.set()
-        busy, lost = server.get(f"/uploads/{uploads[-1]}")["status"] != "done", server.table.live.backlog.dropped_moving
+        busy, lost = (
+            server.get(f"/uploads/{uploads[-1]}")["status"] != "done",
+            server.table.live.backlog.dropped_moving,
+        )
     delays_s = np.max([live(phone) for phone in phones], axis=0) - RESTED_AT_S
     print(f"{len(delays_s)} jumps: median {np.median(delays_s):.2f} s, worst {delays_s.max():.2f} s")
     worst_s = np.percentile(delays_s, 95)

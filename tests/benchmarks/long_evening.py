@@ -62,7 +62,10 @@ def main():
     cv2.setNumThreads(1)
     process, samples, started_s = psutil.Process(), [], time.monotonic()
     programme = Programme(("evening",), recorded=True)
-    with tempfile.TemporaryDirectory() as folder, ThreadServer(folder, pipeline=UnpacedPipeline(), programme=programme) as server:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ThreadServer(folder, pipeline=UnpacedPipeline(), programme=programme) as server,
+    ):
         for _ in range(jumps):
             with server.listen() as phone:  # phones come and go
                 verdict = phone.next("verdict")
@@ -72,7 +75,12 @@ def main():
     early, late = np.median(samples[quarter : 2 * quarter], axis=0), np.median(samples[-quarter:], axis=0)
     print(f"{jumps} jumps in {time.monotonic() - started_s:.0f} s; the second quarter against the last:")
     names, allowed = ("MB", "threads", "open files"), (FLAT_MB, FLAT_COUNT, FLAT_COUNT)
-    conclude(*((f"{a:.0f} to {b:.0f} {name}", b - a <= most) for name, a, b, most in zip(names, early, late, allowed, strict=True)))
+    conclude(
+        *(
+            (f"{a:.0f} to {b:.0f} {name}", b - a <= most)
+            for name, a, b, most in zip(names, early, late, allowed, strict=True)
+        )
+    )
 
 
 if __name__ == "__main__":

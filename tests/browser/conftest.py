@@ -29,7 +29,12 @@ def open_phone(browser):
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda sent: "://127.0.0.1:" in sent.url or sent.url.startswith("data:") or faults.append(sent.url))
+        page.on(
+            "request",
+            lambda sent: (
+                "://127.0.0.1:" in sent.url or sent.url.startswith("data:") or faults.append(sent.url)
+            ),
+        )
         page.goto(url)
         return page
 

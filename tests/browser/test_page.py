@@ -34,7 +34,9 @@ def test_a_live_verdict_arrives_and_its_replay_plays(phone, server):
     expect(phone.locator("#latest-verdict")).to_contain_text("three +1/+1 counters")
     wait_for(lambda: phone.locator("#latest-verdict img").evaluate("picture => picture.naturalWidth"))
     tap(phone, "Slow replay")
-    wait_for(lambda: phone.locator("video").evaluate("video => video.currentTime > 0.2"), "the replay to play")
+    wait_for(
+        lambda: phone.locator("video").evaluate("video => video.currentTime > 0.2"), "the replay to play"
+    )
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
 
 

@@ -15,8 +15,12 @@ PLACES_MM = np.array([(0, 0), (130, 40), (-120, 70), (40, -110)])
 
 def seen(tilt_deg, size_mm=(63, 88), sleeved=0.0, count=4):
     rng, camera = np.random.default_rng(tilt_deg), Camera(SIZE_PX, 1.5, tilt_deg, 200)
-    corners_px = np.array([camera.project(rectangle(size_mm, at, turn)) for turn, at in enumerate(PLACES_MM[:count])])
-    cards = Rectangles(corners_px + rng.normal(0, 0.15, corners_px.shape), np.full(count, 0.15), np.full(count, sleeved))
+    corners_px = np.array(
+        [camera.project(rectangle(size_mm, at, turn)) for turn, at in enumerate(PLACES_MM[:count])]
+    )
+    cards = Rectangles(
+        corners_px + rng.normal(0, 0.15, corners_px.shape), np.full(count, 0.15), np.full(count, sleeved)
+    )
     return camera, fit_plane(SIZE_PX, cards)
 
 

@@ -10,11 +10,15 @@ from referee.verdict import decide
 def card(across_mm, along_mm, turn_deg=0, size_mm=(88, 63), **options):
     cos, sin = math.cos(math.radians(turn_deg)), math.sin(math.radians(turn_deg))
     offsets = [(x * size_mm[0] / 2, y * size_mm[1] / 2) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
-    return Outline(tuple((across_mm + x * cos - y * sin, along_mm + x * sin + y * cos) for x, y in offsets), **options)
+    return Outline(
+        tuple((across_mm + x * cos - y * sin, along_mm + x * sin + y * cos) for x, y in offsets), **options
+    )
 
 
 def test_the_sleeve_belongs_to_its_card_j4():
-    bare, sleeved = (Layout((card(0, 0, size_mm=size),), card(0, 64, size_mm=size)) for size in ((88, 63), (91, 66)))
+    bare, sleeved = (
+        Layout((card(0, 0, size_mm=size),), card(0, 64, size_mm=size)) for size in ((88, 63), (91, 66))
+    )
     assert (measure(bare).mm, measure(sleeved).mm) == pytest.approx((1, -2))
 
 

@@ -1,4 +1,7 @@
-"""Train the network that marks the middle of each card: `python -m tests.training.cores FOLDER STEPS RATE`."""
+"""Train the network that marks the middle of each card.
+
+python -m tests.training.cores FOLDER STEPS RATE
+"""
 
 import sys
 
@@ -8,9 +11,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from calibration.plane import transform
 from tests.training import scenes
 from tests.training.loop import Residual, as_another_camera, conv, tensor, train
-from calibration.plane import transform
 from vision.cards.patches import SQUARE, card_to_picture, side_lengths
 
 CROP_PX, STRIDE, BATCH = 160, 4, 12
@@ -26,7 +29,10 @@ class Cores(nn.Module):
         self.quarter = nn.Sequential(conv(3, 16, 2), conv(16, 32, 2))
         self.eighth = nn.Sequential(conv(32, 48, 2), Residual(conv(48, 48)))
         self.sixteenth = nn.Sequential(
-            conv(48, 64, 2), Residual(conv(64, 64)), Residual(conv(64, 64, dilation=2)), Residual(conv(64, 64))
+            conv(48, 64, 2),
+            Residual(conv(64, 64)),
+            Residual(conv(64, 64, dilation=2)),
+            Residual(conv(64, 64)),
         )
         self.narrow = conv(64, 48, kernel=(1, 1))
         self.merged = nn.Sequential(conv(48, 48), conv(48, 32, dilation=2), nn.Conv2d(32, 8, 3, padding=1))
@@ -74,7 +80,9 @@ def main(folder, steps, rate):
         masks.update({index: core_mask(stills[index]) for index in chosen if index not in masks})
         pictures, targets = zip(*(example(rng, stills[index], masks[index]) for index in chosen), strict=True)
         target = torch.from_numpy(np.array(targets)).permute(0, 3, 1, 2) / 255
-        losses = functional.binary_cross_entropy_with_logits(model(tensor(pictures)), target, reduction="none")
+        losses = functional.binary_cross_entropy_with_logits(
+            model(tensor(pictures)), target, reduction="none"
+        )
         return losses.mean(dim=(0, 2, 3)) * torch.tensor([4, 2])
 
     train("cores", model, batch_loss, torch.zeros(1, 3, CROP_PX, CROP_PX), folder, steps, rate)

@@ -7,10 +7,10 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from calibration.plane import transform
 from tests.training import scenes
 from tests.training.loop import Residual, as_another_camera, conv, tensor, train
 from vision.cards import patches
-from calibration.plane import transform
 from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 
 CARDS_IN_BATCH = 16
@@ -29,7 +29,9 @@ class Edges(nn.Module):
             return Residual(conv(64, 64, dilation=dilation, kernel=(3, 1)))
 
         self.along = nn.Sequential(conv(3, 16, (1, 2)), conv(16, 16, (1, 2)), conv(16, 32, (1, 2)))
-        self.gather = nn.Sequential(nn.Conv2d(32, 64, (1, 4), (1, 4), bias=False), nn.BatchNorm2d(64), nn.ReLU())
+        self.gather = nn.Sequential(
+            nn.Conv2d(32, 64, (1, 4), (1, 4), bias=False), nn.BatchNorm2d(64), nn.ReLU()
+        )
         self.row_bias = nn.Parameter(torch.zeros(1, 64, patches.STRIP_SHAPE[0], 1))
         self.own = nn.Sequential(across(1), across(3))
         self.shared = conv(64, 64, kernel=(1, 1))
@@ -72,12 +74,18 @@ def main(folder, steps, rate):
 
     def batch_loss():
         chosen = (cards[index] for index in rng.integers(len(cards), size=CARDS_IN_BATCH))
-        strips, edges_mm, sleeved = zip(*(example(rng, Pyramid(s.picture), card) for s, card in chosen), strict=True)
+        strips, edges_mm, sleeved = zip(
+            *(example(rng, Pyramid(s.picture), card) for s, card in chosen), strict=True
+        )
         answer = model(tensor(strips))
-        away_rows = (patches.STRIP_ROWS_MM[:, None] - np.array(edges_mm)[:, :, None]) / patches.STRIP_MM_PER_ROW
+        away_rows = (
+            patches.STRIP_ROWS_MM[:, None] - np.array(edges_mm)[:, :, None]
+        ) / patches.STRIP_MM_PER_ROW
         target = torch.tensor(1 - np.abs(away_rows), dtype=torch.float32).clamp(0)
         position = -(target * functional.log_softmax(answer[:, :2], dim=2)).sum(dim=2).mean()
-        sleeve = functional.binary_cross_entropy_with_logits(answer[:, 2].mean(dim=(1, 2)), torch.tensor(sleeved))
+        sleeve = functional.binary_cross_entropy_with_logits(
+            answer[:, 2].mean(dim=(1, 2)), torch.tensor(sleeved)
+        )
         return torch.stack([position, 0.5 * sleeve])
 
     rows, columns = patches.STRIP_SHAPE

@@ -1,4 +1,7 @@
-"""Render the views that the fold network learns from: `python -m tests.training.fold_views FOLDER SEED COUNT`."""
+"""Render the views that the fold network learns from.
+
+python -m tests.training.fold_views FOLDER SEED COUNT
+"""
 
 import sys
 from pathlib import Path
@@ -23,7 +26,15 @@ from vision.folds.views import CARD_MM, MM_PER_PX, cut
 SIDE_PX = 120  # more than a view, so that training can shift it
 SUBJECT, OTHER_TOKEN, OTHER_CARD = 1, 2, 3
 UNKNOWN = -1
-KINDS = {"token": 0.6, "whole": 0.1, "uneven": 0.04, "covered": 0.04, "clutter": 0.1, "die": 0.05, "nothing": 0.07}
+KINDS = {
+    "token": 0.6,
+    "whole": 0.1,
+    "uneven": 0.04,
+    "covered": 0.04,
+    "clutter": 0.1,
+    "die": 0.05,
+    "nothing": 0.07,
+}
 FOLDS = {1: 0.3, 2: 0.33, 3: 0.32, 4: 0.05}
 RECORD = np.dtype(
     [
@@ -138,7 +149,9 @@ class Renderer:
             Hand(tip_mm, rng.uniform(0, 7), SKINS[rng.integers(len(SKINS))], None, rng.random()).draw(canvas)
         elif kind == "clutter" and rng.random() < 0.3:
             towards_mm = canvas.camera.position_mm[:2] - at_mm
-            props.deck_box(canvas, rng, at_mm + towards_mm * rng.uniform(20, 90) / canvas.camera.position_mm[2])
+            props.deck_box(
+                canvas, rng, at_mm + towards_mm * rng.uniform(20, 90) / canvas.camera.position_mm[2]
+            )
         elif kind == "clutter":
             props.clutter(canvas, self.painter, at_mm + rng.normal(0, 8, 2))
         if corners_mm is not None and rng.random() < 0.06 and (not folding or _has_room_for_a_die(folding)):
@@ -177,7 +190,9 @@ class Renderer:
             return None
         outline_px = camera.project(np.roll(leaf_mm, int(lengths_mm[0] > lengths_mm[1]), axis=0))
         if folding and rng.random() < 0.3:
-            outline_px = camera.project(np.roll(corners_mm.mean(axis=0), int(lengths_mm[0] > lengths_mm[1]), axis=0))
+            outline_px = camera.project(
+                np.roll(corners_mm.mean(axis=0), int(lengths_mm[0] > lengths_mm[1]), axis=0)
+            )
         return clockwise(outline_px + rng.normal(0, 0.5 * camera.px_per_mm, (4, 2)))
 
 

@@ -43,7 +43,9 @@ def as_another_camera(rng, picture):
 
 
 def tensor(pictures):
-    return torch.from_numpy(networks.standardised(np.array(pictures))).contiguous(memory_format=torch.channels_last)
+    return torch.from_numpy(networks.standardised(np.array(pictures))).contiguous(
+        memory_format=torch.channels_last
+    )
 
 
 def train(name, model, batch_loss, example, folder, steps, rate):
@@ -78,6 +80,8 @@ def export(name, model, example):
     model.eval()
     free = {0: "count", 2: "height", 3: "width"} if name == "cores" else {0: "count"}
     partial = NETWORKS / f"{name}.part"
-    torch.onnx.export(model, example, partial, input_names=["input"], dynamic_axes={"input": free}, dynamo=False)
+    torch.onnx.export(
+        model, example, partial, input_names=["input"], dynamic_axes={"input": free}, dynamo=False
+    )
     partial.replace(NETWORKS / f"{name}.onnx")
     model.train()

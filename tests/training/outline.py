@@ -1,4 +1,7 @@
-"""Train the network that checks and corrects an outline: `python -m tests.training.outline FOLDER STEPS RATE`."""
+"""Train the network that checks and corrects an outline.
+
+python -m tests.training.outline FOLDER STEPS RATE
+"""
 
 import sys
 from collections import deque
@@ -10,17 +13,20 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from calibration.plane import transform
 from tests.training import scenes
 from tests.training.loop import Residual, as_another_camera, conv, tensor, train
 from vision.cards.card import overlap
 from vision.cards.fitting import is_usable
-from calibration.plane import transform
 from vision.cards.patches import PATCH_PX, SQUARE, Pyramid, card_to_picture, side_lengths, whole_patch
 from vision.cards.proposals import map_cards
 
 PROPOSED = {}
 BATCH, RETRIES = 64, 14
-NEAR, FAR = 0.09, 0.17  # mean corner error, in cards, under which a guess is the card and over which it is not
+NEAR, FAR = (
+    0.09,
+    0.17,
+)  # mean corner error, in cards, under which a guess is the card and over which it is not
 
 
 class Outline(nn.Sequential):
@@ -71,7 +77,9 @@ def guesses(rng, still):
         axis = rng.integers(2)
         corner_px[axis] = rng.choice([0, scenes.SIZE_PX[axis] - size_px[axis]])
         yield shaken(rng, corner_px + SQUARE * size_px, 0.03)
-    whole = [card for card in still.cards if card.visible_share > 0.6 and side_lengths(card.corners_px).min() > 12]
+    whole = [
+        card for card in still.cards if card.visible_share > 0.6 and side_lengths(card.corners_px).min() > 12
+    ]
     for index in rng.permutation(len(whole))[:3]:
         yield shaken(rng, whole[index].corners_px, rng.choice([0.015, 0.04, 0.07, 0.1]))
     if still.cards and rng.random() < 0.6:  # a part of a card, or parts of two
@@ -121,13 +129,19 @@ def main(folder, steps, rate):
         usable = (pair for pair in examples() if is_usable(pair[1]))
         batch = list(islice(usable, BATCH))
         answer = model(tensor([as_another_camera(rng, whole_patch(Pyramid(s.picture), g)) for s, g in batch]))
-        target = torch.tensor(np.array([labels(guess_px, still) for still, guess_px in batch]), dtype=torch.float32)
-        for (still, guess_px), said, truth in zip(batch, answer.detach().numpy(), target.numpy(), strict=True):
+        target = torch.tensor(
+            np.array([labels(guess_px, still) for still, guess_px in batch]), dtype=torch.float32
+        )
+        for (still, guess_px), said, truth in zip(
+            batch, answer.detach().numpy(), target.numpy(), strict=True
+        ):
             if truth[9] == 0 and said[8] > -3:
                 moved = SQUARE + said[:8].reshape(4, 2) / 10
                 mistakes.append((still, shaken(rng, transform(moved, card_to_picture(guess_px)), 0.005)))
         near, is_card, sleeved = target[:, 8:].T
-        offsets = functional.smooth_l1_loss(answer[:, :8], target[:, :8], reduction="none", beta=0.05).mean(dim=1)
+        offsets = functional.smooth_l1_loss(answer[:, :8], target[:, :8], reduction="none", beta=0.05).mean(
+            dim=1
+        )
         entropy = functional.binary_cross_entropy_with_logits
         return torch.stack(
             [

@@ -1,4 +1,7 @@
-"""Render the stills that the card networks learn from: `python -m tests.training.scenes FOLDER SEED COUNT`."""
+"""Render the stills that the card networks learn from.
+
+python -m tests.training.scenes FOLDER SEED COUNT
+"""
 
 import pickle
 import sys
@@ -24,7 +27,9 @@ def training_stock(seed):
 
 
 def load(folder):
-    return [still for path in sorted(Path(folder).glob("*.pickle")) for still in pickle.loads(path.read_bytes())]
+    return [
+        still for path in sorted(Path(folder).glob("*.pickle")) for still in pickle.loads(path.read_bytes())
+    ]
 
 
 def main(folder, seed, count):

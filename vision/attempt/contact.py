@@ -12,6 +12,7 @@ from referee.facts import Flick
 from vision.attempt.stage import Stage, View
 from vision.hands.hand import Hand, Window
 from vision.motion.difference import changed, difference, solid, tones
+from vision.motion.masks import grown, opened, pieces
 from vision.pictures import Picture, Pixels
 from vision.table.lane import shown
 
@@ -32,7 +33,7 @@ NOTHING_WITHIN_MM = 130.0
 STIRRED_MM2 = 250.0  # less than a fingertip
 FAINT_TONES = 7
 LIT_LEVEL = 28  # in a darker place, a black glove could go unseen
-MAX_SIGHT_SLOPE = 0.9  # from farther across the table, its edge hides a hand
+MAX_SIGHT_SLOPE = 1.2  # from farther across the table, its edge hides a hand
 
 DIGITS = [list(range(first, first + 4)) for first in (1, 5, 9, 13, 17)]
 PALM = [0, 1, 2, 5, 9, 13, 17]
@@ -63,9 +64,16 @@ class Zone:
         window = Window((rear_px[0], rear_px[1]), side_px, np.arctan2(right, -down))
         picture = view.glance.frame.colour()
         to_zone = cv2.invertAffineTransform(window.to_picture(ZONE_PX))
-        seen = cv2.warpAffine(np.ones(picture.shape[:2], np.uint8), to_zone, (ZONE_PX, ZONE_PX), flags=cv2.INTER_NEAREST)
+        seen = cv2.warpAffine(
+            np.ones(picture.shape[:2], np.uint8), to_zone, (ZONE_PX, ZONE_PX), flags=cv2.INTER_NEAREST
+        )
         seen = cv2.erode(seen, np.ones((5, 5), np.uint8))  # the picture's border blurs into black
-        return cls(view.time_s, window.cut(picture, ZONE_PX), seen, lane.to_px(devil_mm) @ to_zone[:, :2].T + to_zone[:, 2])
+        return cls(
+            view.time_s,
+            window.cut(picture, ZONE_PX),
+            seen,
+            lane.to_px(devil_mm) @ to_zone[:, :2].T + to_zone[:, 2],
+        )
 
     @cached_property
     def tones(self) -> Picture:
@@ -108,12 +116,15 @@ def find_contact(stage: Stage, views: Sequence[View], in_place_s: float, hands: 
 
 
 def _foreground(zone: Zone, backgrounds: Sequence[Zone]) -> Picture:
-    """Against the emptiest background: the one that differs least from the zone where the others agree with it."""
+    """What stands out against the emptiest of the backgrounds."""
     masks = [solid(zone.minus(background)) & zone.behind for background in backgrounds]
     # A hand in a background leaves a ghost, where that background alone differs from the zone.
-    ghosts = [int((mask & ~np.bitwise_or.reduce([m for m in masks if m is not mask] or [mask])).sum()) for mask in masks]
+    ghosts = [
+        int((mask & ~np.bitwise_or.reduce([m for m in masks if m is not mask] or [mask])).sum())
+        for mask in masks
+    ]
     best = max(range(len(masks)), key=lambda index: int(masks[index].sum()) - 3 * ghosts[index])
-    return cv2.morphologyEx(masks[best], cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+    return opened(masks[best], 2)
 
 
 def _hand(zone: Zone, foreground: Picture, hands: WindowSearch) -> Hand | None:
@@ -136,15 +147,18 @@ def _touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fl
     """What this one frame says."""
     points = hand.landmarks_px.round().astype(np.int32)
     palm = cv2.fillConvexPoly(np.zeros_like(foreground), cv2.convexHull(points[PALM]), 1)
-    body = cv2.polylines(palm.copy(), [cv2.convexHull(points[PALM])], True, 1, round(2 * PALM_RADIUS_MM / MM_PER_PX))
-    cv2.polylines(body, [points[digit] for digit in DIGITS], False, 1, round(2 * FINGER_RADIUS_MM / MM_PER_PX))
+    body: Picture = cv2.polylines(
+        palm.copy(), [cv2.convexHull(points[PALM])], True, 1, round(2 * PALM_RADIUS_MM / MM_PER_PX)
+    )
+    cv2.polylines(
+        body, [points[digit] for digit in DIGITS], False, 1, round(2 * FINGER_RADIUS_MM / MM_PER_PX)
+    )
     if not (palm & zone.seen).any():
         return Flick.UNKNOWN
     flesh = (palm & foreground if (palm & foreground).any() else palm & zone.seen) > 0
     own = np.median(zone.tones[flesh], axis=0)
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(TOOL_WIDTH_MM / MM_PER_PX),) * 2)
     # What the picture's border cuts off may be thick.
-    thin = foreground & ~cv2.morphologyEx(foreground | (1 - zone.seen), cv2.MORPH_OPEN, disc)
+    thin = foreground & ~opened(foreground | (1 - zone.seen), round(TOOL_WIDTH_MM / MM_PER_PX))
     inside = shown(zone.picture, hand.landmarks_px)
     gap_mm = zone.from_devil_mm[points[inside, 1], points[inside, 0]].min(initial=np.inf)
     if _holds_tool(zone, thin & ~body, body, own, gap_mm):
@@ -156,8 +170,8 @@ def _touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fl
 
 def _holds_tool(zone: Zone, unexplained: Picture, body: Picture, own: Picture, gap_mm: float) -> bool:
     """Something long and thin runs from the hand to the card, and is no finger of that hand."""
-    count, labels = cv2.connectedComponents(unexplained)
-    beside_hand = cv2.dilate(body, np.ones((11, 11), np.uint8))
+    count, labels = pieces(unexplained)
+    beside_hand = grown(body, 11)
     for label in np.flatnonzero(np.bincount(labels[beside_hand > 0], minlength=count)[1:]) + 1:
         piece = labels == label
         width_mm, length_mm = np.sort(cv2.minAreaRect(np.argwhere(piece).astype(np.float32))[1]) * MM_PER_PX
@@ -183,7 +197,11 @@ def _clearly_nothing(stage: Stage, zones: Sequence[Zone], backgrounds: Sequence[
     reach = np.hypot(*(np.indices((ZONE_PX, ZONE_PX)) - MIDDLE_PX[0])) * MM_PER_PX
     close = (reach < NOTHING_WITHIN_MM / 2) & (np.arange(ZONE_PX)[:, None] > MIDDLE_PX[1])
     times_s = [zone.time_s for zone in zones]
-    if along_mm / height_mm > MAX_SIGHT_SLOPE or not first.seen[close].all() or first.time_s - min(times_s) < 0.1:
+    if (
+        along_mm / height_mm > MAX_SIGHT_SLOPE
+        or not first.seen[close].all()
+        or first.time_s - min(times_s) < 0.1
+    ):
         return False
     if np.median(first.picture[close].max(axis=1)) < LIT_LEVEL:
         return False

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from vision.attempt.prints import SAME_PRINT, likeness, print_at
@@ -11,6 +10,7 @@ from vision.attempt.stage import Stage, View
 from vision.cards.card import scaled
 from vision.cards.patches import Pyramid
 from vision.motion.difference import changed
+from vision.motion.masks import closed, grown, pieces
 from vision.pictures import Millimetres, Picture
 
 LOOSE_CARDS = 0.2  # a tumbling card, seen nearly edge on
@@ -33,7 +33,7 @@ class Moment:
 
 def arms(stage: Stage, change: Picture) -> Picture:
     """The part of a change that is too large for a card, or reaches in from the flick or the border."""
-    count, labels = cv2.connectedComponents(cv2.morphologyEx(change, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))
+    count, labels = pieces(closed(change, 3))
     inside = labels > 0
     cards = np.bincount(labels[inside], stage.cards_per_px[inside], count)
     is_arm = cards > ARM_CARDS
@@ -52,7 +52,9 @@ def trace(stage: Stage, before: View, views: Sequence[View]) -> list[Moment]:
         bare = stage.vacated & ~changed(view.minus(views[-1]))
         things = changed(view.minus(before)) & ~bare
         arm = arms(stage, things)
-        shot = (bare & front).sum() > BARE_SHARE * front.sum() and stage.cards_in(things & stage.table & ~stage.vacated) > LOOSE_CARDS
+        shot = (bare & front).sum() > BARE_SHARE * front.sum() and stage.cards_in(
+            things & stage.table & ~stage.vacated
+        ) > LOOSE_CARDS
         moments.append(Moment(view, arm, _largest_mm(stage, things & ~arm), bool(shot)))
     return moments
 
@@ -104,7 +106,7 @@ def arrival(stage: Stage, moments: Sequence[Moment], rest_mm: Millimetres) -> Ar
 
 
 def _largest_mm(stage: Stage, mask: Picture) -> Millimetres | None:
-    count, labels = cv2.connectedComponents(cv2.dilate(mask, np.ones((3, 3), np.uint8)))
+    count, labels = pieces(grown(mask, 3))
     cards = np.bincount(labels[mask > 0], stage.cards_per_px[mask > 0], count)
     if cards.max() < LOOSE_CARDS:
         return None

@@ -1,4 +1,4 @@
-"""Was Devil in the air? A sliding card keeps the size and shape that the plane predicts, and a flying one does not."""
+"""Was Devil in the air? Only a sliding card keeps the size and shape that the plane predicts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,15 +46,23 @@ class Pose:
         if not self.is_flat and abs(self.place_mm[0]) > OFF_COURSE_MM:  # nothing like it lies on the way
             return True
         slack = 1 if self.likeness >= FOLLOWED else 3  # a poor fit must be much further out
-        return self.likeness < LOST or self.swell > slack * AIRBORNE_SWELL or self.squash > slack * AIRBORNE_SQUASH
+        return (
+            self.likeness < LOST
+            or self.swell > slack * AIRBORNE_SWELL
+            or self.squash > slack * AIRBORNE_SQUASH
+        )
 
 
 def was_airborne(stage: Stage, views: Sequence[View], after: View, rest_mm: Millimetres) -> bool | None:
-    """`views` run from the last one with Devil in place to the first with Devil at rest. None: not seen (H7)."""
+    """`views` run from Devil in place to Devil at rest. None: not seen (H7)."""
     start_mm = stage.setup.devil_mm
-    start_print = print_at(Pyramid(stage.first.glance.picture), stage.first.lane.to_px(start_mm))
+    start_px = stage.first.lane.to_px(start_mm)
+    start_print = print_at(Pyramid(stage.first.glance.picture), start_px)
     rest_print = print_at(Pyramid(after.glance.picture), after.lane.to_px(rest_mm))
-    if likeness_either_way(start_print, rest_print) < OTHER_PRINT:
+    if (
+        shown(stage.first.glance.picture, start_px).all()
+        and likeness_either_way(start_print, rest_print) < OTHER_PRINT
+    ):
         return True  # it has turned over
     if likeness(start_print, rest_print) < likeness(start_print, rest_print[::-1, ::-1]):
         rest_mm = np.roll(rest_mm, 2, axis=0)
@@ -81,7 +89,9 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, rest_mm: Mill
 class _Course:
     """The straight way from Devil's start to its rest, in millimetres across it and along it."""
 
-    def __init__(self, start_mm: Millimetres, rest_mm: Millimetres, views: Sequence[View], after: View) -> None:
+    def __init__(
+        self, start_mm: Millimetres, rest_mm: Millimetres, views: Sequence[View], after: View
+    ) -> None:
         self._start_s, self._duration_s = views[0].time_s, views[-1].time_s - views[0].time_s
         self._frame_s = self._duration_s / max(len(views) - 1, 1)
         self._origin_mm = start_mm.mean(axis=0)
@@ -89,11 +99,15 @@ class _Course:
         self.length_mm = float(np.linalg.norm(travel_mm))
         along = travel_mm / self.length_mm
         self._axes = np.array([(along[1], -along[0]), along])
-        self._spin_deg = np.degrees(np.angle((long_axis(rest_mm) @ (1, 1j)) / (long_axis(start_mm) @ (1, 1j))))
+        self._spin_deg = float(
+            np.degrees(np.angle((long_axis(rest_mm) @ (1, 1j)) / (long_axis(start_mm) @ (1, 1j))))
+        )
         square_mm = np.arange(-TEMPLATE_MM, TEMPLATE_MM + 0.1, STEP_MM)
         self._card = _grey(after, self._places_px(after, grid(square_mm, square_mm + self.length_mm)))
         corners_px = ((rest_mm - rest_mm.mean(axis=0)) @ self._axes.T + TEMPLATE_MM) / STEP_MM
-        self._mask = cv2.fillConvexPoly(np.zeros(self._card.shape, np.uint8), corners_px.round().astype(np.int32), 1)
+        self._mask = cv2.fillConvexPoly(
+            np.zeros(self._card.shape, np.uint8), corners_px.round().astype(np.int32), 1
+        )
         room_mm = ROOM_MM + 20
         self._corner_mm = np.array([-room_mm, -room_mm])
         self._corridor_mm = grid(
@@ -118,7 +132,9 @@ class _Course:
             for share in (left**2, left, min(1.0, left + 0.3))
         )
         _, turn_deg, place_px = max(tries, key=lambda attempt: attempt[0])
-        layers = cv2.merge([corridor, *(cv2.Sobel(corridor, -1, x, 1 - x, ksize=1, scale=0.5) for x in (1, 0))])
+        layers = cv2.merge(
+            [corridor, *(cv2.Sobel(corridor, -1, x, 1 - x, ksize=1, scale=0.5) for x in (1, 0))]
+        )
         fits = (self._fit(layers, turn_deg, place_px, step_mm * share) for share in BLUR_SHARES)
         return max(fits, key=lambda pose: pose.likeness)
 
@@ -139,9 +155,7 @@ class _Course:
         mask = cv2.erode(cv2.warpAffine(self._mask, turn, size_px), np.ones(smear[::-1], np.uint8))
         return card, mask
 
-    def _match(
-        self, corridor: Picture, turn_deg: float, blur_mm: float
-    ) -> tuple[float, float, Picture]:
+    def _match(self, corridor: Picture, turn_deg: float, blur_mm: float) -> tuple[float, float, Picture]:
         card, mask = (each[::2, ::2] for each in self._template(turn_deg, blur_mm))
         scores = cv2.matchTemplate(corridor[::2, ::2], card, cv2.TM_CCOEFF_NORMED, mask=mask)
         # A creature may look much like Devil, but it is there all along.
@@ -152,7 +166,7 @@ class _Course:
         return best, turn_deg, 2.0 * np.array(place_px)
 
     def _fit(self, layers: Picture, turn_deg: float, place_px: Picture, blur_mm: float) -> Pose:
-        """Stretch the card's print until it best matches the frame: Gauss-Newton, with the light as two more terms."""
+        """Stretch the print to match the frame: Gauss-Newton, with the light as two more terms."""
         card, mask = self._template(turn_deg, blur_mm)
         rows, columns = np.nonzero(mask)
         offsets = np.c_[columns, rows, np.ones(len(rows))] - (TEMPLATE_MM / STEP_MM, TEMPLATE_MM / STEP_MM, 0)
@@ -163,7 +177,10 @@ class _Course:
             terms = np.c_[slopes[0][:, None] * offsets, slopes[1][:, None] * offsets, wanted, offsets[:, 2]]
             step = np.linalg.solve(terms.T @ terms + np.eye(8), -terms.T @ seen)[:6].reshape(2, 3)
             to_corridor += step
-            if np.abs(step[:, :2]).max() < 0.001 or np.abs(to_corridor[:, :2] - np.eye(2)).max() > WILD_STRETCH:
+            if (
+                np.abs(step[:, :2]).max() < 0.001
+                or np.abs(to_corridor[:, :2] - np.eye(2)).max() > WILD_STRETCH
+            ):
                 break
         alike = float(np.cov(seen, wanted)[0, 1] / (seen.std() * wanted.std() + 1))
         swell = np.linalg.norm(to_corridor[0, :2]) - 1

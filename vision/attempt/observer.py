@@ -49,7 +49,9 @@ def find_launch(stage: Stage, views: Sequence[View]) -> Launch:
         return Launch(views[0], views[0], views[0].time_s, sudden=False)
     # The latest place at which it stood for two frames running.
     steps = zip(near[-2::-1], near[::-1], strict=False)
-    last = next((i for (_, earlier), (i, later) in steps if np.linalg.norm(later - earlier) < UNMOVED_MM), near[0][0])
+    last = next(
+        (i for (_, earlier), (i, later) in steps if np.linalg.norm(later - earlier) < UNMOVED_MM), near[0][0]
+    )
     left_s = (views[last].time_s + views[last + 1].time_s) / 2
     before = views[max(last - 2, 0)]
     sudden = views[near[-1][0]].time_s - left_s < SUDDEN_S and not _is_held(stage, before)
@@ -61,7 +63,9 @@ def _is_held(stage: Stage, view: View) -> bool:
     nudge_mm = stage.devil_offset_mm(view)
     corners_mm = stage.setup.devil_mm
     then = print_at(Pyramid(stage.first.glance.picture), stage.first.lane.to_px(corners_mm))
-    now = print_at(Pyramid(view.glance.picture), view.lane.to_px(corners_mm + (0 if nudge_mm is None else nudge_mm)))
+    now = print_at(
+        Pyramid(view.glance.picture), view.lane.to_px(corners_mm + (0 if nudge_mm is None else nudge_mm))
+    )
     return likeness(then, now) < UNCOVERED_LIKENESS
 
 
@@ -97,8 +101,10 @@ class Observer:
         return still[0] is not still[-1] and bool(np.linalg.norm(middles_mm[1] - middles_mm[0]) < allowed_mm)
 
     def conclude(self, views: Sequence[View], rest: Rest, doubt: Doubt | None = None) -> Observation | None:
-        """None if Devil was only straightened, carried or picked up. `doubt` says why no rest was measured."""
-        seen = _Seen(self.stage, self.launch, [view for view in views if view.time_s >= self.launch.in_place.time_s])
+        """None if Devil was only straightened, carried or picked up. `doubt` says why it was not measured."""
+        seen = _Seen(
+            self.stage, self.launch, [view for view in views if view.time_s >= self.launch.in_place.time_s]
+        )
         resting, airborne, rest_s = rest.resting, None, None
         if resting.devil is None:
             if not seen.shot_away and not seen.drifted_away:
@@ -118,7 +124,8 @@ class Observer:
             airborne = was_airborne(self.stage, moving, seen.views[-1], rest_mm)
         flick = self.see_contact(views)
         return Observation(
-            Attempt(resting.layout, flick, airborne, doubt or self._doubt, self.launch.time_s, rest_s), resting
+            Attempt(resting.layout, flick, airborne, doubt or self._doubt, self.launch.time_s, rest_s),
+            resting,
         )
 
 

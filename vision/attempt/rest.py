@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from calibration.plane import transform
+from calibration.plane import inverse, transform
 from vision.attempt.prints import SAME_PRINT, likeness, likeness_either_way, print_at
 from vision.attempt.stage import Stage, View
 from vision.cards.card import Card, area, overlap, scaled, shared_area
@@ -14,6 +14,7 @@ from vision.cards.finder import is_in_picture
 from vision.cards.fitting import fit_cards
 from vision.cards.patches import Pyramid
 from vision.motion.difference import changed
+from vision.motion.masks import closed, pieces
 from vision.motion.registration import Anchor, Placement
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane, box
@@ -23,7 +24,9 @@ from vision.table.scene import FITTING_LIKELIHOOD, card_at, flat_cards, straight
 MIN_PATCH_CARDS = 0.12  # a dark Devil on a dark mat changes little but its print
 MAX_PATCHES = 3
 CHANGED_SHARE = 0.15  # of a guess, for it to be worth fitting
-NEW_CARD_LIKELIHOOD = 0.001  # a sleeve's plain back has little of a card's looks, but it is new and of a card's size
+NEW_CARD_LIKELIHOOD = (
+    0.001  # a sleeve's plain back has little of a card's looks, but it is new and of a card's size
+)
 FAINT_TONES, RENEWED_SHARE = 7, 0.55  # less is a card that Devil only partly covers
 MAX_SIDE_SIGMA_MM = 1.3  # on average; a shadow or a hand has no straight edges
 KNOCKED_MM = 1.2  # two fits of a card that has not moved differ by less
@@ -39,8 +42,8 @@ class Rest:
 
 def new_patches(stage: Stage, change: Picture) -> list[Picture]:
     """Masks of the places on the table that have changed by about a card or more, largest first."""
-    mask = cv2.morphologyEx(change & stage.table & ~stage.vacated, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-    count, labels = cv2.connectedComponents(mask)
+    mask = closed(change & stage.table & ~stage.vacated, 5)
+    count, labels = pieces(mask)
     cards = np.bincount(labels[mask > 0], stage.cards_per_px[mask > 0], count)
     largest = np.argsort(-cards)[: 2 * MAX_PATCHES]
     return [np.asarray(labels == label, np.uint8) for label in largest if cards[label] >= MIN_PATCH_CARDS]
@@ -53,7 +56,7 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
     placement = _exact_placement(stage, after, pyramid.picture)
     lane = stage.setup.lane.seen_from(placement.to_anchor)
     change = changed(after.minus(before))
-    known = {card: card.moved(np.linalg.inv(placement.to_anchor)) for card in stage.setup.scene.cards}
+    known = {card: card.moved(inverse(placement.to_anchor)) for card in stage.setup.scene.cards}
     creatures = [known[card] for card in stage.setup.row.creatures]
     guesses_px = [lane.to_px(guess) for guess in _guesses_mm(stage, pyramid, lane, patches, change)]
     found = _fitted(pyramid, lane, guesses_px, NEW_CARD_LIKELIHOOD)
@@ -63,7 +66,9 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
         mask = stage.mask_of(scaled(lane.to_mm(card.corners_px), 0.9))
         return float((mask & faint_change).sum() / mask.sum()) if mask.any() else 1.0
 
-    fresh = [card for card in found if renewed_share(card) > RENEWED_SHARE and _is_new(card, pyramid, lane, before)]
+    fresh = [
+        card for card in found if renewed_share(card) > RENEWED_SHARE and _is_new(card, pyramid, lane, before)
+    ]
 
     # A card that has left its place, and whose print has turned up elsewhere, was knocked there.
     for card, where in known.items():
@@ -147,7 +152,11 @@ def _sees_new_table(pyramid: Pyramid, lane: Lane) -> bool:
 def _fitted(pyramid: Pyramid, lane: Lane, guesses_px: list[Pixels], min_likelihood: float) -> list[Card]:
     found = fit_cards(pyramid, guesses_px, min_likelihood, lane.to_mm)
     cards = flat_cards(lane.plane, [with_border(lane.plane, card) for card in found])
-    return [card for card in cards if is_in_picture(card, pyramid.picture) and card.side_sigmas_mm.mean() < MAX_SIDE_SIGMA_MM]
+    return [
+        card
+        for card in cards
+        if is_in_picture(card, pyramid.picture) and card.side_sigmas_mm.mean() < MAX_SIDE_SIGMA_MM
+    ]
 
 
 def _is_new(card: Card, pyramid: Pyramid, lane: Lane, before: View) -> bool:
@@ -160,9 +169,15 @@ def _devil_among(fresh: list[Card], stage: Stage, pyramid: Pyramid) -> Card | No
     if not fresh:
         return None
     own_print = print_at(stage.setup.scene.pyramid, stage.setup.devil.corners_px)
-    alike = [card for card in fresh if likeness_either_way(own_print, print_at(pyramid, card.corners_px)) > SAME_PRINT]
+    alike = [
+        card
+        for card in fresh
+        if likeness_either_way(own_print, print_at(pyramid, card.corners_px)) > SAME_PRINT
+    ]
     best, *rivals = sorted(alike or fresh, key=lambda card: card.side_sigmas_mm.mean() - card.likelihood)
-    apart = (card for card in rivals if shared_area(card.corners_px, best.corners_px) < 0.1 * area(best.corners_px))
+    apart = (
+        card for card in rivals if shared_area(card.corners_px, best.corners_px) < 0.1 * area(best.corners_px)
+    )
     return None if any(card.likelihood > 0.5 for card in apart) else best
 
 
@@ -175,7 +190,9 @@ def _measured_again(creature: Card, devil: Card, pyramid: Pyramid, lane: Lane, s
     again = found[0]
     turn = int(np.argmin(np.linalg.norm(again.corners_px - creature.corners_px[0], axis=1)))
     again = replace(
-        again, corners_px=np.roll(again.corners_px, -turn, 0), side_sigmas_mm=np.roll(again.side_sigmas_mm, -turn)
+        again,
+        corners_px=np.roll(again.corners_px, -turn, 0),
+        side_sigmas_mm=np.roll(again.side_sigmas_mm, -turn),
     )
     moves_mm = lane.to_mm(again.corners_px) - lane.to_mm(creature.corners_px)
     if np.linalg.norm(moves_mm, axis=1).mean() > KNOCKED_MM and _moved_as_one(moves_mm):  # H1

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.plane import transform
+from calibration.plane import inverse, transform
 from vision.cards.card import scaled
 from vision.motion.difference import changed, difference, solid
 from vision.motion.glance import Glance
@@ -75,8 +75,10 @@ class Stage:
         return self.setup.lane.seen_from(self.to_setup(view.placement))
 
     def stirs(self, view: View, other: View, *, anywhere: bool = False) -> bool:
-        """Whether anything differs between them within a jump's reach, or `anywhere` this side of the edge."""
-        return self.cards_in(changed(view.minus(other)) & (self._ahead if anywhere else self.table)) > STIR_CARDS
+        """Whether anything differs between them within a jump's reach, or `anywhere` on the table."""
+        return (
+            self.cards_in(changed(view.minus(other)) & (self._ahead if anywhere else self.table)) > STIR_CARDS
+        )
 
     def row_stirs(self, view: View, other: View) -> bool:
         return self.cards_in(solid(view.minus(other)) & self.lane_mask) > 2 * STIR_CARDS
@@ -85,17 +87,21 @@ class Stage:
         """From a whole frame's pixels to those of the set-up's picture."""
         if placement.unmoved:
             return np.eye(3)
-        return np.asarray(self._from_small @ placement.to_anchor @ np.linalg.inv(self._from_small))
+        return np.asarray(self._from_small @ placement.to_anchor @ inverse(self._from_small))
 
     def devil_offset_mm(self, view: View) -> Millimetres | None:
         """How far Devil lies from where it was set up. None if it is gone, or covered."""
-        likeness = cv2.matchTemplate(self._devil_area(view, NUDGE_MM), self._devil_front, cv2.TM_CCOEFF_NORMED)
+        likeness = cv2.matchTemplate(
+            self._devil_area(view, NUDGE_MM), self._devil_front, cv2.TM_CCOEFF_NORMED
+        )
         _, best, _, place = cv2.minMaxLoc(likeness)
         return np.array(place) * TEMPLATE_STEP_MM - NUDGE_MM if best >= IN_PLACE_LIKENESS else None
 
     def between(self, near_mm: float, far_mm: float, half_width_mm: float) -> Picture:
         across_mm, along_mm = self.places_mm[..., 0], self.places_mm[..., 1]
-        return np.asarray((np.abs(across_mm) < half_width_mm) & (along_mm > near_mm) & (along_mm < far_mm), np.uint8)
+        return np.asarray(
+            (np.abs(across_mm) < half_width_mm) & (along_mm > near_mm) & (along_mm < far_mm), np.uint8
+        )
 
     def mask_of(self, polygon_mm: Millimetres) -> Picture:
         mask = np.zeros(self.places_mm.shape[:2], np.uint8)
@@ -108,10 +114,12 @@ class Stage:
 
     @cached_property
     def cards_per_px(self) -> Picture:
-        down, right = np.gradient(self.places_mm, axis=(0, 1))
+        down, right = (np.asarray(np.gradient(self.places_mm, axis=axis)) for axis in (0, 1))
         area_mm2 = np.abs(down[..., 0] * right[..., 1] - down[..., 1] * right[..., 0])
         # Towards the horizon a pixel covers any amount of table, but what shows there is in the air.
-        return np.asarray(np.minimum(area_mm2, 3 * np.median(area_mm2[self.lane_mask > 0])) / CARD_SIZE_MM.prod())
+        return np.asarray(
+            np.minimum(area_mm2, 3 * np.median(area_mm2[self.lane_mask > 0])) / CARD_SIZE_MM.prod()
+        )
 
     @cached_property
     def _devil_front(self) -> Picture:
@@ -122,7 +130,9 @@ class Stage:
         corners_mm = self.setup.devil_mm
         left, right = corners_mm[:, 0].min() - 2, corners_mm[:, 0].max() + 2
         near, far = corners_mm[:, 1].mean() - 8, corners_mm[:, 1].max() + 1
-        steps = np.ceil(np.array([right - left, far - near]) / TEMPLATE_STEP_MM) + 2 * slack_mm / TEMPLATE_STEP_MM
+        steps = (
+            np.ceil(np.array([right - left, far - near]) / TEMPLATE_STEP_MM) + 2 * slack_mm / TEMPLATE_STEP_MM
+        )
         square_mm = box(left, near, right, far)
         to_picture = cv2.findHomography(square_mm, view.lane.to_px(square_mm))[0]
         points_mm = grid(*(np.arange(count) * TEMPLATE_STEP_MM for count in steps)) + square_mm[0] - slack_mm

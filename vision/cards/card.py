@@ -29,7 +29,7 @@ def shared_area(first: Pixels, second: Pixels) -> float:
     if (first.min(axis=0) > second.max(axis=0)).any() or (second.min(axis=0) > first.max(axis=0)).any():
         return 0.0
     # OpenCV's clipper can lose its way where edges coincide, so one polygon is nudged off the other.
-    nudged = (second + (0.013, 0.029)).astype(np.float32)
+    nudged = (second + np.array([0.013, 0.029])).astype(np.float32)
     return max(float(cv2.intersectConvexConvex(first.astype(np.float32), nudged)[0]), 0.0)
 
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from calibration.plane import transform
 from vision import networks
 from vision.cards import patches
 from vision.cards.card import Card, area, overlap, shared_area
-from calibration.plane import transform
 from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
@@ -39,7 +39,7 @@ def fit_cards(
         corrected = _corrected(pyramid, [guess for _, guess in scored])
         scored = [pair for pair in corrected if pair[0] >= min(floor, floor_to_fit)]
         scored = _without_twins(scored, twin_overlap)
-    cards = []
+    cards: list[Card] = []
     for likelihood, corners_px in scored:
         if likelihood >= floor_to_fit and not any(_rules_out(card, likelihood, corners_px) for card in cards):
             lengths = side_lengths(flatten(corners_px) if flatten else corners_px)
@@ -49,19 +49,25 @@ def fit_cards(
     cards = [card for card in cards if is_usable(card.corners_px)]
     looks = _corrected(pyramid, [card.corners_px for card in cards])
     weighed = (_weighed(card, exact) for card, (exact, _) in zip(cards, looks, strict=True))
-    return sorted((card for card in weighed if card.likelihood >= min_likelihood), key=lambda card: -card.likelihood)
+    return sorted(
+        (card for card in weighed if card.likelihood >= min_likelihood), key=lambda card: -card.likelihood
+    )
 
 
 def _rules_out(card: Card, likelihood: float, corners_px: Pixels) -> bool:
     """A doubtful outline that lies mostly on a sure card is a part of that card."""
-    return card.likelihood > SURE > 2 * likelihood and shared_area(corners_px, card.corners_px) > 0.7 * area(corners_px)
+    return card.likelihood > SURE > 2 * likelihood and shared_area(corners_px, card.corners_px) > 0.7 * area(
+        corners_px
+    )
 
 
 def _weighed(card: Card, looks: float) -> Card:
     """By its looks at the exact outline, and by its edges: few things but a card have four crisp ones."""
     looks = float(np.clip(max(looks, card.likelihood / 2), 1e-5, 0.999))
     crispness = np.log(EVEN_SIGMA_MM / card.side_sigmas_mm).mean()
-    return replace(card, likelihood=float(networks.sigmoid(np.log(looks / (1 - looks)) + CRISP_WEIGHT * crispness)))
+    return replace(
+        card, likelihood=float(networks.sigmoid(np.log(looks / (1 - looks)) + CRISP_WEIGHT * crispness))
+    )
 
 
 def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> Card:

@@ -67,7 +67,9 @@ def side_strip(pyramid: Pyramid, corners_px: Pixels, depth_mm: float) -> Picture
     rows, columns = STRIP_SHAPE
     along = (1 + 2 * STRIP_OVERHANG) / (columns * STRIP_OVERSAMPLING)
     across = STRIP_MM_PER_ROW / depth_mm
-    to_card = np.array([[along, 0, along / 2 - STRIP_OVERHANG], [0, across, STRIP_ROWS_MM[0] / depth_mm], [0, 0, 1]])
+    to_card = np.array(
+        [[along, 0, along / 2 - STRIP_OVERHANG], [0, across, STRIP_ROWS_MM[0] / depth_mm], [0, 0, 1]]
+    )
     px_per_sample = float(side_lengths(corners_px)[1::2].mean()) * across
     size_px = (columns * STRIP_OVERSAMPLING, rows)
     strip = pyramid.sample(card_to_picture(corners_px) @ to_card, size_px, px_per_sample)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.plane import transform
 from vision import networks
 from vision.cards.card import clockwise
-from calibration.plane import transform
 from vision.cards.patches import SQUARE, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
@@ -44,7 +44,9 @@ class CardMap:
 def map_cards(picture: Picture, shrink: float) -> CardMap:
     """Cards show best when `shrink` leaves them 40 to 100 pixels long."""
     size_px = np.array(picture.shape[1::-1])
-    width, height = (np.maximum(np.round(size_px * shrink / NETWORK_STEP_PX), 2) * NETWORK_STEP_PX).astype(int)
+    width, height = (np.maximum(np.round(size_px * shrink / NETWORK_STEP_PX), 2) * NETWORK_STEP_PX).astype(
+        int
+    )
     small = cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
     likelihoods = networks.sigmoid(networks.run("cores", networks.standardised(small[None]))[0])
     core, cover = (cv2.resize(layer, (width, height)) for layer in likelihoods)
@@ -53,7 +55,7 @@ def map_cards(picture: Picture, shrink: float) -> CardMap:
 
 def _round_core(contour: Picture) -> list[Pixels]:
     """A box suits a ragged core, and a free quadrilateral one seen at a slant."""
-    cores = [cv2.boxPoints(cv2.minAreaRect(contour))]
+    cores: list[Picture] = [cv2.boxPoints(cv2.minAreaRect(contour))]
     hull = cv2.convexHull(contour).astype(np.float32)
     if len(hull) >= 4:
         free = cv2.approxPolyN(hull, 4).reshape(-1, 2)
@@ -61,7 +63,11 @@ def _round_core(contour: Picture) -> list[Pixels]:
             cores.append(free)
     short_px, long_px = np.sort(side_lengths(cores[0])[:2])
     if long_px > RIBBON * short_px:  # a fanned stack, of which only an end card is whole
-        box = cores[0] if side_lengths(cores[0])[0] > side_lengths(cores[0])[1] else np.roll(cores[0], 1, axis=0)
+        box = (
+            cores[0]
+            if side_lengths(cores[0])[0] > side_lengths(cores[0])[1]
+            else np.roll(cores[0], 1, axis=0)
+        )
         share = CARD_ASPECT * short_px / long_px
         for start in (0, 1 - share):
             cores.append(transform(SQUARE * (share, 1) + (start, 0), card_to_picture(box)))

@@ -1,4 +1,4 @@
-"""The picture that shows why: outlines, the line to beat and the margin, with a close-up where it is tight."""
+"""The picture that shows why: outlines, the line to beat, the margin, and a close-up where it is tight."""
 
 from dataclasses import dataclass
 
@@ -39,7 +39,7 @@ def draw_evidence(resting: Resting, marks: Marks) -> Picture:
     if nearest_mm is not None and resting.devil_mm is not None:
         span_mm = np.array([nearest_mm, (nearest_mm[0], marks.line_mm)])
         pen.stroke(picture, lane.to_px(span_mm), pen.PLAIN, closed=False, weight=1.5)
-        beside_mm = span_mm.mean(axis=0) + (115 * (1 if nearest_mm[0] >= 0 else -1), 0)
+        beside_mm = span_mm.mean(axis=0) + np.array([115 if nearest_mm[0] >= 0 else -115, 0])
         pen.label(picture, marks.margin_text, lane.to_px(beside_mm))
         if abs(nearest_mm[1] - marks.line_mm) < TIGHT_MM:
             _inset(picture, lane, resting, span_mm)
@@ -52,11 +52,15 @@ def _inset(picture: Picture, lane: Lane, resting: Resting, span_mm: Millimetres)
     side_px = round(CLOSE_UP_SHARE * min(picture.shape[:2]))
     middle_mm, px_per_mm = span_mm.mean(axis=0), side_px / CLOSE_UP_MM
     offsets_mm = (np.arange(side_px) - side_px / 2) / px_per_mm
-    places_px = resting.lane.to_px(grid(middle_mm[0] - offsets_mm, middle_mm[1] - offsets_mm)).astype(np.float32)
+    places_px = resting.lane.to_px(grid(middle_mm[0] - offsets_mm, middle_mm[1] - offsets_mm)).astype(
+        np.float32
+    )
     close_up = cv2.remap(resting.picture, places_px[..., 0], places_px[..., 1], cv2.INTER_CUBIC)
 
     def stroke(points_mm: Millimetres, colour: pen.Colour) -> None:
-        pen.stroke(close_up, (middle_mm - points_mm) * px_per_mm + side_px / 2, colour, closed=False, weight=1.5)
+        pen.stroke(
+            close_up, (middle_mm - points_mm) * px_per_mm + side_px / 2, colour, closed=False, weight=1.5
+        )
 
     stroke(span_mm[1] + np.array([(-CLOSE_UP_MM, 0), (CLOSE_UP_MM, 0)]), pen.LINE)
     stroke(span_mm[0] + np.array([(-8, 0), (8, 0)]), pen.DEVIL)

@@ -11,14 +11,18 @@ from vision.table.lane import Lane
 LINE_HALF_LENGTH_MM = 150.0
 
 
-def draw_outlines(picture: Picture, outlines_px: Sequence[Pixels], colour: pen.Colour = pen.CREATURE) -> Picture:
+def draw_outlines(
+    picture: Picture, outlines_px: Sequence[Pixels], colour: pen.Colour = pen.CREATURE
+) -> Picture:
     drawn = picture.copy()
     for outline_px in outlines_px:
         pen.stroke(drawn, outline_px, colour)
     return drawn
 
 
-def draw_lane(picture: Picture, lane: Lane, row_mm: Sequence[Millimetres], devil_mm: Millimetres | None) -> None:
+def draw_lane(
+    picture: Picture, lane: Lane, row_mm: Sequence[Millimetres], devil_mm: Millimetres | None
+) -> None:
     """The creatures by number, and Devil."""
     for number, corners_mm in enumerate(row_mm, 1):
         pen.stroke(picture, lane.to_px(corners_mm), pen.CREATURE)
@@ -31,5 +35,9 @@ def draw_line(
     picture: Picture, lane: Lane, along_mm: float, reach_mm: Sequence[float] = (0.0,), weight: float = 1
 ) -> None:
     """The line to beat, long enough to pass every place across the lane in `reach_mm`."""
-    across_mm = np.linspace(min(*reach_mm, 0) - LINE_HALF_LENGTH_MM, max(*reach_mm, 0) + LINE_HALF_LENGTH_MM, 24)
-    pen.stroke(picture, lane.to_px(np.c_[across_mm, np.full(24, along_mm)]), pen.LINE, closed=False, weight=weight)
+    across_mm = np.linspace(
+        min(*reach_mm, 0) - LINE_HALF_LENGTH_MM, max(*reach_mm, 0) + LINE_HALF_LENGTH_MM, 24
+    )
+    pen.stroke(
+        picture, lane.to_px(np.c_[across_mm, np.full(24, along_mm)]), pen.LINE, closed=False, weight=weight
+    )

@@ -22,7 +22,9 @@ SUBPIXEL_BITS = 4
 JPEG_QUALITY = 88
 
 
-def stroke(picture: Picture, points_px: Pixels, colour: Colour, *, closed: bool = True, weight: float = 1) -> None:
+def stroke(
+    picture: Picture, points_px: Pixels, colour: Colour, *, closed: bool = True, weight: float = 1
+) -> None:
     points = [np.round(points_px.clip(-1e5, 1e5) * 2**SUBPIXEL_BITS).astype(np.int32)]
     width_px = max(1, round(weight * max(picture.shape) / 480))
     for ink, extra_px in ((INK, 2 if weight >= 1 else 0), (colour, 0)):

@@ -29,9 +29,13 @@ class Film:
         for frame, lane in self.frames:
             yield frame.time_s, screened(frame.colour(), lane, self.clear_mm)
 
-    def slowed(self, launch_s: float, rest_s: float | None, line_mm: float) -> Iterator[tuple[float, Picture]]:
+    def slowed(
+        self, launch_s: float, rest_s: float | None, line_mm: float
+    ) -> Iterator[tuple[float, Picture]]:
         end_s = (launch_s + 1.5 if rest_s is None else rest_s) + LEAD_OUT_S
-        chosen = [pair for pair in self.frames if launch_s - LEAD_IN_S <= pair[0].time_s <= end_s] or self.frames
+        chosen = [
+            pair for pair in self.frames if launch_s - LEAD_IN_S <= pair[0].time_s <= end_s
+        ] or self.frames
         slowing = np.clip(LONGEST_REPLAY_S / (end_s - launch_s + LEAD_IN_S), 1, SLOWEST)
         shown_px = chosen[0][1].to_px(np.concatenate(self.clear_mm))
         for frame, lane in chosen:

@@ -32,14 +32,20 @@ def screened(picture: Picture, lane: Lane, areas_mm: Sequence[Millimetres]) -> P
     size_px = np.array(picture.shape[1::-1])
     coarse_px = np.maximum(size_px * BLURRED_PX // size_px.max(), 1)
     soft_px = np.maximum(size_px // SOFT_SHRINK, 1)
-    coarse = cv2.GaussianBlur(cv2.resize(picture, coarse_px.tolist(), interpolation=cv2.INTER_AREA), (3, 3), 0)
-    blurred = cv2.resize(cv2.resize(coarse, soft_px.tolist(), interpolation=cv2.INTER_CUBIC), size_px.tolist())
+    coarse = cv2.GaussianBlur(
+        cv2.resize(picture, coarse_px.tolist(), interpolation=cv2.INTER_AREA), (3, 3), 0
+    )
+    blurred = cv2.resize(
+        cv2.resize(coarse, soft_px.tolist(), interpolation=cv2.INTER_CUBIC), size_px.tolist()
+    )
     mask = np.zeros(soft_px[::-1], np.uint8)
     for area_mm in areas_mm:
         corners_px = lane.to_px(area_mm).clip(-1e5, 1e5) * soft_px / size_px
         cv2.fillConvexPoly(mask, corners_px.round().astype(np.int32), 255)
     clear = cv2.cvtColor(cv2.resize(cv2.blur(mask, (3, 3)), size_px.tolist()), cv2.COLOR_GRAY2BGR)
-    return cv2.add(cv2.multiply(picture, clear, scale=1 / 255), cv2.multiply(blurred, ~clear, scale=1 / 255))
+    return cv2.add(
+        cv2.multiply(picture, clear, scale=1 / 255), cv2.multiply(blurred, 255 - clear, scale=1 / 255)
+    )
 
 
 def revealed(blurred: Picture, picture: Picture, polygon_px: Pixels) -> Picture:

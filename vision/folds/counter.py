@@ -64,7 +64,9 @@ def count_folds(picture: Picture, at_px: Pixels | None, own_plane: Plane | None 
         plane = joint if len(flat_cards(joint, whole)) == len(whole) else plane
     count = _search(pyramid, plane) if at_px is None else _count_at(pyramid, plane, at_px)
     if count.folds == 0 and not _lies_flat(pyramid, plane, count):
-        count = replace(count, folds=None, obstacle=Obstacle.BETWEEN)  # once folded and wide open, it is as large
+        count = replace(
+            count, folds=None, obstacle=Obstacle.BETWEEN
+        )  # once folded and wide open, it is as large
     return replace(count, scale_cards=tuple(others))
 
 
@@ -79,7 +81,10 @@ def _lies_flat(pyramid: Pyramid, plane: Plane, count: Count) -> bool:
 def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
     gaze, outline_px = Gaze.at(plane, at_px), None
     spans_px = (gaze.corners_px[[0, 2]], gaze.corners_px[[1, 3]])
-    if gaze.px_per_mm < MIN_PX_PER_MM or np.mean([plane.scale_sigma(ends) for ends in spans_px]) > MAX_SCALE_SIGMA:
+    if (
+        gaze.px_per_mm < MIN_PX_PER_MM
+        or np.mean([plane.scale_sigma(ends) for ends in spans_px]) > MAX_SCALE_SIGMA
+    ):
         return Count(obstacle=Obstacle.POOR_SCALE)
     for _ in range(RECENTRINGS):
         marks = _marks(impressions([gaze.view(pyramid)], [gaze.tilt_rad])[0].subject)
@@ -105,7 +110,7 @@ def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
 
 
 def _footprint_support(subject: Picture, tilt_rad: float) -> Pixels:
-    """A weight for each class. A token that lies shut shows a rectangle, one of whose sides each fold has halved."""
+    """A weight for each class. A shut token shows a rectangle, of which each fold has halved one side."""
     weights = np.ones(NO_TOKEN + 1)
     weights[MOST_FOLDS] = DOUBTFUL_WEIGHT  # a three-fold token on edge looks as small
     if not (marks := _marks(subject)):
@@ -141,5 +146,7 @@ def _search(pyramid: Pyramid, plane: Plane) -> Count:
 
 
 def _marks(likelihoods: Picture) -> list[Picture]:
-    contours = cv2.findContours((likelihoods > 0.5).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    contours = cv2.findContours(
+        (likelihoods > 0.5).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
+    )[0]
     return [cv2.convexHull(contour) for contour in contours if cv2.contourArea(contour) >= MIN_MARK_PX]

@@ -15,7 +15,9 @@ MASK_PX = VIEW_PX // 2
 BATCH = 4  # one fixed size, as OpenCV lays a network out afresh for each new shape
 
 _ACROSS = np.linspace(-1, 1, VIEW_PX, dtype=np.float32)
-_POINTER = 2 * np.exp(-5 * np.hypot(_ACROSS[None], _ACROSS[:, None]))  # marks the middle, where the subject is
+_POINTER = 2 * np.exp(
+    -5 * np.hypot(_ACROSS[None], _ACROSS[:, None])
+)  # marks the middle, where the subject is
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""The table's plane for counting folds. A folded card has nearly a whole one's shape, so it must not seed it."""
+"""The table's plane for counting folds. A folded card has a whole one's shape, and must not seed it."""
 
 from calibration.plane import Plane
 from vision.cards.card import Card
@@ -15,8 +15,15 @@ def whole_cards(pyramid: Pyramid) -> list[Card]:
     """Known to be whole by their print and their corners, whatever their size."""
     cards = find_cards(pyramid.picture)
     views = [card_view(pyramid, card.corners_px) for card in cards]
-    seen = impressions(views, [0.0] * len(views)), impressions([view[:, ::-1] for view in views], [0.0] * len(views))
-    return [card for card, *both in zip(cards, *seen, strict=True) if min(each.whole for each in both) > SURELY_WHOLE]
+    seen = (
+        impressions(views, [0.0] * len(views)),
+        impressions([view[:, ::-1] for view in views], [0.0] * len(views)),
+    )
+    return [
+        card
+        for card, *both in zip(cards, *seen, strict=True)
+        if min(each.whole for each in both) > SURELY_WHOLE
+    ]
 
 
 def agreed_plane(pyramid: Pyramid, cards: list[Card]) -> Plane | None:

@@ -6,8 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.fit import CARD_MM
-from calibration.plane import Plane
-from calibration.plane import transform
+from calibration.plane import Plane, transform
 from vision.cards.patches import SQUARE, Pyramid, side_lengths
 from vision.pictures import Picture, Pixels
 

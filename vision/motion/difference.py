@@ -48,7 +48,9 @@ def solid(signed: Picture, threshold_tones: int = CHANGE_TONES) -> Picture:
     """A mask of what changed and is more than a shadow."""
     blue, green, red = cv2.split(signed)
     lightest, darkest = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
-    shadow = (lightest < 0) & (darkest > -SHADOW_TONES) & (lightest - darkest < SHADOW_TINT_TONES - darkest // 8)
+    shadow = (
+        (lightest < 0) & (darkest > -SHADOW_TONES) & (lightest - darkest < SHADOW_TINT_TONES - darkest // 8)
+    )
     return np.asarray(changed(signed, threshold_tones) & ~shadow, np.uint8)
 
 

@@ -28,7 +28,9 @@ class Glance:
     def small(self) -> Picture:
         """Half as large again: enough to see what moves."""
         height, width = self.picture.shape[:2]
-        return cv2.resize(self.picture, (max(1, width // 2), max(1, height // 2)), interpolation=cv2.INTER_AREA)
+        return cv2.resize(
+            self.picture, (max(1, width // 2), max(1, height // 2)), interpolation=cv2.INTER_AREA
+        )
 
     @cached_property
     def tones(self) -> Picture:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.plane import transform
+from calibration.plane import inverse, transform
 from vision.pictures import Picture, Pixels
 
 MAX_MARKS = 120
@@ -49,12 +49,15 @@ class Anchor:
             self._detail, detail, self._marks_px, self._marks_px.copy(), winSize=WINDOW_PX, maxLevel=3
         )
         kept = tracked.ravel() > 0
-        marks_px, seen_px = self._marks_px[kept], transform(found_px[kept].astype(float), np.linalg.inv(guess))
+        marks_px, seen_px = (
+            self._marks_px[kept],
+            transform(found_px[kept].astype(float), inverse(guess)),
+        )
         if len(marks_px) < MIN_MARKS:
             return None
         if np.percentile(np.linalg.norm(seen_px - marks_px, axis=1), 40) < UNMOVED_PX:
             return UNMOVED
-        return _fitted(seen_px, marks_px, max(MIN_MARKS, len(self._marks_px) // 5))
+        return _fitted(seen_px, marks_px.astype(float), max(MIN_MARKS, len(self._marks_px) // 5))
 
 
 def warped(picture: Picture, to_anchor: Pixels, behind: Picture | None = None) -> Picture:

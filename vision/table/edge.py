@@ -56,18 +56,21 @@ def find_edge(scene: Scene, lane: Lane) -> Edge | None:
 
 
 def _steps(scene: Scene, lane: Lane) -> tuple[Picture, Picture]:
-    """(along, segment): how sharply the colour changes along the lane, and where no card or border hides it."""
+    """(along, segment): how sharply the colour changes along the lane, and where that is in view."""
     samples = 4
     across_mm = (ACROSS_MM[:, None] + (np.arange(samples) - 1.5) * SEGMENT_MM / samples).ravel()
     points_px = lane.to_px(grid(across_mm, ALONG_MM))
-    view = sampled(scene.picture, points_px).astype(np.float32)
+    view: Picture = sampled(scene.picture, points_px).astype(np.float32)
     view = cv2.resize(view, (len(ACROSS_MM), len(ALONG_MM)), interpolation=cv2.INTER_AREA)
     steps = np.linalg.norm(np.gradient(cv2.GaussianBlur(view, (1, 5), 0, sigmaY=0.9), axis=0), axis=2)
     hidden = np.uint8(1) * ~shown(scene.picture, points_px, 2)
     for card in scene.cards:
-        corners = (scaled(lane.to_mm(card.corners_px), 1.1) - (across_mm[0], ALONG_MM[0])) * (samples / SEGMENT_MM, 1)
+        corners = (scaled(lane.to_mm(card.corners_px), 1.1) - (across_mm[0], ALONG_MM[0])) * (
+            samples / SEGMENT_MM,
+            1,
+        )
         cv2.fillConvexPoly(hidden, corners.round().astype(np.int32), 1)
-    return steps, ~hidden.reshape(len(ALONG_MM), -1, samples).any(axis=2)
+    return steps, np.asarray(~hidden.reshape(len(ALONG_MM), -1, samples).any(axis=2))
 
 
 def _support(marks: Picture, seen: Picture) -> Picture:
@@ -77,7 +80,9 @@ def _support(marks: Picture, seen: Picture) -> Picture:
         columns = np.flatnonzero((side * ACROSS_MM > 0) & (side * ACROSS_MM <= NEAR_MM))
         x_mm = ACROSS_MM[columns]
         courses_mm = BENDS_PER_MM[:, None, None] * x_mm**2 + SLOPES[:, None] * x_mm
-        starts = np.clip(np.round(courses_mm + OFFSETS_MM[0] - ALONG_MM[0]), 0, len(ALONG_MM) - len(OFFSETS_MM))
+        starts = np.clip(
+            np.round(courses_mm + OFFSETS_MM[0] - ALONG_MM[0]), 0, len(ALONG_MM) - len(OFFSETS_MM)
+        )
         total, count = (
             np.lib.stride_tricks.sliding_window_view(layer.T.astype(np.float32), len(OFFSETS_MM), axis=1)[
                 columns, starts.astype(int)
@@ -86,7 +91,9 @@ def _support(marks: Picture, seen: Picture) -> Picture:
         )
         sides.append((total, count))
     overall = sum(total for total, _ in sides) / np.maximum(sum(count for _, count in sides), 5)
-    weaker = np.minimum(*(np.where(count >= 3, total / np.maximum(count, 1), overall) for total, count in sides))
+    weaker = np.minimum(
+        *(np.where(count >= 3, total / np.maximum(count, 1), overall) for total, count in sides)
+    )
     return np.asarray((overall + weaker) / 2, np.float32)
 
 
@@ -96,14 +103,23 @@ def _traced(
     """Fit the course to each segment's own peak, first near the card and then all along."""
     degree = 2 if bend else 1
     course: Millimetres = np.array([bend, slope, offset_mm])[-degree - 1 :]
-    for reach_mm, tolerance_mm in ((NEAR_MM, 2.0), (NEAR_MM, 1.2), (ACROSS_MM[-1], 1.2), (ACROSS_MM[-1], 0.8)):
+    for reach_mm, tolerance_mm in (
+        (NEAR_MM, 2.0),
+        (NEAR_MM, 1.2),
+        (ACROSS_MM[-1], 1.2),
+        (ACROSS_MM[-1], 0.8),
+    ):
         expected_mm = np.polyval(course, ACROSS_MM)
         rows = np.clip(np.round(expected_mm - ALONG_MM[0]).astype(int), 4, len(ALONG_MM) - 5)
         columns = np.arange(len(ACROSS_MM))
         rows = rows - 2 + steps[rows + np.arange(-2, 3)[:, None], columns].argmax(axis=0)
         before, peak, after = (steps[rows + shift, columns] for shift in (-1, 0, 1))
         found_mm = ALONG_MM[rows] + 0.5 * (before - after) / np.minimum(before - 2 * peak + after, -1e-3)
-        good = seen[rows, columns] & (np.abs(found_mm - expected_mm) < tolerance_mm) & (np.abs(ACROSS_MM) <= reach_mm)
+        good = (
+            seen[rows, columns]
+            & (np.abs(found_mm - expected_mm) < tolerance_mm)
+            & (np.abs(ACROSS_MM) <= reach_mm)
+        )
         if good.sum() < degree + 4:
             return None
         course, covariance = np.polyfit(ACROSS_MM[good], found_mm[good], degree, cov=True)

@@ -28,7 +28,7 @@ class Lane:
     @property
     def camera_mm(self) -> Millimetres:
         """(across, along, height) of the lens."""
-        return np.r_[(self.plane.camera_mm[:2] - self.origin_mm) @ self.axes.T, self.plane.camera_mm[2]]
+        return np.append((self.plane.camera_mm[:2] - self.origin_mm) @ self.axes.T, self.plane.camera_mm[2])
 
     def to_mm(self, points_px: Pixels) -> Millimetres:
         return np.asarray((self.plane.to_mm(points_px) - self.origin_mm) @ self.axes.T)
@@ -60,7 +60,9 @@ def grid(across_mm: Millimetres, along_mm: Millimetres) -> Millimetres:
 
 def sampled(picture: Picture, points_px: Pixels) -> Picture:
     places = points_px.astype(np.float32)
-    return cv2.remap(picture, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.remap(
+        picture, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def shown(picture: Picture, points_px: Pixels, border_px: float = 0.0) -> Picture:

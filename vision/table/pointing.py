@@ -28,8 +28,14 @@ class UnclearError(Exception):
 def card_under(cards: list[Card], at_px: Pixels) -> Card | None:
     """Of cards that overlap, the one that is tapped nearer its middle."""
     point = float(at_px[0]), float(at_px[1])
-    hit = (c for c in cards if cv2.pointPolygonTest(scaled(c.corners_px, THUMB_SLACK).astype(np.float32), point, False) > 0)
-    return min(hit, key=lambda card: float(np.linalg.norm(card.corners_px.mean(axis=0) - at_px)), default=None)
+    hit = (
+        c
+        for c in cards
+        if cv2.pointPolygonTest(scaled(c.corners_px, THUMB_SLACK).astype(np.float32), point, False) > 0
+    )
+    return min(
+        hit, key=lambda card: float(np.linalg.norm(card.corners_px.mean(axis=0) - at_px)), default=None
+    )
 
 
 def guesses_at(lane: Lane, at_px: Pixels) -> list[Pixels]:
@@ -56,7 +62,10 @@ def with_last_creature(resting: Resting, at_px: Pixels) -> Resting:
         card
         for card in nearer
         if card in resting.row
-        or (abs(middles_mm[card][0] - middles_mm[last][0]) < IN_LINE_MM and is_crosswise(lane.to_mm(card.corners_px)))
+        or (
+            abs(middles_mm[card][0] - middles_mm[last][0]) < IN_LINE_MM
+            and is_crosswise(lane.to_mm(card.corners_px))
+        )
     ]
     row = [*sorted(row, key=lambda card: middles_mm[card][1]), last]
     return replace(resting, row=row, others=[card for card in cards if card not in row])
@@ -82,15 +91,21 @@ def read_photo(scene: Scene, devil_px: Pixels, last_px: Pixels | None) -> tuple[
     lanes = [found for run in runs for found in _lanes(scene, run, last)]
     with_edge = [(lane, count) for lane, count, has_edge in lanes if has_edge]
     if with_edge:
-        lane = max(with_edge, key=lambda pair: pair[1] - abs(pair[0].to_mm(devil.corners_px)[:, 0].mean()) / 100)[0]
+        lane = max(
+            with_edge, key=lambda pair: pair[1] - abs(pair[0].to_mm(devil.corners_px)[:, 0].mean()) / 100
+        )[0]
     elif last is None:
         raise UnclearError("the table's edge does not show, so tap the last creature too")
     else:  # a lone creature points at Devil; a longer row points the way by itself
-        lane = max((each[0] for each in lanes), key=lambda lane: float((devil_mm - lane.origin_mm) @ lane.forward))
+        lane = max(
+            (each[0] for each in lanes), key=lambda lane: float((devil_mm - lane.origin_mm) @ lane.forward)
+        )
     row = find_row(scene, lane, devil, np.array([0.0, 20.0]))
     if not row.creatures and last_px is None:
         raise UnclearError("the row was not found: tap the last creature too")
-    resting = Resting(scene.picture, lane, row.creatures, devil, [card for card in others if card not in row.creatures])
+    resting = Resting(
+        scene.picture, lane, row.creatures, devil, [card for card in others if card not in row.creatures]
+    )
     return (resting, row.unclear) if last_px is None else (with_last_creature(resting, last_px), False)
 
 
@@ -98,8 +113,14 @@ def _runs(scene: Scene, cards: list[Card]) -> list[list[Card]]:
     """Groups of cards that lie side by side, long edge to long edge."""
     runs: list[list[Card]] = []
     for card in cards:
-        joined = [run for run in runs if any(_side_by_side(scene.corners_mm(card), scene.corners_mm(c)) for c in run)]
-        runs = [run for run in runs if run not in joined] + [[card, *(other for run in joined for other in run)]]
+        joined = [
+            run
+            for run in runs
+            if any(_side_by_side(scene.corners_mm(card), scene.corners_mm(c)) for c in run)
+        ]
+        runs = [run for run in runs if run not in joined] + [
+            [card, *(other for run in joined for other in run)]
+        ]
     return runs
 
 

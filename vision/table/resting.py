@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.fit import CARD_MM, shapes
-from calibration.plane import Plane, Term
+from calibration.plane import Plane, Term, inverse
 from referee.facts import Layout, Outline
 from vision.cards.card import Card
 from vision.pictures import Millimetres, Picture, Pixels
@@ -42,8 +42,12 @@ class Resting:
             return Layout(row, None)
         devil = self._outline(self.devil, facing=-1)
         nearest_mm = np.array(min(devil.corners_mm, key=lambda corner: corner[1]))
-        farthest_mm = np.array(max((corner for card in row for corner in card.corners_mm), key=lambda c: c[1]))
-        span_mm = (nearest_mm + farthest_mm) / 2 + np.outer([-0.5, 0.5], (0, abs(nearest_mm - farthest_mm)[1] + 10))
+        farthest_mm = np.array(
+            max((corner for card in row for corner in card.corners_mm), key=lambda c: c[1])
+        )
+        span_mm = (nearest_mm + farthest_mm) / 2 + np.outer(
+            [-0.5, 0.5], (0, abs(nearest_mm - farthest_mm)[1] + 10)
+        )
         return Layout(
             row,
             devil,
@@ -53,7 +57,7 @@ class Resting:
 
     def reframed(self, picture: Picture, to_here: Pixels) -> "Resting":
         """The same scene in a cropped or resized picture, whose pixels `to_here` brings to this one's."""
-        from_here = np.linalg.inv(to_here)
+        from_here = inverse(to_here)
         return replace(
             self,
             picture=picture,
@@ -84,13 +88,15 @@ class Resting:
 
 
 def to_size(corners_mm: Millimetres, card: Card, plane: Plane) -> tuple[Millimetres, Millimetres]:
-    """The corners and side sigmas, once a card's known size has had its say: a faint side yields to a crisp one."""
+    """Corners and side sigmas, given a card's known size: a faint side yields to a crisp one."""
     sigmas_mm, sleeved = card.side_sigmas_mm.copy(), float(np.clip(card.sleeved, 0.05, 0.95))
     outwards = np.roll(corners_mm, -1, axis=0) + corners_mm - 2 * corners_mm.mean(axis=0)
     spans_mm = np.linalg.norm(outwards[:2] - outwards[2:], axis=1) / 2  # from each side to the one opposite
     measured_variance = sigmas_mm[:2] ** 2 + sigmas_mm[2:] ** 2
     extras_mm = np.array([[0], [plane.terms[Term.SLEEVE_EXTRA_MM]]])
-    wanting_mm = CARD_MM[np.argsort(np.argsort(spans_mm))] + extras_mm - spans_mm  # (bare or sleeved, pair of sides)
+    wanting_mm = (
+        CARD_MM[np.argsort(np.argsort(spans_mm))] + extras_mm - spans_mm
+    )  # (bare or sleeved, pair of sides)
     variance = measured_variance + np.array([[BARE_SIZE_SIGMA_MM], [SLEEVE_SIZE_SIGMA_MM]]) ** 2
     # Heavy tails, because sleeves come in other sizes too.
     chances = np.array([1 - sleeved, sleeved]) / (1 + wanting_mm**2 / variance / 4).prod(axis=1) ** 2

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.cards.card import Card
+from vision.cards.patches import whole_patch
 from vision.pictures import Millimetres
 from vision.table.lane import Lane, grid
-from vision.table.scene import CARD_SIZE_MM, Scene, card_at, long_axis
+from vision.table.scene import CARD_SIZE_MM, SEED_LIKELIHOOD, Scene, card_at, long_axis
 
 # H6 ends the row at a gap of "about half a card". Between these two, players could differ.
 SURE_GAP_MM, DOUBTFUL_GAP_MM = 28.0, 42.0
@@ -16,6 +17,7 @@ IN_LINE_MM = 40.0  # sideways, from one creature to the next
 CROSSWISE_DEG = 30.0
 MAX_OVERLAP_MM = 8.0  # more, and a card could be hidden underneath
 STRAY_COVER_MM = 14  # of lane under something card-like that is no known card
+SEAM_LEVELS = 5.0  # a step that holds along three quarters of a card's length
 LONGEST_LANE_MM = 1500.0
 
 
@@ -47,12 +49,21 @@ def find_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres
         across_mm, reached_mm = middle_mm[0], np.sort(outlines[card][:, 1])[2:].mean()
     strays_mm = _strays(scene, lane, [outlines[card] for card in creatures], start_mm)
     runs_out_of_picture = not scene.shows(lane.to_plane(np.array([across_mm, reached_mm + 15])))
+    unclear |= any(card.likelihood < SEED_LIKELIHOOD and _is_seamed(scene, card) for card in creatures)
     return Row(creatures, bool(unclear or strays_mm or runs_out_of_picture), strays_mm)
 
 
 def is_crosswise(corners_mm: Millimetres) -> bool:
     across_mm, along_mm = np.abs(long_axis(corners_mm))
     return bool(np.degrees(np.arctan2(along_mm, across_mm)) < CROSSWISE_DEG)
+
+
+def _is_seamed(scene: Scene, card: Card) -> bool:
+    """A line down its whole length is no print: it is the edge of one card that lies on another."""
+    inside = whole_patch(scene.pyramid, card.corners_px)[13:-13, 16:-16].astype(float)
+    steps = np.abs(inside[:, 2:] - inside[:, :-2]).max(axis=2)
+    held = np.percentile(np.maximum(steps[:, 1:], steps[:, :-1]), 25, axis=0)
+    return bool(held.max() > SEAM_LEVELS + 2 * np.median(held))
 
 
 def _strays(scene: Scene, lane: Lane, row_mm: list[Millimetres], start_mm: Millimetres) -> list[Millimetres]:

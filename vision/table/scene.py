@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 
 from calibration.fit import Rectangles, fit_plane, fits, shapes
-from calibration.plane import Plane
+from calibration.plane import Plane, transform
 from vision.cards.card import Card, clockwise, overlap, scaled
 from vision.cards.finder import is_in_picture, uncovered
 from vision.cards.fitting import fit_cards, fit_edges, is_usable
-from calibration.plane import transform
 from vision.cards.patches import Pyramid, side_lengths
 from vision.cards.proposals import CardMap, map_cards
 from vision.pictures import Millimetres, Picture, Pixels
@@ -53,10 +52,12 @@ class Scene:
         return self._with(flat_cards(self.plane, [with_border(self.plane, card) for card in found]))
 
     def with_expected_cards(self, guesses_px: list[Pixels]) -> "Scene":
-        """Where the row says that a card should lie, four edges at a card's distances are enough, whatever its print."""
+        """Where the row expects a card, four edges at a card's distances are enough, whatever its print."""
         scene = self.with_cards_near(guesses_px)
         for guess in guesses_px:
-            if is_usable(guess) and all(overlap(guess, card.corners_px) < FREE_OVERLAP for card in scene.cards):
+            if is_usable(guess) and all(
+                overlap(guess, card.corners_px) < FREE_OVERLAP for card in scene.cards
+            ):
                 card = scene._by_edges_alone(guess)
                 scene = scene._with([card]) if card else scene
         return scene
@@ -72,7 +73,9 @@ class Scene:
         card = with_border(self.plane, card)
         sizes_mm, flaws_mm = shapes(self.corners_mm(card))
         exact = np.abs(np.r_[sizes_mm - CARD_SIZE_MM, flaws_mm]).max() < EXACT_MM
-        cover = self.card_map.cover_at(np.array([scaled(card.corners_px, share) for share in (0.3, 0.7)])).mean()
+        cover = self.card_map.cover_at(
+            np.array([scaled(card.corners_px, share) for share in (0.3, 0.7)])
+        ).mean()
         return card if exact and cover > SURE_COVER and card.side_sigmas_mm.mean() < CRISP_MM else None
 
     def _with(self, found: list[Card]) -> "Scene":
@@ -97,7 +100,9 @@ def read_scene(picture: Picture, last_plane: Plane | None = None) -> Scene | Non
     plane = plane_from(picture, seeds, last_plane)
     if not 0.68 < best_shrink(plane) / shrink < 1.5:
         card_map = map_cards(picture, best_shrink(plane))
-    scene = Scene(pyramid, plane, flat_cards(plane, [_upright(pyramid, plane, card) for card in found]), card_map)
+    scene = Scene(
+        pyramid, plane, flat_cards(plane, [_upright(pyramid, plane, card) for card in found]), card_map
+    )
     if not 0.68 < best_shrink(plane) / shrink < 1.5:
         scene = scene.with_cards_near(card_map.outlines_px())
     if plane.tilt_deg > SLANTED_DEG and scene.cards:
@@ -107,7 +112,9 @@ def read_scene(picture: Picture, last_plane: Plane | None = None) -> Scene | Non
 
 
 def refitted(scene: Scene) -> Scene:
-    return Scene(scene.pyramid, plane_from(scene.picture, scene.cards, scene.plane), scene.cards, scene.card_map)
+    return Scene(
+        scene.pyramid, plane_from(scene.picture, scene.cards, scene.plane), scene.cards, scene.card_map
+    )
 
 
 def plane_from(picture: Picture, cards: list[Card], start: Plane | None = None) -> Plane:
@@ -124,14 +131,22 @@ def flat_cards(plane: Plane, cards: list[Card]) -> list[Card]:
 
 
 def with_border(plane: Plane, card: Card) -> Card:
-    """A white border on a white table does not show, and the outline is then the printed frame's. Add it back."""
+    """On a white table, a white border does not show and the outline is the printed frame's. Add it back."""
     corners_mm = plane.to_mm(card.corners_px)
     sizes_mm, flaws_mm = shapes(corners_mm)
     missing_mm = CARD_SIZE_MM - sizes_mm
-    if not (BORDERS_MM[0] < missing_mm.max() < BORDERS_MM[1] and missing_mm.min() > 0 and np.abs(flaws_mm).max() < EXACT_MM):
+    if not (
+        BORDERS_MM[0] < missing_mm.max() < BORDERS_MM[1]
+        and missing_mm.min() > 0
+        and np.abs(flaws_mm).max() < EXACT_MM
+    ):
         return card
     whole_px = plane.to_px(card_at(corners_mm.mean(axis=0), long_axis(corners_mm)))
-    whole_px = whole_px if cv2.contourArea(whole_px.astype(np.float32), oriented=True) > 0 else whole_px[[1, 0, 3, 2]]
+    whole_px = (
+        whole_px
+        if cv2.contourArea(whole_px.astype(np.float32), oriented=True) > 0
+        else whole_px[[1, 0, 3, 2]]
+    )
     return replace(card, corners_px=whole_px, side_sigmas_mm=np.full(4, UNSEEN_BORDER_SIGMA_MM), sleeved=0.5)
 
 
@@ -152,7 +167,9 @@ def card_at(middle_mm: Millimetres, lengthways: Millimetres) -> Millimetres:
     return np.asarray(middle_mm + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ axes)
 
 
-def straightened_guesses(pyramid: Pyramid, plane: Plane, middle_mm: Millimetres, reach_mm: float = STRAIGHT_REACH_MM) -> list[Pixels]:
+def straightened_guesses(
+    pyramid: Pyramid, plane: Plane, middle_mm: Millimetres, reach_mm: float = STRAIGHT_REACH_MM
+) -> list[Pixels]:
     """Rough outlines from a view of the table as if from straight above."""
     px_per_mm = BEST_CARD_PX / CARD_SIZE_MM[1]
     side_px = 64 * int(np.ceil(2 * reach_mm * px_per_mm / 64))  # few sizes, as each is laid out afresh

@@ -1,15 +1,15 @@
 """Who is who: Devil is the card over the table's edge with a row ahead of it (J1, J5)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
 
 from referee.facts import Doubt
-from vision.cards.card import Card, scaled, shared_area
+from vision.cards.card import Card, shared_area
 from vision.pictures import Millimetres
 from vision.table.edge import Edge, find_edge
-from vision.table.lane import Lane
+from vision.table.lane import Lane, grid, shown
 from vision.table.row import FIRST_GAP_MM, IN_LINE_MM, Row, find_row
 from vision.table.scene import Scene, card_at, long_axis
 
@@ -19,7 +19,9 @@ PLAIN_OVERLAP_MM2 = 350  # Devil lying 5 mm onto the first creature plainly brea
 MISSED_CARD_ROUNDS = 6
 DEVIL_TO_CREATURE_MM = 80.0  # between their middles
 FREE_MM = 55.0
-FAINT_COVER = 0.1
+DEVIL_INSIDE_MM = grid(np.linspace(-18, 18, 4), np.linspace(-34, 34, 8))
+FAINT_COVER, CUT_OFF_COVER = 0.1, 0.6
+CUT_OFF_SIGMA_MM = 3.0
 
 
 class Lack(Enum):
@@ -57,7 +59,15 @@ def find_setup(scene: Scene) -> Setup | Lack:
     if isinstance(found, Setup):
         return found
     # Half over a dark floor, Devil is the hardest card to find. The row says where to look.
-    fuller = scene.with_expected_cards([scene.plane.to_px(guess_mm) for guess_mm in _places_for_devil(scene)])
+    places_px = [scene.plane.to_px(place_mm) for place_mm in _places_for_devil(scene)]
+    cut_off = [
+        Card(place, np.full(4, CUT_OFF_SIGMA_MM), 0.0, 0.5)
+        for place in places_px
+        if not shown(scene.picture, place).all()
+    ]
+    fuller = scene.with_expected_cards(places_px)
+    if len(fuller.cards) == len(scene.cards):  # or else the picture ends at the table's edge
+        fuller = replace(scene, cards=scene.cards + cut_off[:1])
     return found if len(fuller.cards) == len(scene.cards) else _among_known_cards(fuller)
 
 
@@ -69,10 +79,12 @@ def _places_for_devil(scene: Scene) -> list[Millimetres]:
         axis = long_axis(scene.corners_mm(card))
         for forward in np.outer([1, -1], (axis[1], -axis[0])):
             place_mm = middle_mm - DEVIL_TO_CREATURE_MM * forward
-            if scene.shows(place_mm) and np.linalg.norm(middles - place_mm, axis=1).min() > FREE_MM:
-                outline_mm = card_at(place_mm, forward)
-                cover = scene.card_map.cover_at(scene.plane.to_px(scaled(outline_mm, 0.4))[None]).mean()
-                places += [(cover, outline_mm)] if cover > FAINT_COVER else []
+            inside_mm = place_mm + DEVIL_INSIDE_MM @ np.array([(forward[1], -forward[0]), forward])
+            seen = scene.shows(inside_mm)
+            if seen.mean() > 0.2 and np.linalg.norm(middles - place_mm, axis=1).min() > FREE_MM:
+                cover = scene.card_map.cover_at(scene.plane.to_px(inside_mm))[seen].mean()
+                needed = FAINT_COVER if seen.all() else CUT_OFF_COVER
+                places += [(cover, card_at(place_mm, forward))] if cover > needed else []
     return [outline_mm for _, outline_mm in sorted(places, key=lambda place: -place[0])[:MAX_CANDIDATES]]
 
 
@@ -80,7 +92,11 @@ def _among_known_cards(scene: Scene) -> Setup | Lack:
     best: tuple[float, Card, Lane] | None = None
     for card, lane in _candidates(scene)[:MAX_CANDIDATES]:
         edge = find_edge(scene, lane)
-        if edge is None and scene.shows(lane.to_plane(np.array([(-70.0, -15), (70, -15)]))).any():
+        if (
+            edge is None
+            and card.likelihood
+            and scene.shows(lane.to_plane(np.array([(-70.0, -15), (70, -15)]))).any()
+        ):
             continue  # the place for an edge is in view, and has none
         support = edge.support if edge else 0.0
         if best is None or support > best[0]:

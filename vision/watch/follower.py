@@ -1,6 +1,5 @@
 """Follows one open attempt through the footage, and decides when there is something to measure."""
 
-import cv2
 import numpy as np
 
 from referee.facts import Doubt
@@ -11,6 +10,7 @@ from vision.attempt.rest import Rest, new_patches
 from vision.attempt.stage import Stage, View
 from vision.motion.difference import changed
 from vision.motion.glance import Glance
+from vision.motion.masks import grown
 from vision.pictures import Picture
 from vision.sources.frame import Frame
 from vision.table.lane import Lane
@@ -40,7 +40,9 @@ class Follower:
         if stage.row_stirs(launch.before, stage.first):  # tidied since the last look, or under a hand
             doubt = self._restage(launch.before)
             if self.stage is not stage:
-                launch = find_launch(self.stage, self._viewed([view.glance.frame for view in recent]) or [self.stage.first])
+                launch = find_launch(
+                    self.stage, self._viewed([view.glance.frame for view in recent]) or [self.stage.first]
+                )
         footage.launch_s = launch.time_s
         self._observer = Observer(self.stage, launch, hands, doubt)
 
@@ -52,12 +54,13 @@ class Follower:
         if still[0].time_s <= self._observer.launch.time_s:
             return False
         change = changed(still[-1].minus(self._observer.launch.before))
-        stirring = cv2.dilate(changed(still[-1].minus(still[0])), np.ones((3, 3), np.uint8))
+        stirring = grown(changed(still[-1].minus(still[0])), 3)
         arm = arms(self.stage, change & ~self.stage.vacated)
         self._patches = [
             patch
             for patch in new_patches(self.stage, change)
-            if (patch & stirring).sum() < STIRRING_SHARE * patch.sum() and (patch & arm).sum() < ARM_SHARE * patch.sum()
+            if (patch & stirring).sum() < STIRRING_SHARE * patch.sum()
+            and (patch & arm).sum() < ARM_SHARE * patch.sum()
         ]
         return bool(self._patches)
 
@@ -113,7 +116,10 @@ class Follower:
     def _still(self, span_s: float) -> list[View]:
         """A few views that span the last moments."""
         frames = self._footage.between(0, self._latest.time_s)
-        first = max(int(np.searchsorted([frame.time_s for frame in frames], self._latest.time_s - span_s + 0.01)) - 1, 0)
+        first = max(
+            int(np.searchsorted([frame.time_s for frame in frames], self._latest.time_s - span_s + 0.01)) - 1,
+            0,
+        )
         spanned = frames[first:]
         seen = [frame for frame in spanned[1:-1] if frame in self._views]
         return self._viewed([*spanned[:1], *seen[: AVERAGED_FRAMES - 2], *spanned[1:][-1:]]) or [self._latest]
@@ -121,7 +127,11 @@ class Follower:
     def _all_views(self) -> list[View]:
         in_place_s = self._observer.launch.in_place.time_s
         earlier = self._footage.between(0, in_place_s)
-        approach = [min(earlier, key=lambda frame: abs(frame.time_s - in_place_s + back_s)) for back_s in APPROACH_S if earlier]
+        approach = [
+            min(earlier, key=lambda frame: abs(frame.time_s - in_place_s + back_s))
+            for back_s in APPROACH_S
+            if earlier
+        ]
         frames = {*earlier[:1], *approach, *self._footage.between(in_place_s)}
         return self._viewed(sorted(frames, key=lambda frame: frame.time_s)) or [self._latest]
 

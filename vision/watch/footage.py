@@ -45,5 +45,7 @@ class Footage:
         inner_s = times_s[1:-1]
         precious = inner_s > times_s[-1] - RECENT_S
         if self.launch_s is not None:
-            precious |= (inner_s > self.launch_s - PRECIOUS_BEFORE_S) & (inner_s < self.launch_s + PRECIOUS_AFTER_S)
+            precious |= (inner_s > self.launch_s - PRECIOUS_BEFORE_S) & (
+                inner_s < self.launch_s + PRECIOUS_AFTER_S
+            )
         return 1 + int(np.argmin((times_s[2:] - times_s[:-2]) * np.where(precious, PRECIOUS_WEIGHT, 1)))

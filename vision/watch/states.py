@@ -69,7 +69,9 @@ def _between_attempts(watch: Watch, signs: Signs) -> tuple[Watch, Task | None]:
         return replace(watch, pause_s=FIRST_PAUSE_S), None
     if now_s < watch.next_try_s or (watch.state is State.READY and not settled):
         return watch, None
-    return replace(watch, next_try_s=now_s + watch.pause_s, pause_s=min(2 * watch.pause_s, LONGEST_PAUSE_S)), Task.LOOK
+    return replace(
+        watch, next_try_s=now_s + watch.pause_s, pause_s=min(2 * watch.pause_s, LONGEST_PAUSE_S)
+    ), Task.LOOK
 
 
 def _during_attempt(watch: Watch, signs: Signs) -> tuple[Watch, Task | None]:

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import cv2
-import numpy as np
 
 from calibration.plane import Plane
 from calibration.saved import Calibration
@@ -13,6 +12,7 @@ from vision.attempt.observer import Observation
 from vision.attempt.stage import Stage, View
 from vision.motion.difference import changed, difference
 from vision.motion.glance import Glance
+from vision.pictures import Picture
 from vision.sources.frame import Frame
 from vision.table.lane import Lane
 from vision.table.scene import CARD_SIZE_MM
@@ -33,7 +33,6 @@ class Sighting:
     """An attempt with its footage. Each frame comes with the lane as that frame shows it."""
 
     observation: Observation
-    stage: Stage
     footage: list[tuple[Frame, Lane]]
 
 
@@ -145,14 +144,14 @@ class Watcher:
         self._signs = Signs(glance.time_s, devil_in_place=self.state is State.READY)
 
     def _lies_on_old_row(self, setup: Setup) -> bool:
-        """After a short jump Devil may point at the rest of the row, over a line that is not the table's edge."""
+        """After a short jump Devil may point at the rest of the row, across a line that is no table's edge."""
         stage, lane = self.stage, self.lane
         if not (stage and lane and self._registered):
             return False
         across_mm, along_mm = lane.to_mm(setup.devil.corners_px).mean(axis=0)
         return bool(abs(across_mm) < CARD_SIZE_MM[1] and CARD_SIZE_MM[1] / 2 < along_mm < stage.row_end_mm)
 
-    def _last_plane(self, picture: np.ndarray) -> Plane | None:
+    def _last_plane(self, picture: Picture) -> Plane | None:
         saved = self.calibration
         return saved.plane if saved and saved.still_fits(picture) else None
 
@@ -162,11 +161,16 @@ class Watcher:
         self._footage.launch_s = None
         # After a jump the table is known. After anything else, the set-up may have been changed.
         self._looked_at, self._looked_at_view = (self._glance, self._view) if observation else (None, None)
-        self._signs = Signs(self._glanced_s, changed=not observation, devil_in_place=self._signs.devil_in_place)
-        return observation and Sighting(observation, follower.stage, follower.footage())
+        self._signs = Signs(
+            self._glanced_s, changed=not observation, devil_in_place=self._signs.devil_in_place
+        )
+        return Sighting(observation, follower.footage()) if observation else None
 
 
 def _differ(first: Glance, second: Glance) -> bool:
     if cv2.norm(first.tones, second.tones, cv2.NORM_INF) < 11:
         return False
-    return cv2.countNonZero(changed(difference(first.tones, second.tones))) > STIR_SHARE * first.tones[..., 0].size
+    return (
+        cv2.countNonZero(changed(difference(first.tones, second.tones)))
+        > STIR_SHARE * first.tones[..., 0].size
+    )

@@ -33,7 +33,9 @@ def test_a_die_cannot_be_folded(server, token):
 def test_octo_opus_draws_for_the_chosen_token(server, token):
     server.api.post(f"{token}/fold")
     choices = (token.rpartition("/")[2], None)
-    draws = [server.api.post("/sacrifice", json={"contortionist_id": each}).json()["draw"] for each in choices]
+    draws = [
+        server.api.post("/sacrifice", json={"contortionist_id": each}).json()["draw"] for each in choices
+    ]
     assert draws == [2, 1]
 
 

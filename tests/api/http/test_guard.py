@@ -14,7 +14,12 @@ JUMP = {"creatures": 2, "margin_mm": 5}
 def test_every_route_is_closed_unless_opened_on_purpose(desk):
     paths = create_app(desk.table, Door("127.0.0.1", 0)).openapi()["paths"]
     routes = {(method.upper(), re.sub(r"{\w+}", "x", path)) for path in paths for method in paths[path]}
-    routes |= {("POST", "/api/v1/rulings/unlisted"), ("GET", "/api/v2/new"), ("POST", "/"), ("PUT", "/page/icon.svg")}
+    routes |= {
+        ("POST", "/api/v1/rulings/unlisted"),
+        ("GET", "/api/v2/new"),
+        ("POST", "/"),
+        ("PUT", "/page/icon.svg"),
+    }
     with client(desk.url) as stranger:
         answered = {route for route in routes if stranger.request(*route).status_code != 401}
     assert len(routes) > 40

@@ -12,7 +12,8 @@ def test_every_success_has_a_type(desk):
         for path in paths
         for method, operation in paths[path].items()
         for status, response in operation["responses"].items()
-        if status in ("200", "201", "202") and not all(body.get("schema") for body in response["content"].values())
+        if status in ("200", "201", "202")
+        and not all(body.get("schema") for body in response["content"].values())
     ]
     assert len(paths) > 30 and not untyped
 
@@ -30,5 +31,10 @@ def test_generated_requests_never_crash_the_server(server, tmp_path):
         "--suppress-health-check": "all",
     }
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
-    run = subprocess.run([*command, *(f"{name}={value}" for name, value in options.items())], cwd=tmp_path, capture_output=True, encoding="utf-8")
+    run = subprocess.run(
+        [*command, *(f"{name}={value}" for name, value in options.items())],
+        cwd=tmp_path,
+        capture_output=True,
+        encoding="utf-8",
+    )
     assert run.returncode == 0 and "passed" in run.stdout, run.stdout[-6000:] + run.stderr[-2000:]

@@ -9,7 +9,10 @@ def test_a_video_gives_its_verdicts_in_order(desk, tmp_path):
     upload = desk.upload(scripted.video(tmp_path / "two.mp4", "failed", "cleared"), "../名前 <b>.mov")
     verdicts = [desk.get(f"/verdicts/{each}") for each in upload["verdicts"]]
     assert (upload["status"], upload["progress"], upload["kind"]) == ("done", 1, "video")
-    assert [(each["outcome"], each["source"]) for each in verdicts] == [("failed", "upload"), ("cleared", "upload")]
+    assert [(each["outcome"], each["source"]) for each in verdicts] == [
+        ("failed", "upload"),
+        ("cleared", "upload"),
+    ]
     assert not list((desk.data_dir / "scratch").iterdir())
 
 
@@ -29,7 +32,10 @@ def test_a_photo_is_measured_after_a_tap_and_its_flick_is_unseen(desk):
 
 def test_a_playlist_opens_nothing_else(desk, camera, tmp_path):
     clip = scripted.video(tmp_path / "private.mp4", "cleared")
-    playlists = (f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{camera.url}\n#EXT-X-ENDLIST\n", f"ffconcat version 1.0\nfile '{clip}'\n")
+    playlists = (
+        f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{camera.url}\n#EXT-X-ENDLIST\n",
+        f"ffconcat version 1.0\nfile '{clip}'\n",
+    )
     for playlist in playlists:
         upload = desk.upload(playlist.encode(), "clip.m3u8")
         assert (upload["status"], upload["verdicts"]) == ("error", []) and "not a video" in upload["error"]

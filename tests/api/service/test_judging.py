@@ -12,7 +12,9 @@ from tests.grading import FIXTURES, Tally, hand_finder, judge_pictures, labelled
 from tests.media import CLIPS, clip, picture_at
 from vision.sources.frame import Frame
 
-LABELLED = {path: entry for truth in FIXTURES.glob("*/truth.json") for path, entry in labelled_clips(truth.parent)}
+LABELLED = {
+    path: entry for truth in FIXTURES.glob("*/truth.json") for path, entry in labelled_clips(truth.parent)
+}
 CLEARS = CLIPS / "glove-clears.mp4"
 
 
@@ -37,7 +39,11 @@ def test_another_way_of_filming_never_flips_the_call(name, change):
     judged = judge_pictures(change(changes.Shot(CLIPS / name, attempts[0])))
     misses = tally.add(attempts, [each.verdict for each in judged])
     assert not tally.counts["wrong"] and not tally.counts["phantom"], misses
-    assert tally.counts["right"] or change in (changes.fingers_only, changes.edge_out_of_picture, changes.heavily_compressed), misses
+    assert tally.counts["right"] or change in (
+        changes.fingers_only,
+        changes.edge_out_of_picture,
+        changes.heavily_compressed,
+    ), misses
 
 
 def test_generated_jumps_of_every_kind_get_no_wrong_call():
@@ -51,12 +57,18 @@ def test_generated_jumps_of_every_kind_get_no_wrong_call():
 def test_the_colour_of_skin_or_glove_does_not_change_the_call():
     looks = [(SKINS[0], None), (SKINS[-1], None), (SKINS[2], GLOVES[0]), (SKINS[2], GLOVES[1])]
     runs = [generated.judge_jump(0, Kind.CLEAR, seed=500, skin=skin, glove=glove) for skin, glove in looks]
-    assert [[verdict.outcome for verdict in verdicts] for _, verdicts, _ in runs] == [[runs[0][0][0]["outcome"]]] * 4
+    assert [[verdict.outcome for verdict in verdicts] for _, verdicts, _ in runs] == [
+        [runs[0][0][0]["outcome"]]
+    ] * 4
 
 
 def test_a_recording_that_ends_in_mid_air_is_left_to_the_players():
     [judged] = judge_pictures(clip(CLEARS.name, end_s=2.65))
-    assert (judged.verdict.outcome, judged.verdict.reason, judged.verdict.rest_s) == ("undecided", "rest_unseen", None)
+    assert (judged.verdict.outcome, judged.verdict.reason, judged.verdict.rest_s) == (
+        "undecided",
+        "rest_unseen",
+        None,
+    )
 
 
 def watching(picture):

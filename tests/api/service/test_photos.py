@@ -42,7 +42,10 @@ def test_a_tap_on_bare_table_is_refused():
 
 def test_a_stored_scene_is_measured_again_to_the_tapped_creature():
     judged = judged_clip("close-fail.mp4")
-    first, last = (as_tap(card.corners_px, judged.resting.picture) for card in (judged.resting.row[0], judged.resting.row[-1]))
+    first, last = (
+        as_tap(card.corners_px, judged.resting.picture)
+        for card in (judged.resting.row[0], judged.resting.row[-1])
+    )
     assert remeasure(judged.scene(), last).verdict == judged.verdict
     shorter = remeasure(judged.scene(), first)
     assert (shorter.verdict.outcome, shorter.verdict.counters) == ("cleared", 1)
@@ -52,7 +55,9 @@ def test_a_stored_scene_is_measured_again_to_the_tapped_creature():
         remeasure(judged.scene(), as_tap(judged.resting.devil.corners_px, judged.resting.picture))
 
 
-@pytest.mark.parametrize(("stored", "cause"), [(b"{", "damaged"), (json.dumps({"version": 2}).encode(), "newer")])
+@pytest.mark.parametrize(
+    ("stored", "cause"), [(b"{", "damaged"), (json.dumps({"version": 2}).encode(), "newer")]
+)
 def test_a_scene_that_cannot_be_read_is_refused(stored, cause):
     with pytest.raises(Refusal, match=cause):
         remeasure(stored, (0.5, 0.5))

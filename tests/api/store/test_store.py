@@ -23,9 +23,16 @@ def test_the_oldest_videos_go_first_and_verdicts_stay(tmp_path):
         records = []
         for second in range(4):
             records.append(add(store))
-            store.evidence.write_video(records[-1].id, Part.REPLAY, lambda path: path.write_bytes(bytes(1000)))
+            store.evidence.write_video(
+                records[-1].id, Part.REPLAY, lambda path: path.write_bytes(bytes(1000))
+            )
             os.utime(store.evidence.path(records[-1].id, Part.REPLAY), (second, second))
-        assert [store.evidence.path(each.id, Part.REPLAY).exists() for each in records] == [False, False, True, True]
+        assert [store.evidence.path(each.id, Part.REPLAY).exists() for each in records] == [
+            False,
+            False,
+            True,
+            True,
+        ]
         assert [store.history.get(each.id) for each in records] == records
 
 

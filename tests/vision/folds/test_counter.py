@@ -23,14 +23,18 @@ def test_it_cannot_tell_without_a_scale_or_a_fair_token(case):
 
 
 def test_without_a_tap_it_finds_the_folded_card():
-    stills = [fold_still(generated.stock(SEED), np.random.default_rng(seed), Case.AMONG_CARDS, Folding(2)) for seed in range(5)]
+    stills = [
+        fold_still(generated.stock(SEED), np.random.default_rng(seed), Case.AMONG_CARDS, Folding(2))
+        for seed in range(5)
+    ]
     counts = [count_folds(still.picture, None).folds for still in stills]
     assert set(counts) <= {2, None} and counts.count(2) >= 3
 
 
 def test_the_cameras_own_calibration_stands_in_for_a_whole_card():
     among, alone = (
-        fold_still(generated.stock(SEED), np.random.default_rng(2), case, Folding(1)) for case in (Case.AMONG_CARDS, Case.ALONE)
+        fold_still(generated.stock(SEED), np.random.default_rng(2), case, Folding(1))
+        for case in (Case.AMONG_CARDS, Case.ALONE)
     )
     plane = agreed_plane(Pyramid(among.picture), whole_cards(Pyramid(among.picture)))
     assert count_folds(alone.picture, alone.at_px).obstacle is Obstacle.NO_SCALE

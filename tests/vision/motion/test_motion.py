@@ -22,8 +22,13 @@ def test_a_change_of_light_is_no_change_but_a_card_is(table):
 
 
 def test_a_moved_camera_is_placed_to_a_fraction_of_a_pixel(table):
-    anchor, move = Anchor(table, np.ones(table.shape[:2], np.uint8)), cv2.getRotationMatrix2D((120, 70), 2, 1.03)
-    placement = anchor.place(cv2.warpAffine(table, move, (320, 180), borderMode=cv2.BORDER_REFLECT), np.eye(3))
+    anchor, move = (
+        Anchor(table, np.ones(table.shape[:2], np.uint8)),
+        cv2.getRotationMatrix2D((120, 70), 2, 1.03),
+    )
+    placement = anchor.place(
+        cv2.warpAffine(table, move, (320, 180), borderMode=cv2.BORDER_REFLECT), np.eye(3)
+    )
     assert transform(move @ (160, 90, 1), placement.to_anchor) == pytest.approx((160, 90), abs=0.2)
     assert anchor.place(table // 2, np.eye(3)).unmoved
     assert anchor.place(np.ascontiguousarray(table[::-1]), np.eye(3)) is None
