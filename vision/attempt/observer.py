@@ -1,8 +1,9 @@
 """Gathers the facts of one attempt, from the moment that Devil leaves its place."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,9 +20,10 @@ from vision.pictures import Millimetres, Picture
 from vision.table.resting import Resting
 
 UNMOVED_MM = 2.9  # a step of the template, on the slant
+STANDING_S = 0.15
 TIDYING_MM = 25.0  # H5: a card that ends up nearer than this to its start was only straightened
 SUDDEN_S = 0.11  # from a standstill to out of place
-HOP_S = 0.5  # a flick that goes nowhere is over by then
+HOP_S, HOP_MM = 0.5, 130.0  # a flick that goes nowhere is over by then, unless it is in slow motion
 UNCOVERED_LIKENESS = 0.6
 CREEP_MM = 0.6  # between two fits of a card that lies still
 MAX_TRACED = 24
@@ -33,6 +35,7 @@ class Launch:
     in_place: View  # the last frame with Devil in place
     time_s: float
     sudden: bool
+    held: bool  # fingers lay on top of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,21 +44,26 @@ class Observation:
     resting: Resting
 
 
-def find_launch(stage: Stage, views: Sequence[View]) -> Launch:
-    """`views` are every frame of the last moments, and Devil is gone in the latest."""
-    offsets_mm = [stage.devil_offset_mm(view) for view in views]
-    near = [(index, offset) for index, offset in enumerate(offsets_mm[:-1]) if offset is not None]
-    if not near:
-        return Launch(views[0], views[0], views[0].time_s, sudden=False)
-    # The latest place at which it stood for two frames running.
-    steps = zip(near[-2::-1], near[::-1], strict=False)
-    last = next(
-        (i for (_, earlier), (i, later) in steps if np.linalg.norm(later - earlier) < UNMOVED_MM), near[0][0]
-    )
-    left_s = (views[last].time_s + views[last + 1].time_s) / 2
-    before = views[max(last - 2, 0)]
-    sudden = views[near[-1][0]].time_s - left_s < SUDDEN_S and not _is_held(stage, before)
-    return Launch(before, views[last], left_s, sudden)
+def find_launch(stage: Stage, backwards: Iterable[View]) -> Launch:
+    """`backwards` are the frames from one with Devil gone, back in time. It reads no more than it needs."""
+    seen: list[tuple[View, Millimetres | None]] = []
+    last = 0  # the latest frame of the latest spell for which Devil has stood still
+    for view in backwards:
+        offset_mm = stage.devil_offset_mm(view) if seen else None
+        seen.append((view, offset_mm))
+        while last < len(seen) - 1 and not _same_place(seen[last][1], offset_mm):
+            last += 1
+        if offset_mm is not None and seen[last][0].time_s - view.time_s >= STANDING_S:
+            break
+    in_place, before = seen[last][0], seen[min(last + 3, len(seen) - 1)][0]
+    left_s = (in_place.time_s + seen[max(last - 1, 0)][0].time_s) / 2
+    near_s = next((view.time_s for view, offset_mm in seen if offset_mm is not None), np.inf)
+    held = _is_held(stage, before)
+    return Launch(before, in_place, left_s, near_s - left_s < SUDDEN_S and not held, held)
+
+
+def _same_place(first_mm: Millimetres | None, second_mm: Millimetres | None) -> bool:
+    return first_mm is not None and second_mm is not None and bool(np.linalg.norm(first_mm - second_mm) < UNMOVED_MM)
 
 
 def _is_held(stage: Stage, view: View) -> bool:
@@ -120,7 +128,8 @@ class Observer:
             if rest.row_lost:
                 doubt = doubt or Doubt.REST_HIDDEN
             rest_s = None if doubt else arrival.still_s
-            moving = [view for view in seen.views if view.time_s <= arrival.still_s]
+            flying = [view for view in seen.views if view.time_s <= arrival.still_s]
+            moving = flying[:1] + [view for earlier, view in pairwise(flying) if not view.repeats(earlier)]
             airborne = was_airborne(self.stage, moving, seen.views[-1], rest_mm)
         flick = self.see_contact(views)
         return Observation(
@@ -153,7 +162,9 @@ class _Seen:
         return course.drifted_away(self.moments)
 
     def was_flicked_to(self, rest_mm: Millimetres, arrival: course.Arrival) -> bool:
-        if np.linalg.norm((rest_mm - self.stage.setup.devil_mm).mean(axis=0)) < TIDYING_MM:
+        travel_mm = np.linalg.norm((rest_mm - self.stage.setup.devil_mm).mean(axis=0))
+        if travel_mm < TIDYING_MM:
             return False
+        by_itself = self.drifted_away or (travel_mm < HOP_MM and not self.launch.held)
         hopped = self.launch.sudden and arrival.seen_s - self.launch.time_s <= HOP_S
-        return hopped or self.shot_away or (self.drifted_away and not arrival.touched)
+        return hopped or self.shot_away or (by_itself and not arrival.touched)

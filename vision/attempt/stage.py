@@ -22,6 +22,7 @@ FLICK_ZONE_MM = box(-60, -110, 60, -52)  # just behind Devil's overhang
 TEMPLATE_STEP_MM = 2.0
 NUDGE_MM = 16.0  # Devil is still in place when straightened by this much
 IN_PLACE_LIKENESS = 0.62
+REPEAT_TONES = 6  # an encoder's touch-ups to a frame that is shown again
 STIR_CARDS = 0.03  # a card's edge that has moved by 2 mm
 
 
@@ -37,6 +38,9 @@ class View:
     @property
     def time_s(self) -> float:
         return self.glance.time_s
+
+    def repeats(self, other: "View") -> bool:
+        return cv2.norm(self.glance.tones, other.glance.tones, cv2.NORM_INF) < REPEAT_TONES
 
     def minus(self, other: "View") -> Picture:
         forgiving = not (self.placement.unmoved and other.placement.unmoved)
@@ -80,8 +84,11 @@ class Stage:
             self.cards_in(changed(view.minus(other)) & (self._ahead if anywhere else self.table)) > STIR_CARDS
         )
 
-    def row_stirs(self, view: View, other: View) -> bool:
-        return self.cards_in(solid(view.minus(other)) & self.lane_mask) > 2 * STIR_CARDS
+    def was_tidied(self, view: View) -> bool:
+        """Whether Devil or the row has moved since the set-up was read, or lies under a hand."""
+        offset_mm = self.devil_offset_mm(view)
+        in_row = self.cards_in(solid(view.minus(self.first)) & self.lane_mask & ~self.vacated)
+        return in_row > 2 * STIR_CARDS or (offset_mm is not None and np.abs(offset_mm).max() > 2 * TEMPLATE_STEP_MM)
 
     def to_setup(self, placement: Placement) -> Pixels:
         """From a whole frame's pixels to those of the set-up's picture."""

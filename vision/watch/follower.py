@@ -1,5 +1,7 @@
 """Follows one open attempt through the footage, and decides when there is something to measure."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from referee.facts import Doubt
@@ -19,9 +21,9 @@ from vision.watch.footage import Footage
 from vision.watch.states import SETTLE_S
 from vision.watch.survey import survey
 
-LAUNCH_SEARCH_S = 0.25  # before the last glance that saw Devil in place
-APPROACH_S = (0.15, 0.35)  # before that, a few frames show the hand
+APPROACH_S = (0.15, 0.35)  # before the launch, a few frames show the hand
 AVERAGED_FRAMES = 3
+BEATS_TO_SETTLE, LONGEST_SETTLE_S = 1.6, 0.7
 STIRRING_SHARE = 0.04  # of a patch
 ARM_SHARE = 0.5
 
@@ -33,24 +35,23 @@ class Follower:
         self._footage = footage
         self._views: dict[Frame, View | None] = {latest.glance.frame: latest}
         self._latest = latest
+        self._moved_s, self._settle_s = latest.time_s, LONGEST_SETTLE_S
         self._patches: list[Picture] = []
-        recent = self._viewed(footage.between(latest.time_s - LAUNCH_SEARCH_S - 0.1)) or [latest]
-        launch = find_launch(stage, recent)
-        doubt = stage.setup.doubt
-        if stage.row_stirs(launch.before, stage.first):  # tidied since the last look, or under a hand
+        launch, doubt = find_launch(stage, self._backwards()), stage.setup.doubt
+        if stage.was_tidied(launch.before):
             doubt = self._restage(launch.before)
-            if self.stage is not stage:
-                launch = find_launch(
-                    self.stage, self._viewed([view.glance.frame for view in recent]) or [self.stage.first]
-                )
+            launch = find_launch(self.stage, self._backwards()) if self.stage is not stage else launch
         footage.launch_s = launch.time_s
         self._observer = Observer(self.stage, launch, hands, doubt)
 
-    def has_landed(self, view: View) -> bool:
+    def has_landed(self, view: View, *, moving: bool) -> bool:
         """Whether something new lies still, with no hand on it."""
+        if moving:  # slow motion may hold each frame for a while, and a held frame is no rest
+            self._settle_s = float(np.clip(BEATS_TO_SETTLE * (view.time_s - self._moved_s), SETTLE_S, LONGEST_SETTLE_S))
+            self._moved_s = view.time_s
         self._latest = self._view(view.glance.frame, view.glance) or self._latest
         self._views = {frame: self._views[frame] for frame in self._footage if frame in self._views}
-        still = self._still(SETTLE_S)
+        still = self._still(self._settle_s)
         if still[0].time_s <= self._observer.launch.time_s:
             return False
         change = changed(still[-1].minus(self._observer.launch.before))
@@ -66,7 +67,7 @@ class Follower:
 
     def measure(self) -> bool:
         """Whether that settled it. `observation` is then the attempt, or None if there was none."""
-        still = self._still(SETTLE_S)
+        still = self._still(self._settle_s)
         rest = self._observer.find_rest(still, self._patches)
         if rest.resting.devil is None or rest.row_lost or not self._observer.lies_still(rest, still):
             return False
@@ -78,7 +79,7 @@ class Follower:
         last_frame = self._footage.between(0)[-1]
         self._latest = self._view(last_frame) or self._latest
         lost = self._latest.glance.frame is not last_frame
-        still = self._still(SETTLE_S)
+        still = self._still(self._settle_s)
         change = changed(still[-1].minus(self._observer.launch.before))
         patches = [] if lost else new_patches(self.stage, change)
         rest = self._observer.find_rest(still, patches)
@@ -134,6 +135,9 @@ class Follower:
         ]
         frames = {*earlier[:1], *approach, *self._footage.between(in_place_s)}
         return self._viewed(sorted(frames, key=lambda frame: frame.time_s)) or [self._latest]
+
+    def _backwards(self) -> Iterator[View]:
+        return filter(None, map(self._view, reversed(list(self._footage))))
 
     def _viewed(self, frames: list[Frame]) -> list[View]:
         return [view for view in map(self._view, frames) if view]

@@ -108,7 +108,7 @@ class Watcher:
         moving = stage.stirs(view, earlier)
         in_place = stage.devil_offset_mm(view) is not None
         if self._follower:
-            return Signs(time_s, moving, True, in_place, self._follower.has_landed(view))
+            return Signs(time_s, moving, True, in_place, self._follower.has_landed(view, moving=moving))
         stale = self._looked_at_view is None or stage.stirs(view, self._looked_at_view, anywhere=not in_place)
         return Signs(time_s, moving, stale, in_place)
 
@@ -144,7 +144,7 @@ class Watcher:
         self._signs = Signs(glance.time_s, devil_in_place=self.state is State.READY)
 
     def _lies_on_old_row(self, setup: Setup) -> bool:
-        """After a short jump Devil may point at the rest of the row, across a line that is no table's edge."""
+        """After a short jump Devil may point at the rest of the row, across a line that is no edge."""
         stage, lane = self.stage, self.lane
         if not (stage and lane and self._registered):
             return False

@@ -42,7 +42,7 @@ def test_out_saves_the_evidence_and_store_keeps_the_verdict(tmp_path):
     with Recording(attempt["replay"]) as replay:
         assert replay.duration_s > 2 * (attempt["rest_s"] - attempt["launch_s"])
     with Store(tmp_path / "data") as store:
-        assert store.history.get(attempt["id"]).verdict.summary == attempt["summary"]
+        assert store.history.get(attempt["id"]).original.summary == attempt["summary"]
 
 
 def test_evidence_that_cannot_be_saved_does_not_cost_the_verdict(tmp_path):
