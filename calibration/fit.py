@@ -45,11 +45,11 @@ def fit_plane(size_px: tuple[int, int], cards: Rectangles, start: Plane | None =
     return Plane(size_px, terms, problem.covariance(terms), _sleeve_doubt(problem))
 
 
-def fits(plane: Plane, corners_px: Floats) -> Floats:
+def fits(plane: Plane, corners_px: Floats, slack: float = 1) -> Floats:
     """For (n, 4, 2) corners: whether each is a whole card lying flat on the plane."""
     sizes_mm, flaws_mm = shapes(plane.to_mm(corners_px))
     wrong_mm = np.concatenate([sizes_mm - CARD_MM - 1.5, flaws_mm], axis=-1)
-    return np.asarray(np.abs(wrong_mm).max(axis=-1) < FIT_TOLERANCE_MM)
+    return np.asarray(np.abs(wrong_mm).max(axis=-1) < slack * FIT_TOLERANCE_MM)
 
 
 def shapes(corners_mm: Floats) -> tuple[Floats, Floats]:

@@ -11,6 +11,7 @@ from vision.attempt.stage import Stage, View
 from vision.cards.patches import Pyramid
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import grid, sampled, shown
+from vision.table.resting import Resting
 from vision.table.scene import long_axis
 
 STEP_MM = 1.5
@@ -53,14 +54,15 @@ class Pose:
         )
 
 
-def was_airborne(stage: Stage, views: Sequence[View], after: View, rest_mm: Millimetres) -> bool | None:
+def was_airborne(stage: Stage, views: Sequence[View], after: View, resting: Resting) -> bool | None:
     """`views` run from Devil in place to Devil at rest. None: not seen (H7)."""
-    start_mm = stage.setup.devil_mm
-    start_px = stage.first.lane.to_px(start_mm)
-    start_print = print_at(Pyramid(stage.first.glance.picture), start_px)
+    first, after, *views = (view.with_lane(resting.lane) for view in (stage.first, after, *views))
+    start_px, rest_mm = stage.first.lane.to_px(stage.setup.devil_mm), resting.devil_mm
+    assert rest_mm is not None
+    start_mm, start_print = first.lane.to_mm(start_px), print_at(Pyramid(first.glance.picture), start_px)
     rest_print = print_at(Pyramid(after.glance.picture), after.lane.to_px(rest_mm))
     if (
-        shown(stage.first.glance.picture, start_px).all()
+        shown(first.glance.picture, start_px).all()
         and likeness_either_way(start_print, rest_print) < OTHER_PRINT
     ):
         return True  # it has turned over

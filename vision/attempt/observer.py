@@ -24,6 +24,7 @@ STANDING_S = 0.15
 TIDYING_MM = 25.0  # H5: a card that ends up nearer than this to its start was only straightened
 SUDDEN_S = 0.11  # from a standstill to out of place
 HOP_S, HOP_MM = 0.5, 130.0  # a flick that goes nowhere is over by then, unless it is in slow motion
+SLOWED_FLIGHT_S = 8.0
 UNCOVERED_LIKENESS = 0.6
 CREEP_MM = 0.6  # between two fits of a card that lies still
 MAX_TRACED = 24
@@ -98,12 +99,11 @@ class Observer:
 
     def lies_still(self, rest: Rest, still: Sequence[View]) -> bool:
         """At full size, because slow motion can make a skid too slow for a glance to see."""
-        assert rest.resting.devil
-        corners_mm = rest.resting.lane.to_mm(rest.resting.devil.corners_px)
+        assert rest.devil_mm is not None
         middles_mm = []
         for view in (still[0], still[-1]):
             lane = self.stage.lane_in(view)
-            card = fit_edges(Pyramid(view.glance.frame.colour()), lane.to_px(corners_mm))
+            card = fit_edges(Pyramid(view.glance.frame.colour()), lane.to_px(rest.devil_mm))
             middles_mm.append(lane.to_mm(card.corners_px).mean(axis=0))
         allowed_mm = CREEP_MM * (1 if still[0].placement.unmoved else 2.5)
         return still[0] is not still[-1] and bool(np.linalg.norm(middles_mm[1] - middles_mm[0]) < allowed_mm)
@@ -114,12 +114,11 @@ class Observer:
             self.stage, self.launch, [view for view in views if view.time_s >= self.launch.in_place.time_s]
         )
         resting, airborne, rest_s = rest.resting, None, None
-        if resting.devil is None:
+        if (rest_mm := rest.devil_mm) is None:
             if not seen.shot_away and not seen.drifted_away:
                 return None
             doubt = doubt or Doubt.OUT_OF_VIEW
         else:
-            rest_mm = resting.lane.to_mm(resting.devil.corners_px)
             arrival = course.arrival(self.stage, seen.moments, rest_mm)
             if not seen.was_flicked_to(rest_mm, arrival):
                 return None
@@ -130,7 +129,7 @@ class Observer:
             rest_s = None if doubt else arrival.still_s
             flying = [view for view in seen.views if view.time_s <= arrival.still_s]
             moving = flying[:1] + [view for earlier, view in pairwise(flying) if not view.repeats(earlier)]
-            airborne = was_airborne(self.stage, moving, seen.views[-1], rest_mm)
+            airborne = was_airborne(self.stage, moving, seen.views[-1], resting)
         flick = self.see_contact(views)
         return Observation(
             Attempt(resting.layout, flick, airborne, doubt or self._doubt, self.launch.time_s, rest_s),
@@ -165,6 +164,7 @@ class _Seen:
         travel_mm = np.linalg.norm((rest_mm - self.stage.setup.devil_mm).mean(axis=0))
         if travel_mm < TIDYING_MM:
             return False
-        by_itself = self.drifted_away or (travel_mm < HOP_MM and not self.launch.held)
-        hopped = self.launch.sudden and arrival.seen_s - self.launch.time_s <= HOP_S
-        return hopped or self.shot_away or (by_itself and not arrival.touched)
+        by_itself = self.launch.sudden or self.drifted_away or (travel_mm < HOP_MM and not self.launch.held)
+        flight_s = arrival.seen_s - self.launch.time_s
+        hopped = self.launch.sudden and flight_s <= HOP_S
+        return hopped or self.shot_away or (by_itself and not arrival.touched and flight_s <= SLOWED_FLIGHT_S)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from calibration.fit import fits
 from calibration.plane import inverse, transform
 from vision.attempt.prints import SAME_PRINT, likeness, likeness_either_way, print_at
 from vision.attempt.stage import Stage, View
@@ -19,7 +20,7 @@ from vision.motion.registration import Anchor, Placement
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane, box
 from vision.table.resting import Resting
-from vision.table.scene import FITTING_LIKELIHOOD, card_at, flat_cards, straightened_guesses, with_border
+from vision.table.scene import FITTING_LIKELIHOOD, card_at, flat_cards, plane_from, straightened_guesses, with_border
 
 MIN_PATCH_CARDS = 0.12  # a dark Devil on a dark mat changes little but its print
 MAX_PATCHES = 3
@@ -29,6 +30,8 @@ NEW_CARD_LIKELIHOOD = (
 )
 FAINT_TONES, RENEWED_SHARE = 7, 0.55  # less is a card that Devil only partly covers
 MAX_SIDE_SIGMA_MM = 1.3  # on average; a shadow or a hand has no straight edges
+PLAINLY_A_CARD, CRISP_MM = 0.95, 0.3
+SAME_PLACE = 0.7  # of overlap
 KNOCKED_MM = 1.2  # two fits of a card that has not moved differ by less
 CLEAR_OF_DEVIL = 1.06  # an edge this near Devil's is not measured again, for fear of taking Devil's for it
 HIDDEN_SHARE = 0.25  # of a creature, changed by something other than Devil
@@ -37,6 +40,7 @@ HIDDEN_SHARE = 0.25  # of a creature, changed by something other than Devil
 @dataclass(frozen=True, eq=False)
 class Rest:
     resting: Resting
+    devil_mm: Millimetres | None  # in the stage's lane, which the resting scene's own improves on
     row_lost: bool  # a creature that could be the farthest was not found again
 
 
@@ -59,31 +63,18 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
     known = {card: card.moved(inverse(placement.to_anchor)) for card in stage.setup.scene.cards}
     creatures = [known[card] for card in stage.setup.row.creatures]
     guesses_px = [lane.to_px(guess) for guess in _guesses_mm(stage, pyramid, lane, patches, change)]
-    found = _fitted(pyramid, lane, guesses_px, NEW_CARD_LIKELIHOOD)
     faint_change = changed(after.minus(before), FAINT_TONES)
 
-    def renewed_share(card: Card) -> float:
+    def is_fresh(card: Card) -> bool:
         mask = stage.mask_of(scaled(lane.to_mm(card.corners_px), 0.9))
-        return float((mask & faint_change).sum() / mask.sum()) if mask.any() else 1.0
+        renewed = (mask & faint_change).sum() >= RENEWED_SHARE * mask.sum()
+        return bool(renewed) and _is_new(card, pyramid, lane, before)
 
-    fresh = [
-        card for card in found if renewed_share(card) > RENEWED_SHARE and _is_new(card, pyramid, lane, before)
-    ]
-
-    # A card that has left its place, and whose print has turned up elsewhere, was knocked there.
-    for card, where in known.items():
-        if card is stage.setup.devil or not fresh:
-            continue
-        own_print = print_at(stage.setup.scene.pyramid, card.corners_px)
-        twin = max(fresh, key=lambda new: likeness_either_way(own_print, print_at(pyramid, new.corners_px)))
-        turned_up = likeness_either_way(own_print, print_at(pyramid, twin.corners_px)) > SAME_PRINT
-        left = likeness(own_print, print_at(pyramid, where.corners_px)) < 0.9
-        if turned_up and left and (len(fresh) > 1 or overlap(twin.corners_px, where.corners_px) > 0.7):
-            fresh.remove(twin)
-            known[card] = twin
+    found = _fitted(pyramid, lane, guesses_px, NEW_CARD_LIKELIHOOD)
+    fresh = _follow_known(stage, pyramid, known, list(filter(is_fresh, found)))
     devil = _devil_among(fresh, stage, pyramid)
-    if devil is None:
-        return Rest(Resting(pyramid.picture, lane, creatures, None, []), row_lost=False)
+    if devil is None or (exact_lane := _lane_with(stage, lane, devil)) is None:
+        return Rest(Resting(pyramid.picture, lane, creatures, None, []), None, row_lost=False)
 
     row = [known[card] for card in stage.setup.row.creatures]
     knocked = row[-1] is not creatures[-1]
@@ -96,7 +87,35 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
     in_play = (stage.setup.devil, *stage.setup.row.creatures)
     others = [where for card, where in known.items() if card not in in_play]
     lost = (disturbed and not knocked) or not is_in_picture(row[-1], pyramid.picture)
-    return Rest(Resting(pyramid.picture, lane, row, devil, others), row_lost=lost)
+    return Rest(Resting(pyramid.picture, exact_lane, row, devil, others), devil_mm, row_lost=lost)
+
+
+def _follow_known(stage: Stage, pyramid: Pyramid, known: dict[Card, Card], fresh: list[Card]) -> list[Card]:
+    """Note in `known` where cards were knocked to, and return the fresh cards that this does not explain."""
+    prints = {card: print_at(pyramid, card.corners_px) for card in fresh}
+    devil_print = print_at(stage.setup.scene.pyramid, stage.setup.devil.corners_px)
+    for card, where in known.items():
+        if card is stage.setup.devil or not prints:
+            continue
+        own_print = print_at(stage.setup.scene.pyramid, card.corners_px)
+        alike = {new: likeness_either_way(own_print, print_) + overlap(new.corners_px, where.corners_px) / 10 for new, print_ in prints.items()}
+        twin = max(alike, key=alike.__getitem__)
+        in_place = overlap(twin.corners_px, where.corners_px) > SAME_PLACE
+        left = likeness(own_print, print_at(pyramid, where.corners_px)) < SAME_PRINT
+        may_be_devil = len(prints) == 1 and likeness_either_way(devil_print, prints[twin]) > alike[twin] - 0.1
+        if alike[twin] > SAME_PRINT and (in_place or (left and not may_be_devil)):
+            known[card] = twin
+            del prints[twin]
+    return list(prints)
+
+
+def _lane_with(stage: Stage, lane: Lane, devil: Card) -> Lane | None:
+    """The lane on a plane that Devil has helped to fit, where it matters most. None if Devil is not flat."""
+    scene, devil = stage.setup.scene, devil.moved(lane.plane.to_fitted)
+    plane = plane_from(scene.picture, [*scene.cards, devil], scene.plane)
+    if not flat_cards(plane, [devil]):
+        return None
+    return stage.setup.lane.on(plane).seen_from(lane.plane.to_fitted)
 
 
 def _averaged(still: Sequence[View]) -> Picture:
@@ -150,13 +169,15 @@ def _sees_new_table(pyramid: Pyramid, lane: Lane) -> bool:
 
 
 def _fitted(pyramid: Pyramid, lane: Lane, guesses_px: list[Pixels], min_likelihood: float) -> list[Card]:
-    found = fit_cards(pyramid, guesses_px, min_likelihood, lane.to_mm)
-    cards = flat_cards(lane.plane, [with_border(lane.plane, card) for card in found])
-    return [
-        card
-        for card in cards
-        if is_in_picture(card, pyramid.picture) and card.side_sigmas_mm.mean() < MAX_SIDE_SIGMA_MM
-    ]
+    cards = []
+    for card in fit_cards(pyramid, guesses_px, min_likelihood, lane.to_mm):
+        # Far from the cards that gave it, the plane may be out by more than a plain card's size suggests.
+        slack = 2 if card.likelihood > PLAINLY_A_CARD else 1
+        card = card if slack > 1 and card.side_sigmas_mm.max() < CRISP_MM else with_border(lane.plane, card)
+        sized = fits(lane.plane, card.corners_px[None], slack)[0]
+        if sized and is_in_picture(card, pyramid.picture) and card.side_sigmas_mm.mean() < MAX_SIDE_SIGMA_MM:
+            cards.append(card)
+    return cards
 
 
 def _is_new(card: Card, pyramid: Pyramid, lane: Lane, before: View) -> bool:

@@ -1,6 +1,6 @@
 """A set-up that is ready for a jump, and later frames as they lie on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -38,6 +38,10 @@ class View:
     @property
     def time_s(self) -> float:
         return self.glance.time_s
+
+    def with_lane(self, lane: Lane) -> "View":
+        """With another fit of the stage's lane."""
+        return replace(self, lane=replace(lane, plane=replace(lane.plane, to_fitted=self.lane.plane.to_fitted)))
 
     def repeats(self, other: "View") -> bool:
         return cv2.norm(self.glance.tones, other.glance.tones, cv2.NORM_INF) < REPEAT_TONES

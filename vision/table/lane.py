@@ -25,6 +25,13 @@ class Lane:
     def seen_from(self, to_here: Pixels) -> "Lane":
         return replace(self, plane=self.plane.seen_from(to_here))
 
+    def on(self, plane: Plane) -> "Lane":
+        """The same table's edge, on a better fit of the same picture's plane."""
+        edge_px = self.to_px(np.outer([-1, 0, 1], (EDGE_REACH_MM, 0.0)))
+        left_mm, origin_mm, right_mm = plane.to_mm(edge_px)
+        x, y = (right_mm - left_mm) / np.linalg.norm(right_mm - left_mm)
+        return Lane(plane, origin_mm, np.array([-y, x]), self.direction_sigma_rad)
+
     @property
     def camera_mm(self) -> Millimetres:
         """(across, along, height) of the lens."""
