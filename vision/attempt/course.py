@@ -16,7 +16,7 @@ from vision.pictures import Millimetres, Picture
 LOOSE_CARDS = 0.2  # a tumbling card, seen nearly edge on
 ARM_CARDS = 6.0  # more than a blurred card and its shadow
 REACHING_IN_CARDS = 2.5  # as much, from the picture's border, is someone's hand
-FAST_S, FAST_MM = 0.17, 70.0  # no hand gets a card this far, this soon, from a standstill
+FAST_S = 0.17  # no hand gets a card and itself out of the way this soon, from a standstill
 FLOWN_MM, FLOWN_MOMENTS = 80.0, 3
 TOUCH_SHARE = 0.1
 BARE_SHARE = 0.6  # Devil's shadow may still lie on the rest
@@ -28,7 +28,7 @@ class Moment:
     view: View
     arm: Picture  # a mask
     loose_mm: Millimetres | None  # where a thing that is attached to nothing seems to be
-    shot: bool  # Devil's place is bare, and something is ahead of it
+    shot: bool  # Devil's place is bare, and something is moving away from it
 
 
 def arms(stage: Stage, change: Picture) -> Picture:
@@ -52,21 +52,15 @@ def trace(stage: Stage, before: View, views: Sequence[View]) -> list[Moment]:
         bare = stage.vacated & ~changed(view.minus(views[-1]))
         things = changed(view.minus(before)) & ~bare
         arm = arms(stage, things)
-        shot = (bare & front).sum() > BARE_SHARE * front.sum() and stage.cards_in(
-            things & stage.table & ~stage.vacated
-        ) > LOOSE_CARDS
-        moments.append(Moment(view, arm, _largest_mm(stage, things & ~arm), bool(shot)))
+        loose_mm = _largest_mm(stage, things & ~arm)
+        ahead = loose_mm is not None or stage.cards_in(things & stage.table & ~stage.vacated) > LOOSE_CARDS
+        moments.append(Moment(view, arm, loose_mm, ahead and (bare & front).sum() > BARE_SHARE * front.sum()))
     return moments
 
 
 def shot_away(moments: Sequence[Moment], launch_s: float) -> bool:
-    """Something was well down the lane an instant after the launch."""
-    return any(
-        moment.shot
-        or (moment.loose_mm is not None and FAST_MM < np.linalg.norm(moment.loose_mm) < 8 * FAST_MM)
-        for moment in moments
-        if 0 < moment.view.time_s - launch_s <= FAST_S
-    )
+    """Devil was clean gone an instant after the launch."""
+    return any(moment.shot for moment in moments if 0 < moment.view.time_s - launch_s <= FAST_S)
 
 
 def drifted_away(moments: Sequence[Moment]) -> bool:

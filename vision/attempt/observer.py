@@ -64,7 +64,11 @@ def find_launch(stage: Stage, backwards: Iterable[View]) -> Launch:
 
 
 def _same_place(first_mm: Millimetres | None, second_mm: Millimetres | None) -> bool:
-    return first_mm is not None and second_mm is not None and bool(np.linalg.norm(first_mm - second_mm) < UNMOVED_MM)
+    return (
+        first_mm is not None
+        and second_mm is not None
+        and bool(np.linalg.norm(first_mm - second_mm) < UNMOVED_MM)
+    )
 
 
 def _is_held(stage: Stage, view: View) -> bool:

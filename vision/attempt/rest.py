@@ -12,15 +12,22 @@ from vision.attempt.prints import SAME_PRINT, likeness, likeness_either_way, pri
 from vision.attempt.stage import Stage, View
 from vision.cards.card import Card, area, overlap, scaled, shared_area
 from vision.cards.finder import is_in_picture
-from vision.cards.fitting import fit_cards
+from vision.cards.fitting import fit_by_edges, fit_cards
 from vision.cards.patches import Pyramid
 from vision.motion.difference import changed
 from vision.motion.masks import closed, pieces
 from vision.motion.registration import Anchor, Placement
-from vision.pictures import Millimetres, Picture, Pixels
+from vision.pictures import Millimetres, Picture
 from vision.table.lane import Lane, box
 from vision.table.resting import Resting
-from vision.table.scene import FITTING_LIKELIHOOD, card_at, flat_cards, plane_from, straightened_guesses, with_border
+from vision.table.scene import (
+    FITTING_LIKELIHOOD,
+    card_at,
+    flat_cards,
+    plane_from,
+    straightened_guesses,
+    with_border,
+)
 
 MIN_PATCH_CARDS = 0.12  # a dark Devil on a dark mat changes little but its print
 MAX_PATCHES = 3
@@ -70,8 +77,13 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
         renewed = (mask & faint_change).sum() >= RENEWED_SHARE * mask.sum()
         return bool(renewed) and _is_new(card, pyramid, lane, before)
 
-    found = _fitted(pyramid, lane, guesses_px, NEW_CARD_LIKELIHOOD)
-    fresh = _follow_known(stage, pyramid, known, list(filter(is_fresh, found)))
+    found = fit_cards(pyramid, guesses_px, NEW_CARD_LIKELIHOOD, lane.to_mm)
+    fresh = list(filter(is_fresh, _lying(pyramid, lane, found)))
+    if not fresh:  # its looks misled the outline, so trust the guesses and its edges
+        by_edges = (fit_by_edges(pyramid, guess, NEW_CARD_LIKELIHOOD, lane.to_mm) for guess in guesses_px)
+        crisp = [card for card in by_edges if card and card.side_sigmas_mm.mean() < 2 * CRISP_MM]
+        fresh = list(filter(is_fresh, _lying(pyramid, lane, crisp)))
+    fresh = _follow_known(stage, pyramid, known, fresh)
     devil = _devil_among(fresh, stage, pyramid)
     if devil is None or (exact_lane := _lane_with(stage, lane, devil)) is None:
         return Rest(Resting(pyramid.picture, lane, creatures, None, []), None, row_lost=False)
@@ -98,7 +110,10 @@ def _follow_known(stage: Stage, pyramid: Pyramid, known: dict[Card, Card], fresh
         if card is stage.setup.devil or not prints:
             continue
         own_print = print_at(stage.setup.scene.pyramid, card.corners_px)
-        alike = {new: likeness_either_way(own_print, print_) + overlap(new.corners_px, where.corners_px) / 10 for new, print_ in prints.items()}
+        alike = {
+            new: likeness_either_way(own_print, print_) + overlap(new.corners_px, where.corners_px) / 10
+            for new, print_ in prints.items()
+        }
         twin = max(alike, key=alike.__getitem__)
         in_place = overlap(twin.corners_px, where.corners_px) > SAME_PLACE
         left = likeness(own_print, print_at(pyramid, where.corners_px)) < SAME_PRINT
@@ -168,9 +183,10 @@ def _sees_new_table(pyramid: Pyramid, lane: Lane) -> bool:
     return bool(np.abs(moved_px).max() > 0.05 * corners_px.max())
 
 
-def _fitted(pyramid: Pyramid, lane: Lane, guesses_px: list[Pixels], min_likelihood: float) -> list[Card]:
+def _lying(pyramid: Pyramid, lane: Lane, found: list[Card]) -> list[Card]:
+    """Those that are whole, in view, and of a card's size on the table."""
     cards = []
-    for card in fit_cards(pyramid, guesses_px, min_likelihood, lane.to_mm):
+    for card in found:
         # Far from the cards that gave it, the plane may be out by more than a plain card's size suggests.
         slack = 2 if card.likelihood > PLAINLY_A_CARD else 1
         card = card if slack > 1 and card.side_sigmas_mm.max() < CRISP_MM else with_border(lane.plane, card)
@@ -205,7 +221,7 @@ def _devil_among(fresh: list[Card], stage: Stage, pyramid: Pyramid) -> Card | No
 def _measured_again(creature: Card, devil: Card, pyramid: Pyramid, lane: Lane, sigma_mm: float) -> Card:
     """The last creature in the resting picture, where that shows it better or shows that it was knocked."""
     earlier = replace(creature, side_sigmas_mm=np.hypot(creature.side_sigmas_mm, sigma_mm))
-    found = _fitted(pyramid, lane, [creature.corners_px], FITTING_LIKELIHOOD)
+    found = _lying(pyramid, lane, fit_cards(pyramid, [creature.corners_px], FITTING_LIKELIHOOD, lane.to_mm))
     if not found or overlap(found[0].corners_px, devil.corners_px) > 0.5:
         return earlier
     again = found[0]

@@ -41,7 +41,9 @@ class View:
 
     def with_lane(self, lane: Lane) -> "View":
         """With another fit of the stage's lane."""
-        return replace(self, lane=replace(lane, plane=replace(lane.plane, to_fitted=self.lane.plane.to_fitted)))
+        return replace(
+            self, lane=replace(lane, plane=replace(lane.plane, to_fitted=self.lane.plane.to_fitted))
+        )
 
     def repeats(self, other: "View") -> bool:
         return cv2.norm(self.glance.tones, other.glance.tones, cv2.NORM_INF) < REPEAT_TONES
@@ -92,7 +94,9 @@ class Stage:
         """Whether Devil or the row has moved since the set-up was read, or lies under a hand."""
         offset_mm = self.devil_offset_mm(view)
         in_row = self.cards_in(solid(view.minus(self.first)) & self.lane_mask & ~self.vacated)
-        return in_row > 2 * STIR_CARDS or (offset_mm is not None and np.abs(offset_mm).max() > 2 * TEMPLATE_STEP_MM)
+        return in_row > 2 * STIR_CARDS or (
+            offset_mm is not None and np.abs(offset_mm).max() > 2 * TEMPLATE_STEP_MM
+        )
 
     def to_setup(self, placement: Placement) -> Pixels:
         """From a whole frame's pixels to those of the set-up's picture."""

@@ -10,7 +10,7 @@ import numpy as np
 from calibration.plane import transform
 from vision import networks
 from vision.cards import patches
-from vision.cards.card import Card, area, overlap, shared_area
+from vision.cards.card import Card, area, clockwise, overlap, shared_area
 from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
@@ -42,16 +42,28 @@ def fit_cards(
     cards: list[Card] = []
     for likelihood, corners_px in scored:
         if likelihood >= floor_to_fit and not any(_rules_out(card, likelihood, corners_px) for card in cards):
-            lengths = side_lengths(flatten(corners_px) if flatten else corners_px)
-            short_side_first = np.roll(corners_px, int(lengths[::2].sum() > lengths[1::2].sum()), axis=0)
-            rough = fit_edges(pyramid, short_side_first).corners_px
-            cards += [fit_edges(pyramid, rough, likelihood)] if is_usable(rough) else []
-    cards = [card for card in cards if is_usable(card.corners_px)]
+            card = fit_by_edges(pyramid, corners_px, likelihood, flatten)
+            cards += [card] if card else []
     looks = _corrected(pyramid, [card.corners_px for card in cards])
     weighed = (_weighed(card, exact) for card, (exact, _) in zip(cards, looks, strict=True))
     return sorted(
         (card for card in weighed if card.likelihood >= min_likelihood), key=lambda card: -card.likelihood
     )
+
+
+def fit_by_edges(
+    pyramid: Pyramid, guess_px: Pixels, likelihood: float, flatten: Flatten | None
+) -> Card | None:
+    """For a guess within a few millimetres, whichever corner it starts with."""
+    corners_px = clockwise(guess_px)
+    lengths = side_lengths(flatten(corners_px) if flatten else corners_px)
+    corners_px, card = np.roll(corners_px, int(lengths[::2].sum() > lengths[1::2].sum()), axis=0), None
+    for _ in range(2):
+        if not is_usable(corners_px):
+            return None
+        card = fit_edges(pyramid, corners_px, likelihood)
+        corners_px = card.corners_px
+    return card if is_usable(corners_px) else None
 
 
 def _rules_out(card: Card, likelihood: float, corners_px: Pixels) -> bool:

@@ -7,9 +7,9 @@ import numpy as np
 
 from calibration.fit import Rectangles, fit_plane, fits, shapes
 from calibration.plane import Plane, transform
-from vision.cards.card import Card, clockwise, overlap, scaled
+from vision.cards.card import Card, overlap, scaled
 from vision.cards.finder import is_in_picture, uncovered
-from vision.cards.fitting import fit_cards, fit_edges, is_usable
+from vision.cards.fitting import fit_by_edges, fit_cards, fit_edges
 from vision.cards.patches import Pyramid, side_lengths
 from vision.cards.proposals import CardMap, map_cards
 from vision.pictures import Millimetres, Picture, Pixels
@@ -55,21 +55,14 @@ class Scene:
         """Where the row expects a card, four edges at a card's distances are enough, whatever its print."""
         scene = self.with_cards_near(guesses_px)
         for guess in guesses_px:
-            if is_usable(guess) and all(
-                overlap(guess, card.corners_px) < FREE_OVERLAP for card in scene.cards
-            ):
+            if all(overlap(guess, card.corners_px) < FREE_OVERLAP for card in scene.cards):
                 card = scene._by_edges_alone(guess)
                 scene = scene._with([card]) if card else scene
         return scene
 
     def _by_edges_alone(self, guess_px: Pixels) -> Card | None:
-        card = Card(clockwise(guess_px), np.zeros(4), FITTING_LIKELIHOOD, 0.0)
-        if side_lengths(self.corners_mm(card))[0] > CARD_SIZE_MM.mean():
-            card = replace(card, corners_px=np.roll(card.corners_px, 1, axis=0))
-        for _ in range(3):
-            card = fit_edges(self.pyramid, card.corners_px, FITTING_LIKELIHOOD)
-            if not is_usable(card.corners_px):
-                return None
+        if (card := fit_by_edges(self.pyramid, guess_px, FITTING_LIKELIHOOD, self.plane.to_mm)) is None:
+            return None
         card = with_border(self.plane, card)
         sizes_mm, flaws_mm = shapes(self.corners_mm(card))
         exact = np.abs(np.r_[sizes_mm - CARD_SIZE_MM, flaws_mm]).max() < EXACT_MM

@@ -47,7 +47,9 @@ class Follower:
     def has_landed(self, view: View, *, moving: bool) -> bool:
         """Whether something new lies still, with no hand on it."""
         if moving:  # slow motion may hold each frame for a while, and a held frame is no rest
-            self._settle_s = float(np.clip(BEATS_TO_SETTLE * (view.time_s - self._moved_s), SETTLE_S, LONGEST_SETTLE_S))
+            self._settle_s = float(
+                np.clip(BEATS_TO_SETTLE * (view.time_s - self._moved_s), SETTLE_S, LONGEST_SETTLE_S)
+            )
             self._moved_s = view.time_s
         self._latest = self._view(view.glance.frame, view.glance) or self._latest
         self._views = {frame: self._views[frame] for frame in self._footage if frame in self._views}

@@ -84,7 +84,9 @@ def drifting_exposure(folder):
 def check_the_call(path, launch_s, stretch=1):
     (line,) = json_lines(CliRunner().invoke(app, ["judge", str(path), "--json"]).stdout)
     assert [(each["outcome"], each["counters"]) for each in line["attempts"]] == [("cleared", 3)], line
-    assert line["attempts"][0]["margin_mm"] == pytest.approx(MARGIN_MM, abs=line["attempts"][0]["uncertainty_mm"])
+    assert line["attempts"][0]["margin_mm"] == pytest.approx(
+        MARGIN_MM, abs=line["attempts"][0]["uncertainty_mm"]
+    )
     assert line["attempts"][0]["launch_s"] == pytest.approx(launch_s, abs=0.2 * stretch)
     assert line["warnings"] == []
 
