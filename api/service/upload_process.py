@@ -14,7 +14,7 @@ import psutil
 from api.service.upload_worker import Job, Message
 
 COMMAND = (sys.executable, "-P", "-c", "from api.service.upload_worker import main; main()")
-LOWEST_PRIORITY = 19
+LOW_PRIORITY = 10  # the live table comes first, but a busy laptop must not starve an upload
 
 
 class UploadProcess:
@@ -58,9 +58,9 @@ def _start() -> subprocess.Popen[bytes]:
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     pipe = subprocess.PIPE
     if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.IDLE_PRIORITY_CLASS
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
         return subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, env=environment, creationflags=flags)
     process = subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, env=environment, process_group=0)
     with suppress(psutil.Error):
-        psutil.Process(process.pid).nice(LOWEST_PRIORITY)
+        psutil.Process(process.pid).nice(LOW_PRIORITY)
     return process

@@ -1,6 +1,6 @@
 """The process that decodes and judges one upload.
 
-Being a process, it can run at the lowest priority, share no interpreter lock with the live table, give its
+Being a process, it can run at a low priority, share no interpreter lock with the live table, give its
 memory back, and crash on a hostile file without taking the server along.
 """
 

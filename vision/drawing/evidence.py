@@ -59,7 +59,7 @@ def _inset(picture: Picture, lane: Lane, resting: Resting, span_mm: Millimetres)
 
     def stroke(points_mm: Millimetres, colour: pen.Colour) -> None:
         pen.stroke(
-            close_up, (middle_mm - points_mm) * px_per_mm + side_px / 2, colour, closed=False, weight=1.5
+            close_up, (middle_mm - points_mm) * px_per_mm + side_px / 2, colour, closed=False, weight=3.5
         )
 
     stroke(span_mm[1] + np.array([(-CLOSE_UP_MM, 0), (CLOSE_UP_MM, 0)]), pen.LINE)

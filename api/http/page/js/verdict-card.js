@@ -36,7 +36,7 @@ export class VerdictCard {
     article.dataset.outcome = verdict.outcome;
     redraw(header, this.#headline(), announcement(verdict));
     redraw(figures, figuresOf(verdict));
-    redraw(rest, cited(verdict.rulings), actions(verdict));
+    redraw(rest, actions(verdict), cited(verdict.rulings));
   }
 
   clear() {

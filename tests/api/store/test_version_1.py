@@ -1,0 +1,37 @@
+"""A data folder as version 1 wrote it must open whole in every release. Never regenerate it."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from calibration.saved import Calibration
+from tests.media import picture_at
+from tests.serving import ThreadServer
+
+KEPT = Path(__file__).with_name("version-1")
+FIRST_CREATURE_AT = [0.63, 0.53]
+
+
+def test_the_history_settings_and_scenes_open_whole(tmp_path):
+    shutil.copytree(KEPT / "evidence", tmp_path / "evidence")
+    with closing(sqlite3.connect(tmp_path / "history.sqlite3")) as database:
+        database.executescript((KEPT / "history.sql").read_text("utf-8"))
+    with ThreadServer(tmp_path, real=True) as server:
+        [verdict] = server.verdicts()
+        path = f"/verdicts/{verdict['id']}"
+        assert (verdict["outcome"], verdict["measured"]["outcome"]) == ("cleared", "failed")
+        assert verdict["override"]["note"] == "It moved afterwards."
+        assert server.get("/trust")["trusting"]
+        assert [(each["owner"], each["folds"]) for each in server.get("/contortionists")["items"]] == [
+            ("North", 1)
+        ]
+        assert server.api.get(f"{path}/evidence").content.startswith(b"\xff\xd8")
+        again = server.api.put(f"{path}/remeasure", json={"last_creature_at": FIRST_CREATURE_AT}).json()
+        assert again["remeasured"] and again["measured"]["creatures"] == 1
+
+
+def test_the_calibration_opens_and_still_fits_its_camera():
+    saved = Calibration.from_json(json.loads((KEPT / "calibrations" / "camera.json").read_text()))
+    assert saved.still_fits(picture_at("close-fail.mp4", 0))
