@@ -168,7 +168,9 @@ class _Seen:
         travel_mm = np.linalg.norm((rest_mm - self.stage.setup.devil_mm).mean(axis=0))
         if travel_mm < TIDYING_MM:
             return False
-        by_itself = self.launch.sudden or self.drifted_away or (travel_mm < HOP_MM and not self.launch.held)
         flight_s = arrival.seen_s - self.launch.time_s
-        hopped = self.launch.sudden and flight_s <= HOP_S
-        return hopped or self.shot_away or (by_itself and not arrival.touched and flight_s <= SLOWED_FLIGHT_S)
+        if self.shot_away or (self.launch.sudden and flight_s <= HOP_S):
+            return True
+        # Slow motion and carrying take equally long. Only a carried card arrives with a hand.
+        unaided = not arrival.uncovered and (self.launch.sudden or (travel_mm < HOP_MM and not self.launch.held))
+        return (unaided or self.drifted_away) and not arrival.touched and flight_s <= SLOWED_FLIGHT_S

@@ -31,6 +31,7 @@ from vision.table.scene import (
 
 MIN_PATCH_CARDS = 0.12  # a dark Devil on a dark mat changes little but its print
 MAX_PATCHES = 3
+HOP_REACH_MM = 90.0
 CHANGED_SHARE = 0.15  # of a guess, for it to be worth fitting
 NEW_CARD_LIKELIHOOD = (
     0.001  # a sleeve's plain back has little of a card's looks, but it is new and of a card's size
@@ -70,6 +71,8 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
     known = {card: card.moved(inverse(placement.to_anchor)) for card in stage.setup.scene.cards}
     creatures = [known[card] for card in stage.setup.row.creatures]
     guesses_px = [lane.to_px(guess) for guess in _guesses_mm(stage, pyramid, lane, patches, change)]
+    if patches and (hop_mm := stage.devil_offset_mm(after, HOP_REACH_MM)) is not None:  # still partly in its place
+        guesses_px.append(lane.to_px(stage.setup.devil_mm + hop_mm))
     faint_change = changed(after.minus(before), FAINT_TONES)
 
     def is_fresh(card: Card) -> bool:

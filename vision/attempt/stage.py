@@ -104,13 +104,11 @@ class Stage:
             return np.eye(3)
         return np.asarray(self._from_small @ placement.to_anchor @ inverse(self._from_small))
 
-    def devil_offset_mm(self, view: View) -> Millimetres | None:
-        """How far Devil lies from where it was set up. None if it is gone, or covered."""
-        likeness = cv2.matchTemplate(
-            self._devil_area(view, NUDGE_MM), self._devil_front, cv2.TM_CCOEFF_NORMED
-        )
+    def devil_offset_mm(self, view: View, reach_mm: float = NUDGE_MM) -> Millimetres | None:
+        """How far Devil lies from where it was set up. None if it is gone, turned or covered."""
+        likeness = cv2.matchTemplate(self._devil_area(view, reach_mm), self._devil_front, cv2.TM_CCOEFF_NORMED)
         _, best, _, place = cv2.minMaxLoc(likeness)
-        return np.array(place) * TEMPLATE_STEP_MM - NUDGE_MM if best >= IN_PLACE_LIKENESS else None
+        return np.array(place) * TEMPLATE_STEP_MM - reach_mm if best >= IN_PLACE_LIKENESS else None
 
     def between(self, near_mm: float, far_mm: float, half_width_mm: float) -> Picture:
         across_mm, along_mm = self.places_mm[..., 0], self.places_mm[..., 1]
