@@ -34,6 +34,7 @@ class TableJudge:
         self._watcher = Watcher(hands, saved)
         self._trusting = trusting
         self._flaws_seen: set[Flaw] = set()
+        self._was_ready = False
 
     @property
     def state(self) -> str:
@@ -45,7 +46,7 @@ class TableJudge:
 
     @property
     def why_no_attempt(self) -> str:
-        return coaching.why_no_attempt(self._flaws_seen, was_ready=self._watcher.stage is not None)
+        return coaching.why_no_attempt(self._flaws_seen, was_ready=self._was_ready)
 
     @property
     def calibration(self) -> Calibration | None:
@@ -53,6 +54,7 @@ class TableJudge:
 
     def feed(self, frame: Frame) -> list[Judged]:
         sighting = self._watcher.feed(frame)
+        self._was_ready |= self._watcher.state is State.READY
         if self._watcher.survey:
             self._flaws_seen.update(self._watcher.survey.flaws)
         return self._judged(sighting)

@@ -28,7 +28,7 @@ class Moment:
     view: View
     arm: Picture  # a mask
     loose_mm: Millimetres | None  # where a thing that is attached to nothing seems to be
-    shot: bool  # Devil's place is bare, and something is moving away from it
+    shot: bool  # Devil's place is bare, with no hand over it, and something is moving away from it
 
 
 def arms(stage: Stage, change: Picture) -> Picture:
@@ -47,14 +47,17 @@ def arms(stage: Stage, change: Picture) -> Picture:
 def trace(stage: Stage, before: View, views: Sequence[View]) -> list[Moment]:
     """`views` run from the launch to the end of the attempt."""
     moments, front = [], stage.vacated & stage.table
+    around = stage.mask_of(scaled(stage.setup.devil_mm, 1.8)) & stage.table & ~stage.vacated
     for view in views:
         # Where Devil lay has changed for good, and must not join the flying card to the hand.
         bare = stage.vacated & ~changed(view.minus(views[-1]))
         things = changed(view.minus(before)) & ~bare
         arm = arms(stage, things)
         loose_mm = _largest_mm(stage, things & ~arm)
-        ahead = loose_mm is not None or stage.cards_in(things & stage.table & ~stage.vacated) > LOOSE_CARDS
-        moments.append(Moment(view, arm, loose_mm, ahead and (bare & front).sum() > BARE_SHARE * front.sum()))
+        gone = (bare & front).sum() > BARE_SHARE * front.sum() and (
+            arm & around
+        ).sum() < TOUCH_SHARE * around.sum()
+        moments.append(Moment(view, arm, loose_mm, bool(gone) and loose_mm is not None))
     return moments
 
 

@@ -119,7 +119,9 @@ class Observer:
         )
         resting, airborne, rest_s = rest.resting, None, None
         if (rest_mm := rest.devil_mm) is None:
-            if not seen.shot_away and not seen.drifted_away:
+            # With no card found at rest, only a sure Devil that left by itself makes an attempt.
+            sure = self.stage.setup.devil.likelihood > 0 and not self.launch.held
+            if not (sure and (seen.shot_away or (seen.drifted_away and self.launch.sudden))):
                 return None
             doubt = doubt or Doubt.OUT_OF_VIEW
         else:
@@ -172,5 +174,7 @@ class _Seen:
         if self.shot_away or (self.launch.sudden and flight_s <= HOP_S):
             return True
         # Slow motion and carrying take equally long. Only a carried card arrives with a hand.
-        unaided = not arrival.uncovered and (self.launch.sudden or (travel_mm < HOP_MM and not self.launch.held))
+        unaided = not arrival.uncovered and (
+            self.launch.sudden or (travel_mm < HOP_MM and not self.launch.held)
+        )
         return (unaided or self.drifted_away) and not arrival.touched and flight_s <= SLOWED_FLIGHT_S

@@ -71,7 +71,9 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
     known = {card: card.moved(inverse(placement.to_anchor)) for card in stage.setup.scene.cards}
     creatures = [known[card] for card in stage.setup.row.creatures]
     guesses_px = [lane.to_px(guess) for guess in _guesses_mm(stage, pyramid, lane, patches, change)]
-    if patches and (hop_mm := stage.devil_offset_mm(after, HOP_REACH_MM)) is not None:  # still partly in its place
+    if (
+        patches and (hop_mm := stage.devil_offset_mm(after, HOP_REACH_MM)) is not None
+    ):  # still partly in its place
         guesses_px.append(lane.to_px(stage.setup.devil_mm + hop_mm))
     faint_change = changed(after.minus(before), FAINT_TONES)
 

@@ -106,7 +106,9 @@ class Stage:
 
     def devil_offset_mm(self, view: View, reach_mm: float = NUDGE_MM) -> Millimetres | None:
         """How far Devil lies from where it was set up. None if it is gone, turned or covered."""
-        likeness = cv2.matchTemplate(self._devil_area(view, reach_mm), self._devil_front, cv2.TM_CCOEFF_NORMED)
+        likeness = cv2.matchTemplate(
+            self._devil_area(view, reach_mm), self._devil_front, cv2.TM_CCOEFF_NORMED
+        )
         _, best, _, place = cv2.minMaxLoc(likeness)
         return np.array(place) * TEMPLATE_STEP_MM - reach_mm if best >= IN_PLACE_LIKENESS else None
 

@@ -21,6 +21,8 @@ ROUND_HANDICAP = 0.12  # a curve can thread more chance marks than a line
 PLAIN_STEP = 2.5  # grey levels a millimetre that an edge shows even on a quiet table
 WELL_LIT_LEVEL = 110
 MIN_SUPPORT = 0.42
+EITHER_SIDE_MM = np.arange(4.0, 20.0, 2.0)
+PARTING_RATIO, MIN_PARTED_SHARE = 0.1, 0.5
 SIGMA_FLOOR_RAD = 0.001  # no table's edge is straighter
 
 
@@ -35,7 +37,8 @@ class Edge:
 
 
 def find_edge(scene: Scene, lane: Lane) -> Edge | None:
-    steps, seen = _steps(scene, lane)
+    view, seen = _view(scene, lane)
+    steps = np.linalg.norm(np.gradient(cv2.GaussianBlur(view, (1, 5), 0, sigmaY=0.9), axis=0), axis=2)
     light = min(1.0, (float(scene.picture[::16, ::16].mean()) + 10) / WELL_LIT_LEVEL)
     marks = steps / (steps + 2 * np.median(steps[seen]) + PLAIN_STEP * light) if seen.any() else steps
     support = _support(cv2.dilate(marks * seen, np.ones((2, 1), np.uint8)), seen)
@@ -48,6 +51,9 @@ def find_edge(scene: Scene, lane: Lane) -> Edge | None:
     edges = [_traced(steps, seen, OFFSETS_MM[i], slopes[i], BENDS_PER_MM[bend], by_offset[i]) for i in rivals]
     if not (traced := [edge for edge in edges if edge is not None]):
         return None
+    courses_mm = (np.polyval([BENDS_PER_MM[bend], edge.slope, edge.offset_mm], ACROSS_MM) for edge in traced)
+    if max(_parted_share(view, seen, course_mm) for course_mm in courses_mm) < MIN_PARTED_SHARE:
+        return None
     # A playmat's edge lies inside the table's, and need not be parallel to it.
     outermost = traced[0]
     disagreement = max(abs(edge.slope - outermost.slope) for edge in traced)
@@ -55,14 +61,13 @@ def find_edge(scene: Scene, lane: Lane) -> Edge | None:
     return Edge(outermost.offset_mm, outermost.slope, sigma_rad, float(by_offset.max()))
 
 
-def _steps(scene: Scene, lane: Lane) -> tuple[Picture, Picture]:
-    """(along, segment): how sharply the colour changes along the lane, and where that is in view."""
+def _view(scene: Scene, lane: Lane) -> tuple[Picture, Picture]:
+    """(along, segment): the colour, and where no card or border hides it."""
     samples = 4
     across_mm = (ACROSS_MM[:, None] + (np.arange(samples) - 1.5) * SEGMENT_MM / samples).ravel()
     points_px = lane.to_px(grid(across_mm, ALONG_MM))
     view: Picture = sampled(scene.picture, points_px).astype(np.float32)
     view = cv2.resize(view, (len(ACROSS_MM), len(ALONG_MM)), interpolation=cv2.INTER_AREA)
-    steps = np.linalg.norm(np.gradient(cv2.GaussianBlur(view, (1, 5), 0, sigmaY=0.9), axis=0), axis=2)
     hidden = np.uint8(1) * ~shown(scene.picture, points_px, 2)
     for card in scene.cards:
         corners = (scaled(lane.to_mm(card.corners_px), 1.1) - (across_mm[0], ALONG_MM[0])) * (
@@ -70,7 +75,21 @@ def _steps(scene: Scene, lane: Lane) -> tuple[Picture, Picture]:
             1,
         )
         cv2.fillConvexPoly(hidden, corners.round().astype(np.int32), 1)
-    return steps, np.asarray(~hidden.reshape(len(ALONG_MM), -1, samples).any(axis=2))
+    return view, np.asarray(~hidden.reshape(len(ALONG_MM), -1, samples).any(axis=2))
+
+
+def _parted_share(view: Picture, seen: Picture, course_mm: Millimetres) -> float:
+    """Along how much of it the colour behind differs from that ahead. A line printed on a mat parts nothing."""
+    columns = np.flatnonzero(np.abs(ACROSS_MM) <= NEAR_MM)
+    sides = (course_mm[columns] - ALONG_MM[0] + way * EITHER_SIDE_MM[:, None] for way in (-1, 1))
+    behind, ahead = (rows.round().astype(int).clip(0, len(ALONG_MM) - 1) for rows in sides)
+    ratios = (np.median(view[behind, columns], axis=0) + 10) / (np.median(view[ahead, columns], axis=0) + 10)
+    judged = seen[behind, columns].all(axis=0) & seen[ahead, columns].all(axis=0)
+    return (
+        float((np.abs(np.log(ratios)).max(axis=1) > PARTING_RATIO)[judged].mean())
+        if judged.sum() >= 3
+        else 1.0
+    )
 
 
 def _support(marks: Picture, seen: Picture) -> Picture:

@@ -84,7 +84,11 @@ class Resting:
         return Outline(
             tuple((float(x), float(y)) for x, y in corners_mm),
             BARE_CORNER_RADIUS_MM - rounding_mm * card.sleeved,
-            float(np.linalg.norm([fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm, CLEAR_SLEEVE_SIGMA_MM * (1 - card.sleeved)])),
+            float(
+                np.linalg.norm(
+                    [fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm, CLEAR_SLEEVE_SIGMA_MM * (1 - card.sleeved)]
+                )
+            ),
             float(np.hypot(RADIUS_SIGMA_MM, rounding_mm * np.sqrt(card.sleeved * (1 - card.sleeved)))),
         )
 
@@ -107,5 +111,7 @@ def to_size(corners_mm: Millimetres, card: Card, plane: Plane) -> tuple[Millimet
     shift_mm = chances @ shifts_mm
     unexplained_mm = chances @ np.tile(np.maximum(np.abs(wanting_mm) - np.sqrt(variance), 0), 2) / 3
     sigmas_mm = np.sqrt(sigmas_mm**2 + chances @ (shifts_mm - shift_mm) ** 2 + unexplained_mm**2)
-    moves_mm = outwards / np.linalg.norm(outwards, axis=1, keepdims=True) * (shift_mm + UNSEEN_RIM_MM)[:, None]
+    moves_mm = (
+        outwards / np.linalg.norm(outwards, axis=1, keepdims=True) * (shift_mm + UNSEEN_RIM_MM)[:, None]
+    )
     return corners_mm + moves_mm + np.roll(moves_mm, 1, axis=0), sigmas_mm

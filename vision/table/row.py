@@ -13,6 +13,7 @@ from vision.table.scene import CARD_SIZE_MM, SEED_LIKELIHOOD, Scene, card_at, lo
 # H6 ends the row at a gap of "about half a card". Between these two, players could differ.
 SURE_GAP_MM, DOUBTFUL_GAP_MM = 28.0, 42.0
 FIRST_GAP_MM = 160.0  # J1 leaves a wide first gap to the player; past this the cards are unrelated
+SURE_PLAIN = 0.95  # the likelihood that a lone face-down creature needs
 IN_LINE_MM = 40.0  # sideways, from one creature to the next
 CROSSWISE_DEG = 30.0
 MAX_OVERLAP_MM = 8.0  # more, and a card could be hidden underneath
@@ -43,6 +44,9 @@ def find_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres
         gap_mm = np.sort(outlines[card][:, 1])[:2].mean() - reached_mm
         if gap_mm > (SURE_GAP_MM if creatures else FIRST_GAP_MM) or not is_crosswise(outlines[card]):
             unclear |= bool(creatures) and gap_mm < DOUBTFUL_GAP_MM
+            break
+        if scene.is_plain(card) and (creatures or card.likelihood < SURE_PLAIN):
+            unclear = True
             break
         unclear |= bool(creatures) and gap_mm < -MAX_OVERLAP_MM
         creatures.append(card)

@@ -10,7 +10,7 @@ from calibration.plane import Plane, transform
 from vision.cards.card import Card, overlap, scaled
 from vision.cards.finder import is_in_picture, uncovered
 from vision.cards.fitting import fit_by_edges, fit_cards, fit_edges
-from vision.cards.patches import Pyramid, side_lengths
+from vision.cards.patches import Pyramid, side_lengths, whole_patch
 from vision.cards.proposals import CardMap, map_cards
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import shown
@@ -24,6 +24,7 @@ FITTING_LIKELIHOOD = 0.08
 FREE_OVERLAP, EXACT_MM, SURE_COVER, CRISP_MM = 0.15, 3.5, 0.55, 1.25
 BORDERS_MM = (4.5, 11.0)  # both together
 UNSEEN_BORDER_SIGMA_MM = 1.2
+PLAIN_SHARE = 0.04
 SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
 STRAIGHT_REACH_MM = 415.0
 
@@ -44,6 +45,13 @@ class Scene:
 
     def shows(self, points_mm: Millimetres) -> Picture:
         return shown(self.picture, self.plane.to_px(points_mm))
+
+    def is_plain(self, card: Card) -> bool:
+        """Without a print, it may be a sleeve's back, or just a zone that is marked on the mat."""
+        inside = whole_patch(self.pyramid, card.corners_px)[16:-16, 16:-16].astype(float)
+        return bool(
+            np.abs(inside - np.median(inside, axis=(0, 1))).mean() < PLAIN_SHARE * (inside.mean() + 30)
+        )
 
     def with_cards_near(self, guesses_px: list[Pixels]) -> "Scene":
         """Look closer at places where the plane suggests a card."""

@@ -1,6 +1,6 @@
 """Who is who: Devil is the card over the table's edge with a row ahead of it (J1, J5)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
@@ -9,19 +9,17 @@ from referee.facts import Doubt
 from vision.cards.card import Card, shared_area
 from vision.pictures import Millimetres
 from vision.table.edge import Edge, find_edge
-from vision.table.lane import Lane, grid, shown
+from vision.table.lane import Lane
+from vision.table.missed_devil import with_missed_devil
 from vision.table.row import FIRST_GAP_MM, IN_LINE_MM, Row, find_row
-from vision.table.scene import Scene, card_at, long_axis
+from vision.table.scene import SEED_LIKELIHOOD, Scene, long_axis
 
 UNSEEN_EDGE_SIGMA_RAD = np.radians(2.0)  # how squarely players lay cards by eye
 MAX_CANDIDATES = 4
 PLAIN_OVERLAP_MM2 = 350  # Devil lying 5 mm onto the first creature plainly breaks J1
 MISSED_CARD_ROUNDS = 6
-DEVIL_TO_CREATURE_MM = 80.0  # between their middles
-FREE_MM = 55.0
-DEVIL_INSIDE_MM = grid(np.linspace(-18, 18, 4), np.linspace(-34, 34, 8))
-FAINT_COVER, CUT_OFF_COVER = 0.1, 0.6
-CUT_OFF_SIGMA_MM = 3.0
+STRONG_EDGE = 0.55  # the support that an edge needs under a doubtful card
+OFF_TABLE_MM = (420.0, -50.0, -300.0)  # each way across, and from and to along: no card lies in the air there
 
 
 class Lack(Enum):
@@ -58,55 +56,38 @@ def find_setup(scene: Scene) -> Setup | Lack:
     found = _among_known_cards(scene)
     if isinstance(found, Setup):
         return found
-    # Half over a dark floor, Devil is the hardest card to find. The row says where to look.
-    places_px = [scene.plane.to_px(place_mm) for place_mm in _places_for_devil(scene)]
-    cut_off = [
-        Card(place, np.full(4, CUT_OFF_SIGMA_MM), 0.0, 0.5)
-        for place in places_px
-        if not shown(scene.picture, place).all()
-    ]
-    fuller = scene.with_expected_cards(places_px)
-    if len(fuller.cards) == len(scene.cards):  # or else the picture ends at the table's edge
-        fuller = replace(scene, cards=scene.cards + cut_off[:1])
+    fuller = with_missed_devil(scene)
     return found if len(fuller.cards) == len(scene.cards) else _among_known_cards(fuller)
-
-
-def _places_for_devil(scene: Scene) -> list[Millimetres]:
-    """Beside each card's long sides, where no card is known but something card-like shows."""
-    middles = np.array([scene.corners_mm(card).mean(axis=0) for card in scene.cards])
-    places = []
-    for card, middle_mm in zip(scene.cards, middles, strict=True):
-        axis = long_axis(scene.corners_mm(card))
-        for forward in np.outer([1, -1], (axis[1], -axis[0])):
-            place_mm = middle_mm - DEVIL_TO_CREATURE_MM * forward
-            inside_mm = place_mm + DEVIL_INSIDE_MM @ np.array([(forward[1], -forward[0]), forward])
-            seen = scene.shows(inside_mm)
-            if seen.mean() > 0.2 and np.linalg.norm(middles - place_mm, axis=1).min() > FREE_MM:
-                cover = scene.card_map.cover_at(scene.plane.to_px(inside_mm))[seen].mean()
-                needed = FAINT_COVER if seen.all() else CUT_OFF_COVER
-                places += [(cover, card_at(place_mm, forward))] if cover > needed else []
-    return [outline_mm for _, outline_mm in sorted(places, key=lambda place: -place[0])[:MAX_CANDIDATES]]
 
 
 def _among_known_cards(scene: Scene) -> Setup | Lack:
     best: tuple[float, Card, Lane] | None = None
     for card, lane in _candidates(scene)[:MAX_CANDIDATES]:
         edge = find_edge(scene, lane)
-        if (
-            edge is None
-            and card.likelihood
-            and scene.shows(lane.to_plane(np.array([(-70.0, -15), (70, -15)]))).any()
-        ):
-            continue  # the place for an edge is in view, and has none
         support = edge.support if edge else 0.0
-        if best is None or support > best[0]:
+        if _hangs_over(scene, card, lane, edge) and (best is None or support > best[0]):
             best = support, card, squared(lane, edge)
     if best is None:
         return Lack.ROW if len(scene.cards) == 1 else Lack.DEVIL
     _, devil, lane = best
     front_mm = np.array([0.0, lane.to_mm(devil.corners_px)[:, 1].max()])
     scene, row = completed_row(scene, lane, devil, front_mm)
-    return Setup(scene, lane, devil, row) if row.creatures else Lack.ROW
+    sure = any(
+        card.likelihood >= SEED_LIKELIHOOD and not scene.is_plain(card) for card in (devil, *row.creatures)
+    )
+    return Setup(scene, lane, devil, row) if sure and row.creatures else Lack.ROW
+
+
+def _hangs_over(scene: Scene, card: Card, lane: Lane, edge: Edge | None) -> bool:
+    """A mat's printed zones and the cards of a game in progress must not pass for a set-up."""
+    doubtful = card.likelihood < SEED_LIKELIHOOD
+    if doubtful and card.likelihood and scene.is_plain(card):
+        return False
+    if edge is None:  # which is in order only where the picture ends before it
+        return (
+            not card.likelihood or not scene.shows(lane.to_plane(np.array([(-70.0, -15), (70, -15)]))).any()
+        )
+    return not doubtful or not card.likelihood or edge.support >= STRONG_EDGE
 
 
 def completed_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres) -> tuple[Scene, Row]:
@@ -132,6 +113,7 @@ def _candidates(scene: Scene) -> list[tuple[Card, Lane]]:
     """Each card that points at a crosswise card and has none behind it, nearest gap first."""
     outlines = np.array([scene.corners_mm(card) for card in scene.cards])
     middles, axes = outlines.mean(axis=1), np.array([long_axis(outline) for outline in outlines])
+    sure = np.array([card.likelihood >= SEED_LIKELIHOOD for card in scene.cards])
     ranked = []
     for index, card in enumerate(scene.cards):
         for forward in (axes[index], -axes[index]):
@@ -140,6 +122,10 @@ def _candidates(scene: Scene) -> list[tuple[Card, Lane]]:
             gaps_mm = along_mm - 76
             in_line = np.abs(across_mm) < IN_LINE_MM + 0.15 * np.abs(along_mm)
             ahead = in_line & (np.abs(axes @ forward) < 0.5) & (gaps_mm > -25) & (gaps_mm < FIRST_GAP_MM)
-            if ahead.any() and not (in_line & (along_mm < -20) & (along_mm > -250)).any():
+            wide_mm, near_mm, far_mm = OFF_TABLE_MM
+            behind = (
+                (in_line | sure & (np.abs(across_mm) < wide_mm)) & (along_mm < near_mm) & (along_mm > far_mm)
+            )
+            if ahead.any() and not behind.any():
                 ranked.append((gaps_mm[ahead].min(), card, lane))
     return [(card, lane) for _, card, lane in sorted(ranked, key=lambda entry: entry[0])]

@@ -25,6 +25,7 @@ from vision.watch.survey import Flaw, Survey, survey
 GLANCE_EVERY_S = 0.095  # the footage keeps the frames between, for when Devil turns out to have left
 ATTEMPT_GLANCE_EVERY_S = 0.06
 STIR_SHARE = 0.0004  # of the picture: a fingertip, or a card's edge that has moved
+LOOKS_TO_GIVE_UP = 3  # a set-up that no later look confirms is gone, or never was one
 LOST_FOR_S = 0.5  # an arm across the lens passes sooner
 
 
@@ -51,6 +52,7 @@ class Watcher:
         self._view: View | None = None
         self._looked_at_view: View | None = None
         self._registered = False  # whether the latest glance could be placed on the stage
+        self._failed_looks = 0
         self._signs = Signs(0.0)
 
     @property
@@ -139,6 +141,10 @@ class Watcher:
             self._view = self._looked_at_view = self.stage.first
             self._registered = True
             self._watch = self._watch.entering(State.READY, glance.time_s)
+        self._failed_looks = 0 if found.setup else self._failed_looks + 1
+        if self._failed_looks >= LOOKS_TO_GIVE_UP and self.state is State.READY:
+            self.stage = self._view = None
+            self._watch = self._watch.entering(State.LOOKING, glance.time_s)
         if found.setup or self.state is State.LOOKING:  # else a hand hides a set-up that still stands
             self.survey = found
         self._signs = Signs(glance.time_s, devil_in_place=self.state is State.READY)
