@@ -1,6 +1,7 @@
 """Follows one open attempt through the footage, and decides when there is something to measure."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -92,7 +93,7 @@ class Follower:
         return self._observer.conclude(self._all_views(), rest, doubt)
 
     def footage(self) -> list[tuple[Frame, Lane]]:
-        views = [view for view in self._views.values() if view]
+        views = [view for view in (*self._views.values(), self._latest) if view]
         nearest = (min(views, key=lambda view: abs(view.time_s - frame.time_s)) for frame in self._footage)
         return [(frame, self.stage.lane_in(view)) for frame, view in zip(self._footage, nearest, strict=True)]
 
@@ -139,7 +140,7 @@ class Follower:
         return self._viewed(sorted(frames, key=lambda frame: frame.time_s)) or [self._latest]
 
     def _backwards(self) -> Iterator[View]:
-        return filter(None, map(self._view, reversed(list(self._footage))))
+        return chain(filter(None, map(self._view, reversed(list(self._footage)))), [self._latest])
 
     def _viewed(self, frames: list[Frame]) -> list[View]:
         return [view for view in map(self._view, frames) if view]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
 SETTLE_S = 0.2  # longer than a card rocks after landing, shorter than a reach to pick it up
-FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.3, 1.2  # between looks at a table that keeps changing: a look is costly
+FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.3, 1.6  # between looks at a table that keeps changing: a look is costly
 RETRY_S = 0.3
 QUIET_S = 1.2  # with nothing moving for this long, Devil is not coming down in view
 LONGEST_FLIGHT_S = 12.0  # a jump slowed eightfold
@@ -67,7 +67,8 @@ def _between_attempts(watch: Watch, signs: Signs) -> tuple[Watch, Task | None]:
     settled = now_s - watch.moved_s >= SETTLE_S
     if not signs.changed:
         return replace(watch, pause_s=FIRST_PAUSE_S), None
-    if now_s < watch.next_try_s or (watch.state is State.READY and not settled):
+    early_s = watch.pause_s / 2 if settled else 0.0  # a pause in the play is the best moment for a look
+    if now_s < watch.next_try_s - early_s or (watch.state is State.READY and not settled):
         return watch, None
     return replace(
         watch, next_try_s=now_s + watch.pause_s, pause_s=min(2 * watch.pause_s, LONGEST_PAUSE_S)

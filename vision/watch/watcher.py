@@ -10,7 +10,7 @@ from calibration.saved import Calibration
 from vision.attempt.contact import WindowSearch
 from vision.attempt.observer import Observation
 from vision.attempt.stage import Stage, View
-from vision.motion.difference import changed, difference
+from vision.motion.difference import CHANGE_TONES, changed, difference
 from vision.motion.glance import Glance
 from vision.pictures import Picture
 from vision.sources.frame import Frame
@@ -108,7 +108,7 @@ class Watcher:
             return Signs(time_s, moving, stale, last.devil_in_place and blinded)
         self._view = view
         moving = stage.stirs(view, earlier)
-        in_place = stage.devil_offset_mm(view) is not None
+        in_place = self._failed_looks < LOOKS_TO_GIVE_UP and stage.devil_offset_mm(view) is not None
         if self._follower:
             return Signs(time_s, moving, True, in_place, self._follower.has_landed(view, moving=moving))
         stale = self._looked_at_view is None or stage.stirs(view, self._looked_at_view, anywhere=not in_place)
@@ -141,9 +141,8 @@ class Watcher:
             self._view = self._looked_at_view = self.stage.first
             self._registered = True
             self._watch = self._watch.entering(State.READY, glance.time_s)
-        self._failed_looks = 0 if found.setup else self._failed_looks + 1
-        if self._failed_looks >= LOOKS_TO_GIVE_UP and self.state is State.READY:
-            self.stage = self._view = None
+        self._failed_looks = 0 if found.setup else self._failed_looks + (self.state is State.READY)
+        if self._failed_looks == LOOKS_TO_GIVE_UP and self.state is State.READY:
             self._watch = self._watch.entering(State.LOOKING, glance.time_s)
         if found.setup or self.state is State.LOOKING:  # else a hand hides a set-up that still stands
             self.survey = found
@@ -174,9 +173,6 @@ class Watcher:
 
 
 def _differ(first: Glance, second: Glance) -> bool:
-    if cv2.norm(first.tones, second.tones, cv2.NORM_INF) < 11:
+    if cv2.norm(first.tones, second.tones, cv2.NORM_INF) <= CHANGE_TONES:
         return False
-    return (
-        cv2.countNonZero(changed(difference(first.tones, second.tones)))
-        > STIR_SHARE * first.tones[..., 0].size
-    )
+    return bool(changed(difference(first.tones, second.tones)).mean() > STIR_SHARE)

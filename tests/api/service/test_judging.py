@@ -94,3 +94,17 @@ def test_once_the_lane_is_known_what_lies_well_outside_it_is_blurred():
     screened = table.screened(frame)
     assert picture[:64, :64].std() > 100 and screened[:64, :64].std() < 15 and view[:40, :40].std() < 15
     assert 0.05 < (screened == picture).all(axis=2).mean() < 0.7
+
+
+@pytest.mark.parametrize("frame_s", [1 / 30, 2.0])
+@pytest.mark.parametrize("cut_to", ["black", "another table", "another size", "one pixel", "noise"])
+def test_a_cut_to_another_picture_is_no_jump(cut_to, frame_s):
+    ready = picture_at(CLEARS.name, 0)
+    later = {
+        "black": np.zeros_like(ready),
+        "another table": picture_at("slide.mp4", 4),
+        "another size": ready[:300, :500],
+        "one pixel": ready[:1, :1],
+        "noise": np.random.default_rng(0).integers(0, 256, ready.shape, np.uint8),
+    }[cut_to]
+    assert judge_pictures((number * frame_s, ready if number < 10 else later) for number in range(70)) == []
