@@ -6,11 +6,13 @@ from vision.cards.card import Card, area, shared_area
 from vision.cards.fitting import fit_cards
 from vision.cards.patches import Pyramid
 from vision.cards.proposals import map_cards
-from vision.pictures import Picture
+from vision.pictures import Picture, Pixels
 
 # From one card that fills the picture to a whole table of them.
 SEARCH_LONG_SIDES_PX = (112, 176, 272, 416, 640, 960)
-MIN_LIKELIHOOD = 0.5
+HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.65, 0.95
+MAX_HINTS = 12
+SAME_SIZE = 1.4  # in area: perspective, and a sleeve
 MAX_SHARE_COVERED = 0.6  # of a card, by a likelier one
 
 
@@ -18,8 +20,37 @@ def find_cards(picture: Picture) -> list[Card]:
     long_side_px = max(picture.shape[:2])
     shrinks = [side_px / long_side_px for side_px in SEARCH_LONG_SIDES_PX if side_px <= 1.5 * long_side_px]
     guesses = [guess for shrink in shrinks for guess in map_cards(picture, shrink).outlines_px()]
-    cards = fit_cards(Pyramid(picture), guesses, MIN_LIKELIHOOD)
-    return uncovered([card for card in cards if is_in_picture(card, picture)])
+    pyramid = Pyramid(picture)
+    found = [card for card in fit_cards(pyramid, guesses, HINT_LIKELIHOOD) if is_in_picture(card, picture)]
+    sure = uncovered([card for card in found if card.likelihood >= SURE_LIKELIHOOD])
+    if not sure:
+        return uncovered([card for card in found if card.likelihood >= MIN_LIKELIHOOD])
+    # Cards in one picture are of about one size, so the sure ones show what the rest must be like.
+    largest = [
+        card for card in sure if area(card.corners_px) > np.median([area(c.corners_px) for c in sure]) / 2
+    ]
+    hints = [card for card in uncovered(found) if card not in largest][:MAX_HINTS]
+    closer = [guess for hint in hints for guess in _copies_near(hint, _nearest(largest, hint))]
+    found += [card for card in fit_cards(pyramid, closer, HINT_LIKELIHOOD) if is_in_picture(card, picture)]
+    return uncovered([card for card in found if _holds_beside(card, _nearest(largest, card), len(largest))])
+
+
+def _nearest(cards: list[Card], to: Card) -> Card:
+    return min(cards, key=lambda card: float(np.linalg.norm((card.corners_px - to.corners_px).mean(axis=0))))
+
+
+def _copies_near(hint: Card, model: Card) -> list[Pixels]:
+    """The model's outline round the hint, which may be only a card's art or its text box."""
+    copy_px = model.corners_px + (hint.corners_px - model.corners_px).mean(axis=0)
+    length_px = model.corners_px[2] - model.corners_px[1]
+    return [copy_px + share * length_px for share in (-0.22, 0, 0.22)]
+
+
+def _holds_beside(card: Card, model: Card, sure_cards: int) -> bool:
+    size = area(card.corners_px) / area(model.corners_px)
+    if 1 / SAME_SIZE < size < SAME_SIZE:
+        return card.likelihood >= MIN_LIKELIHOOD / 2
+    return card.likelihood >= SURE_LIKELIHOOD and (size > 0.5 or sure_cards < 3)
 
 
 def is_in_picture(card: Card, picture: Picture) -> bool:
