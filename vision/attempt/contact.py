@@ -25,7 +25,8 @@ HAND_BEHIND_MM = 85.0  # from the card to the middle of a hand that flicks it
 
 TIP_AT_CARD_MM = 38.0  # a fingertip lies below the card, and a slanted camera moves it this far
 FINGER_RADIUS_MM, PALM_RADIUS_MM = 15.0, 24.0
-TOOL_LENGTH_MM = 32.0
+STUB_LENGTH_MM, TOOL_LENGTH_MM = 12.0, 28.0  # beyond the fingers; a stub is too little to accuse anyone
+NO_FINGER_MM = 64.0  # as long a thing of the hand's own colour is still no finger
 TOOL_WIDTH_MM = 40.0
 OWN_COLOUR_TONES = 13  # between the tints of a finger and its own palm
 
@@ -112,7 +113,7 @@ def find_contact(stage: Stage, views: Sequence[View], in_place_s: float, hands: 
     tools = votes.count(Flick.TOOL)
     if tools >= 2 and tools > 2 * len(by_hand):
         return Flick.TOOL
-    return by_hand[0] if len(by_hand) > 2 * tools else Flick.UNKNOWN
+    return by_hand[0] if len(by_hand) > 3 * tools and 2 * len(by_hand) >= len(votes) else Flick.UNKNOWN
 
 
 def _foreground(zone: Zone, backgrounds: Sequence[Zone]) -> Picture:
@@ -161,27 +162,28 @@ def _touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fl
     thin = foreground & ~opened(foreground | (1 - zone.seen), round(TOOL_WIDTH_MM / MM_PER_PX))
     inside = shown(zone.picture, hand.landmarks_px)
     gap_mm = zone.from_devil_mm[points[inside, 1], points[inside, 0]].min(initial=np.inf)
-    if _holds_tool(zone, thin & ~body, body, own, gap_mm):
+    tool_mm = _tool_length_mm(zone, thin & ~body, body, own, gap_mm)
+    if tool_mm >= TOOL_LENGTH_MM:
         return Flick.TOOL
-    if gap_mm > TIP_AT_CARD_MM * (1.5 if launched else 1):
+    if tool_mm >= STUB_LENGTH_MM or gap_mm > TIP_AT_CARD_MM * (1.5 if launched else 1):
         return Flick.UNKNOWN
     return Flick.GLOVE if _is_dyed(np.median(zone.picture[flesh], axis=0)) else Flick.HAND
 
 
-def _holds_tool(zone: Zone, unexplained: Picture, body: Picture, own: Picture, gap_mm: float) -> bool:
-    """Something long and thin runs from the hand to the card, and is no finger of that hand."""
+def _tool_length_mm(zone: Zone, unexplained: Picture, body: Picture, own: Picture, gap_mm: float) -> float:
+    """Of something thin that runs from the hand to the card and is no finger of that hand, or 0."""
     count, labels = pieces(unexplained)
     beside_hand = grown(body, 11)
     for label in np.flatnonzero(np.bincount(labels[beside_hand > 0], minlength=count)[1:]) + 1:
         piece = labels == label
         width_mm, length_mm = np.sort(cv2.minAreaRect(np.argwhere(piece).astype(np.float32))[1]) * MM_PER_PX
         leads_to_card = zone.from_devil_mm[piece].min() < min(TIP_AT_CARD_MM, max(gap_mm - 15, 8))
-        if not leads_to_card or length_mm < TOOL_LENGTH_MM or width_mm > min(TOOL_WIDTH_MM, length_mm / 1.5):
+        if not leads_to_card or length_mm < STUB_LENGTH_MM or width_mm > min(TOOL_WIDTH_MM, length_mm / 1.3):
             continue
         tint = np.median(zone.tones[piece], axis=0) - own
-        if np.ptp(tint) > OWN_COLOUR_TONES or min(length_mm, 1.5 * gap_mm) > 2 * TOOL_LENGTH_MM:
-            return True
-    return False
+        if np.ptp(tint) > OWN_COLOUR_TONES or min(length_mm, 1.5 * gap_mm) > NO_FINGER_MM:
+            return float(length_mm)
+    return 0.0
 
 
 def _is_dyed(colour: Picture) -> bool:

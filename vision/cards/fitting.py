@@ -21,6 +21,7 @@ ROUNDS = ((0.0, 0.88), (0.001, 0.8), (0.1, 0.75))  # likelihood to go on, and th
 FITTING_CAN_GAIN = 0.02  # an outline with less than this share of the likelihood needed is not worth fitting
 EVEN_SIGMA_MM, CRISP_WEIGHT = 0.75, 3.0  # edges this vague say nothing either way
 SURE = 0.9
+TORN_SIGMA_MM, OUTSIDE_SHARE = 0.8, 0.025
 MIN_SIDE_PX = 8
 DEPTHS_MM = np.array([89.0, 64.0, 89.0, 64.0])  # between bare and sleeved, behind each side
 PEAK_ROWS = 2
@@ -57,13 +58,23 @@ def fit_by_edges(
     """For a guess within a few millimetres, whichever corner it starts with."""
     corners_px = clockwise(guess_px)
     lengths = side_lengths(flatten(corners_px) if flatten else corners_px)
-    corners_px, card = np.roll(corners_px, int(lengths[::2].sum() > lengths[1::2].sum()), axis=0), None
-    for _ in range(2):
-        if not is_usable(corners_px):
-            return None
-        card = fit_edges(pyramid, corners_px, likelihood)
-        corners_px = card.corners_px
-    return card if is_usable(corners_px) else None
+    corners_px = np.roll(corners_px, int(lengths[::2].sum() > lengths[1::2].sum()), axis=0)
+    if not is_usable(corners_px) or not is_usable((first := fit_edges(pyramid, corners_px)).corners_px):
+        return None
+    starts_px = [first.corners_px]
+    torn = first.side_sigmas_mm > TORN_SIGMA_MM
+    if torn.any() and likelihood > SURE / 2:
+        # Torn between the frame and the border, a second fit would only confirm the first. So start outside too.
+        top, right, bottom, left = torn * OUTSIDE_SHARE
+        wider = SQUARE + np.array([(-left, -top), (right, -top), (right, bottom), (-left, bottom)])
+        starts_px.append(transform(wider, card_to_picture(corners_px)))
+    fitted = (fit_edges(pyramid, start_px, likelihood) for start_px in starts_px)
+    usable = [card for card in fitted if is_usable(card.corners_px)]
+    best = min(usable, key=lambda card: float(card.side_sigmas_mm.sum()), default=None)
+    doubts_mm = (
+        torn * first.side_sigmas_mm / 2
+    )  # a choice between two edges is never as sure as it then looks
+    return best and replace(best, side_sigmas_mm=np.maximum(best.side_sigmas_mm, doubts_mm))
 
 
 def _rules_out(card: Card, likelihood: float, corners_px: Pixels) -> bool:

@@ -29,8 +29,9 @@ SEARCH_STEP_MM, SEARCH_REACH_MM = 70.0, 490.0
 SAME_TOKEN_MM = 45.0
 MIN_MARK_PX = 12
 RECTANGULAR = 0.8  # of its box
-PLIES_MM, SIDE_SIGMA_MM, SIDE_SIGMA_SHARE = 1.0, 0.9, 0.04  # the plies never lie exactly on each other
-SHUT_WEIGHT, OPEN_WEIGHT, DOUBTFUL_WEIGHT = 10.0, 0.55, 0.1  # an open token's footprint may have any size
+PLY_MM = 0.45  # the plies are never square on each other, and from a slant their sides show
+SIDE_SIGMA_MM, SIDE_SIGMA_SHARE = 0.8, 0.04
+SHUT_WEIGHT, OPEN_WEIGHT, DOUBTFUL_WEIGHT = 14.0, 0.55, 0.1  # an open token's footprint may have any size
 
 
 class Obstacle(Enum):
@@ -122,7 +123,10 @@ def _footprint_support(subject: Picture, tilt_rad: float) -> Pixels:
         return weights
     for folds in range(MOST_FOLDS + 1):
         leaves_mm = np.sort([CARD_MM / (2**across, 2 ** (folds - across)) for across in range(folds + 1)])
-        misfits = (sides_mm - leaves_mm - PLIES_MM) / (SIDE_SIGMA_MM + SIDE_SIGMA_SHARE * leaves_mm)
+        plies_mm = PLY_MM * 2**folds * (0.5 + np.tan(tilt_rad))
+        misfits = (sides_mm - leaves_mm - plies_mm) / (
+            SIDE_SIGMA_MM + SIDE_SIGMA_SHARE * leaves_mm + plies_mm / 3
+        )
         weights[folds] *= OPEN_WEIGHT + SHUT_WEIGHT * np.exp(-0.5 * (misfits**2).sum(axis=1)).max()
     return weights
 

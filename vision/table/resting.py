@@ -14,7 +14,8 @@ from vision.table.lane import Lane
 BARE_CORNER_RADIUS_MM = 3.0
 SLEEVE_CORNER_RADIUS_MM = 0.2
 RADIUS_SIGMA_MM = 0.35  # wear rounds a corner, and cuts differ
-PIXEL_SIGMA = 0.22  # of an edge's place: blur, sharpening and compression all move it
+ODD_SLEEVE_SCALE_SIGMA = 0.007  # the plane assumes one sleeve size, and a table may have several
+PIXEL_SIGMA = 0.25  # of an edge's place: blur, sharpening and compression all move it
 BARE_SIZE_SIGMA_MM, SLEEVE_SIZE_SIGMA_MM = 0.35, 0.5  # with the plane's own error
 CLEAR_SLEEVE_SIGMA_MM = 0.25  # a card that looks bare may be in a clear sleeve
 UNSEEN_RIM_MM = 0.08  # on average: what an outline misses always lies outside it
@@ -54,7 +55,7 @@ class Resting:
             row,
             devil,
             self.lane.direction_sigma_between(farthest_mm, nearest_mm),
-            self.lane.plane.scale_sigma(self.lane.to_px(span_mm)),
+            float(np.hypot(self.lane.plane.scale_sigma(self.lane.to_px(span_mm)), ODD_SLEEVE_SCALE_SIGMA)),
         )
 
     def reframed(self, picture: Picture, to_here: Pixels) -> "Resting":
