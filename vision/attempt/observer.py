@@ -171,7 +171,8 @@ class _Seen:
         if travel_mm < TIDYING_MM:
             return False
         flight_s = arrival.seen_s - self.launch.time_s
-        if self.shot_away or (self.launch.sudden and flight_s <= HOP_S):
+        hopped = flight_s <= HOP_S and arrival.still_s - self.launch.time_s <= 2 * HOP_S
+        if self.shot_away or (self.launch.sudden and hopped):
             return True
         # Slow motion and carrying take equally long. Only a carried card arrives with a hand.
         unaided = not arrival.uncovered and (

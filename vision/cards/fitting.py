@@ -64,7 +64,7 @@ def fit_by_edges(
     starts_px = [first.corners_px]
     torn = first.side_sigmas_mm > TORN_SIGMA_MM
     if torn.any() and likelihood > SURE / 2:
-        # Torn between the frame and the border, a second fit would only confirm the first. So start outside too.
+        # Torn between frame and border, a second fit would only confirm the first. So start outside too.
         top, right, bottom, left = torn * OUTSIDE_SHARE
         wider = SQUARE + np.array([(-left, -top), (right, -top), (right, bottom), (-left, bottom)])
         starts_px.append(transform(wider, card_to_picture(corners_px)))

@@ -79,7 +79,7 @@ def _view(scene: Scene, lane: Lane) -> tuple[Picture, Picture]:
 
 
 def _parted_share(view: Picture, seen: Picture, course_mm: Millimetres) -> float:
-    """Along how much of it the colour behind differs from that ahead. A line printed on a mat parts nothing."""
+    """Along how much of it the colour behind differs from that ahead. A printed line parts nothing."""
     columns = np.flatnonzero(np.abs(ACROSS_MM) <= NEAR_MM)
     sides = (course_mm[columns] - ALONG_MM[0] + way * EITHER_SIDE_MM[:, None] for way in (-1, 1))
     behind, ahead = (rows.round().astype(int).clip(0, len(ALONG_MM) - 1) for rows in sides)

@@ -1,4 +1,4 @@
-"""Half over a dark floor, or half out of the picture, Devil is the hardest card to find. The row says where."""
+"""Half over a dark floor or out of the picture, Devil is the hardest card to find. The row says where."""
 
 from dataclasses import replace
 

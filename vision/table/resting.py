@@ -1,5 +1,6 @@
 """The cards as they lie after a jump, and the facts that they give the referee."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -85,11 +86,7 @@ class Resting:
         return Outline(
             tuple((float(x), float(y)) for x, y in corners_mm),
             BARE_CORNER_RADIUS_MM - rounding_mm * card.sleeved,
-            float(
-                np.linalg.norm(
-                    [fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm, CLEAR_SLEEVE_SIGMA_MM * (1 - card.sleeved)]
-                )
-            ),
+            math.hypot(fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm, CLEAR_SLEEVE_SIGMA_MM * (1 - card.sleeved)),
             float(np.hypot(RADIUS_SIGMA_MM, rounding_mm * np.sqrt(card.sleeved * (1 - card.sleeved)))),
         )
 
