@@ -64,6 +64,9 @@ class TimedPipeline(Pipeline):
     def open_camera(self, spec):
         return TimedFile(Path(spec))
 
+    def __reduce__(self):
+        return Pipeline, ()  # the upload worker needs no timing, and cannot import this script
+
 
 def latency(folder, rounds):
     """Six phones listen and watch the live view, and an upload is being judged throughout."""
@@ -95,7 +98,7 @@ def latency(folder, rounds):
         )
         done.set()
         busy, lost = (
-            server.get(f"/uploads/{uploads[-1]}")["status"] != "done",
+            server.get(f"/uploads/{uploads[-1]}")["status"] in ("queued", "running"),
             server.table.live.backlog.dropped_moving,
         )
     delays_s = np.max([live(phone) for phone in phones], axis=0) - RESTED_AT_S

@@ -90,11 +90,11 @@ class Observer:
         self.launch = launch
         self._hands = hands
         self._doubt = doubt
-        self._flick: Flick | None = None
+        self._flick = Flick.UNKNOWN
 
     def see_contact(self, views: Sequence[View]) -> Flick:
-        """`views` run from before the launch. Asked early, so that the verdict need not wait for it."""
-        if self._flick is None:
+        """`views` run from before the launch. Finding nothing is not final: later frames may show more."""
+        if self._flick in (Flick.UNKNOWN, Flick.NONE):
             self._flick = find_contact(self.stage, views, self.launch.in_place.time_s, self._hands)
         return self._flick
 

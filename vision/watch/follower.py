@@ -23,6 +23,7 @@ from vision.watch.states import SETTLE_S
 from vision.watch.survey import survey
 
 APPROACH_S = (0.15, 0.35)  # before the launch, a few frames show the hand
+FOLLOW_THROUGH_S, USUAL_FLIGHT_S = 0.3, 1.2
 AVERAGED_FRAMES = 3
 BEATS_TO_SETTLE, LONGEST_SETTLE_S = 1.6, 0.7
 STIRRING_SHARE = 0.04  # of a patch
@@ -32,11 +33,13 @@ ARM_SHARE = 0.5
 class Follower:
     def __init__(self, stage: Stage, latest: View, footage: Footage, hands: WindowSearch) -> None:
         self.observation: Observation | None = None
+        self.creeping = False
         self.stage = stage
         self._footage = footage
         self._views: dict[Frame, View | None] = {latest.glance.frame: latest}
         self._latest = latest
         self._moved_s, self._settle_s = latest.time_s, LONGEST_SETTLE_S
+        self._contact_sought = False
         self._patches: list[Picture] = []
         launch, doubt = find_launch(stage, self._backwards()), stage.setup.doubt
         if stage.was_tidied(launch.before):
@@ -54,6 +57,7 @@ class Follower:
             self._moved_s = view.time_s
         self._latest = self._view(view.glance.frame, view.glance) or self._latest
         self._views = {frame: self._views[frame] for frame in self._footage if frame in self._views}
+        self._work_ahead()
         still = self._still(self._settle_s)
         if still[0].time_s <= self._observer.launch.time_s:
             return False
@@ -72,7 +76,9 @@ class Follower:
         """Whether that settled it. `observation` is then the attempt, or None if there was none."""
         still = self._still(self._settle_s)
         rest = self._observer.find_rest(still, self._patches)
-        if rest.resting.devil is None or rest.row_lost or not self._observer.lies_still(rest, still):
+        found = rest.resting.devil is not None and not rest.row_lost
+        self.creeping = found and not self._observer.lies_still(rest, still)
+        if not found or self.creeping:
             return False
         self.observation = self._observer.conclude(self._all_views(), rest)
         return True
@@ -96,6 +102,16 @@ class Follower:
         views = [view for view in (*self._views.values(), self._latest) if view]
         nearest = (min(views, key=lambda view: abs(view.time_s - frame.time_s)) for frame in self._footage)
         return [(frame, self.stage.lane_in(view)) for frame, view in zip(self._footage, nearest, strict=True)]
+
+    def _work_ahead(self) -> None:
+        """While Devil is in the air, so that the verdict need not wait for it."""
+        launch = self._observer.launch
+        since_s = self._latest.time_s - launch.time_s
+        if launch.sudden and since_s < USUAL_FLIGHT_S:
+            views = self._all_views()
+            if since_s >= FOLLOW_THROUGH_S and not self._contact_sought:
+                self._contact_sought = True
+                self._observer.see_contact(views)
 
     def _why_unmeasured(self, rest: Rest, still: list[View], change: Picture, *, ended: bool) -> Doubt | None:
         if rest.resting.devil:

@@ -6,7 +6,7 @@ from enum import Enum, StrEnum, auto
 
 SETTLE_S = 0.2  # longer than a card rocks after landing, shorter than a reach to pick it up
 FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.3, 1.6  # between looks at a table that keeps changing: a look is costly
-RETRY_S = 0.3
+RETRY_S = 0.1
 QUIET_S = 1.2  # with nothing moving for this long, Devil is not coming down in view
 LONGEST_FLIGHT_S = 12.0  # a jump slowed eightfold
 
@@ -33,6 +33,7 @@ class Signs:
     changed: bool = False  # since the last look
     devil_in_place: bool = False
     landed: bool = False  # something new and card-sized has lain still for SETTLE_S
+    creeping: bool = False  # the last measurement found Devil, not quite at rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +82,7 @@ def _during_attempt(watch: Watch, signs: Signs) -> tuple[Watch, Task | None]:
         return watch.entering(State.READY, now_s), Task.DROP
     if now_s - max(watch.moved_s, watch.since_s) >= QUIET_S or now_s - watch.since_s >= LONGEST_FLIGHT_S:
         return watch.entering(State.LOOKING, now_s), Task.CLOSE
-    if signs.landed and now_s >= watch.next_try_s:
-        next_try_s, pause_s = now_s + watch.pause_s, min(watch.pause_s + RETRY_S / 2, LONGEST_PAUSE_S)
+    if signs.landed and now_s >= watch.next_try_s - signs.creeping * (watch.pause_s - RETRY_S):
+        next_try_s, pause_s = now_s + watch.pause_s, min(watch.pause_s + RETRY_S, LONGEST_PAUSE_S)
         return replace(watch, state=State.SETTLING, next_try_s=next_try_s, pause_s=pause_s), Task.MEASURE
     return replace(watch, state=State.SETTLING if signs.landed else State.IN_FLIGHT), None

@@ -110,7 +110,8 @@ class Watcher:
         moving = stage.stirs(view, earlier)
         in_place = self._failed_looks < LOOKS_TO_GIVE_UP and stage.devil_offset_mm(view) is not None
         if self._follower:
-            return Signs(time_s, moving, True, in_place, self._follower.has_landed(view, moving=moving))
+            landed = self._follower.has_landed(view, moving=moving)
+            return Signs(time_s, moving, True, in_place, landed, self._follower.creeping)
         stale = self._looked_at_view is None or stage.stirs(view, self._looked_at_view, anywhere=not in_place)
         return Signs(time_s, moving, stale, in_place)
 
