@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.sources.frame import Frame
 
-BUDGET_BYTES = 110 * 1000**2  # 1.2 s of 1080p30
+BUDGET_BYTES = 90 * 1000**2  # a second of 1080p30
 KEEP_S = 1.5  # before a launch: the hand's approach
 SHORTEST_GAP_S = 0.014  # over 70 frames a second add nothing
 PRECIOUS_BEFORE_S, PRECIOUS_AFTER_S = 0.1, 0.45  # round a launch
