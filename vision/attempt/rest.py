@@ -15,7 +15,7 @@ from vision.cards.finder import is_in_picture
 from vision.cards.fitting import fit_by_edges, fit_cards
 from vision.cards.patches import Pyramid
 from vision.motion.difference import changed
-from vision.motion.masks import closed, pieces
+from vision.motion.masks import closed, opened, pieces
 from vision.motion.registration import Anchor, Placement
 from vision.pictures import Millimetres, Picture
 from vision.table.lane import Lane, box
@@ -30,7 +30,8 @@ from vision.table.scene import (
 )
 
 MIN_PATCH_CARDS = 0.12  # a dark Devil on a dark mat changes little but its print
-MAX_PATCHES = 3
+MAX_PATCHES, LONGEST_PATCH_MM = 3, 150.0
+KNOCK_REACH = 1.35  # of a creature's size
 HOP_REACH_MM = 90.0
 CHANGED_SHARE = 0.15  # of a guess, for it to be worth fitting
 NEW_CARD_LIKELIHOOD = (
@@ -83,12 +84,11 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
         return bool(renewed) and _is_new(card, pyramid, lane, before)
 
     found = fit_cards(pyramid, guesses_px, NEW_CARD_LIKELIHOOD, lane.to_mm)
-    fresh = list(filter(is_fresh, _lying(pyramid, lane, found)))
+    fresh = _follow_known(stage, pyramid, known, list(filter(is_fresh, _lying(pyramid, lane, found))))
     if not fresh:  # its looks misled the outline, so trust the guesses and its edges
         by_edges = (fit_by_edges(pyramid, guess, NEW_CARD_LIKELIHOOD, lane.to_mm) for guess in guesses_px)
         crisp = [card for card in by_edges if card and card.side_sigmas_mm.mean() < 2 * CRISP_MM]
-        fresh = list(filter(is_fresh, _lying(pyramid, lane, crisp)))
-    fresh = _follow_known(stage, pyramid, known, fresh)
+        fresh = _follow_known(stage, pyramid, known, list(filter(is_fresh, _lying(pyramid, lane, crisp))))
     devil = _devil_among(fresh, stage, pyramid)
     if devil is None or (exact_lane := _lane_with(stage, lane, devil)) is None:
         return Rest(Resting(pyramid.picture, lane, creatures, None, []), None, row_lost=False)
@@ -163,22 +163,34 @@ def _guesses_mm(
     stage: Stage, pyramid: Pyramid, lane: Lane, patches: Sequence[Picture], change: Picture
 ) -> list[Millimetres]:
     guesses = []
+    creatures = np.bitwise_or.reduce(
+        [stage.mask_of(scaled(each, KNOCK_REACH)) for each in stage.setup.row_mm]
+    )
     for patch in patches[:MAX_PATCHES]:
-        places_mm = stage.places_mm[patch > 0].astype(np.float32)
-        middle_mm, size_mm, turn_deg = cv2.minAreaRect(places_mm)
+        middle_mm, size_mm, _ = cv2.minAreaRect(stage.places_mm[patch > 0].astype(np.float32))
         reach_mm = min(max(size_mm) / 2 + 110, 330)
         outlines_px = straightened_guesses(pyramid, lane.plane, lane.to_plane(np.array(middle_mm)), reach_mm)
         for outline_mm in map(lane.to_mm, outlines_px):
             mask = stage.mask_of(outline_mm)
             if (mask & change).sum() > CHANGED_SHARE * mask.sum():
                 guesses.append(outline_mm)
-        if max(size_mm) < 150:  # where it lies on other cards, the patch's own shape is the better guide
-            turn_rad = np.radians(turn_deg + 90 * (size_mm[1] > size_mm[0]))
-            guesses.append(card_at(np.array(middle_mm), np.array([np.cos(turn_rad), np.sin(turn_rad)])))
+        # The patch's own shape is the better guide to a plain back. A knocked creature may be a part of it.
+        guesses += _cards_shaped_like(stage, patch)
+        if (patch & creatures).any():
+            guesses += _cards_shaped_like(stage, opened(patch & ~creatures, 3))
     if _sees_new_table(pyramid, lane):
         beyond_mm = lane.to_plane(np.array([0, stage.row_end_mm + 100]))
         guesses += map(lane.to_mm, straightened_guesses(pyramid, lane.plane, beyond_mm))
     return guesses
+
+
+def _cards_shaped_like(stage: Stage, mask: Picture) -> list[Millimetres]:
+    if stage.cards_in(mask) < MIN_PATCH_CARDS:
+        return []
+    middle_mm, size_mm, turn_deg = cv2.minAreaRect(stage.places_mm[mask > 0].astype(np.float32))
+    turn_rad = np.radians(turn_deg + 90 * (size_mm[1] > size_mm[0]))
+    lengthways = np.array([np.cos(turn_rad), np.sin(turn_rad)])
+    return [card_at(np.array(middle_mm), lengthways)] if max(size_mm) < LONGEST_PATCH_MM else []
 
 
 def _sees_new_table(pyramid: Pyramid, lane: Lane) -> bool:

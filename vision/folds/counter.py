@@ -25,13 +25,14 @@ ZOOMS = (0.96, 1.0, 1.04)  # a count must not hang on whether the other cards ar
 MAX_SCALE_SIGMA = 0.07  # a fold changes a side's length by 41% on average
 MIN_PX_PER_MM = 0.5
 RECENTRINGS = 2
+THUMB_MM = 10.0  # by which a tap may miss
 SEARCH_STEP_MM, SEARCH_REACH_MM = 70.0, 490.0
 SAME_TOKEN_MM = 45.0
 MIN_MARK_PX = 12
 RECTANGULAR = 0.8  # of its box
 PLY_MM = 0.45  # the plies are never square on each other, and from a slant their sides show
 SIDE_SIGMA_MM, SIDE_SIGMA_SHARE = 0.8, 0.04
-SHUT_WEIGHT, OPEN_WEIGHT, DOUBTFUL_WEIGHT = 14.0, 0.55, 0.1  # an open token's footprint may have any size
+SHUT_WEIGHT, OPEN_WEIGHT, DOUBTFUL_WEIGHT = 14.0, 0.47, 0.1  # an open token's footprint may have any size
 
 
 class Obstacle(Enum):
@@ -93,6 +94,8 @@ def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
             break
         outline_px = gaze.to_px(mask_to_mm(max(marks, key=cv2.contourArea).reshape(-1, 2).astype(float)))
         gaze = Gaze.at(plane, (outline_px.min(axis=0) + outline_px.max(axis=0)) / 2)
+    if outline_px is not None and not _is_near(outline_px, at_px, THUMB_MM * gaze.px_per_mm):
+        return Count(obstacle=Obstacle.NO_TOKEN)
     if outline_px is not None and not shown(pyramid.picture, outline_px).all():
         return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
     zoomed = (replace(gaze, corners_px=scaled(gaze.corners_px, zoom)).view(pyramid) for zoom in ZOOMS)
@@ -108,6 +111,13 @@ def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
     if best != by_looks or classes[best] < SURE or np.delete(classes[:BETWEEN], best).max() > MAX_RIVAL:
         return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
     return Count(best, outline_px=outline_px)
+
+
+def _is_near(outline_px: Pixels, at_px: Pixels, reach_px: float) -> bool:
+    return (
+        cv2.pointPolygonTest(outline_px.astype(np.float32), (float(at_px[0]), float(at_px[1])), True)
+        > -reach_px
+    )
 
 
 def _footprint_support(subject: Picture, tilt_rad: float) -> Pixels:

@@ -69,13 +69,18 @@ def test_a_terminal_gets_a_progress_bar_that_stays_out_of_the_json(capsys, monke
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_workers_end_with_the_command(tmp_path, name):
     files = [f"await {tmp_path / 'never'}", f"touch {tmp_path / 'started'}", f"await {tmp_path / 'never'}"]
-    with psutil.Popen([sys.executable, "-c", SCRIPT, *files], cwd=ROOT, stderr=subprocess.PIPE) as command:
+    # A test run in the background inherits an ignored Ctrl-C, which a terminal's command would not.
+    script = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {SCRIPT}"
+    with psutil.Popen([sys.executable, "-c", script, *files], cwd=ROOT, stderr=subprocess.PIPE) as command:
         while not (tmp_path / "started").exists():
             assert command.poll() is None
             time.sleep(0.02)
         assert len(command.children()) >= 2
         command.send_signal(signal.Signals[name])
-        command.communicate(timeout=30)  # returns only when every worker has let go of the pipe too
+        try:
+            command.communicate(timeout=30)  # returns only when every worker has let go of the pipe too
+        finally:
+            (tmp_path / "never").touch()
 
 
 def test_files_of_one_name_do_not_share_their_output(tmp_path):
