@@ -53,6 +53,7 @@ class Zone:
     picture: Picture
     seen: Picture  # a mask of what lies within the frame
     devil_px: Pixels
+    lane_share: float  # of its true length, at which a slanted camera shows the lane
 
     @classmethod
     def of(cls, stage: Stage, view: View) -> "Zone":
@@ -69,12 +70,9 @@ class Zone:
             np.ones(picture.shape[:2], np.uint8), to_zone, (ZONE_PX, ZONE_PX), flags=cv2.INTER_NEAREST
         )
         seen = cv2.erode(seen, np.ones((5, 5), np.uint8))  # the picture's border blurs into black
-        return cls(
-            view.time_s,
-            window.cut(picture, ZONE_PX),
-            seen,
-            lane.to_px(devil_mm) @ to_zone[:, :2].T + to_zone[:, 2],
-        )
+        devil_px = lane.to_px(devil_mm) @ to_zone[:, :2].T + to_zone[:, 2]
+        lane_share = float(np.hypot(right, down) / 10 * ZONE_PX * MM_PER_PX / side_px)
+        return cls(view.time_s, window.cut(picture, ZONE_PX), seen, devil_px, lane_share)
 
     @cached_property
     def tones(self) -> Picture:
@@ -165,7 +163,9 @@ def _touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fl
     tool_mm = _tool_length_mm(zone, thin & ~body, body, own, gap_mm)
     if tool_mm >= TOOL_LENGTH_MM:
         return Flick.TOOL
-    if tool_mm >= STUB_LENGTH_MM or gap_mm > TIP_AT_CARD_MM * (1.5 if launched else 1):
+    if tool_mm >= STUB_LENGTH_MM or gap_mm > TIP_AT_CARD_MM * (1.5 if launched else 1) * min(
+        1.0, zone.lane_share / 0.85
+    ):
         return Flick.UNKNOWN
     return Flick.GLOVE if _is_dyed(np.median(zone.picture[flesh], axis=0)) else Flick.HAND
 

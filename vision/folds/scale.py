@@ -8,12 +8,13 @@ from vision.folds.impressions import impressions
 from vision.folds.views import card_view
 from vision.table.scene import flat_cards, plane_from
 
+SURELY_A_CARD = 0.9  # a zone that is printed on a mat has a card's shape too, and any size
 SURELY_WHOLE = 0.9
 
 
 def whole_cards(pyramid: Pyramid) -> list[Card]:
     """Known to be whole by their print and their corners, whatever their size."""
-    cards = find_cards(pyramid.picture)
+    cards = [card for card in find_cards(pyramid.picture) if card.likelihood >= SURELY_A_CARD]
     views = [card_view(pyramid, card.corners_px) for card in cards]
     seen = (
         impressions(views, [0.0] * len(views)),

@@ -13,9 +13,10 @@ from vision.table.edge import find_edge
 from vision.table.lane import Lane
 from vision.table.resting import Resting
 from vision.table.row import IN_LINE_MM, SURE_GAP_MM, find_row, is_crosswise
-from vision.table.scene import CARD_SIZE_MM, FITTING_LIKELIHOOD, Scene, card_at, flat_cards, long_axis
+from vision.table.scene import CARD_SIZE_MM, Scene, card_at, flat_cards, long_axis
 from vision.table.setup import UNSEEN_EDGE_SIGMA_RAD, squared
 
+TAPPED_LIKELIHOOD = 0.005  # the player has said that it is a card, and it may show only a plain back
 THUMB_SLACK = 1.2  # a tap may miss a card by a little
 ROW_TO_EDGE_MM = 80.0  # from the first creature's middle
 SIDE_BY_SIDE_DEG = 25.0
@@ -52,7 +53,7 @@ def with_last_creature(resting: Resting, at_px: Pixels) -> Resting:
     if last is None and resting.devil and card_under([resting.devil], at_px):
         raise UnclearError("that is Devil: tap the last creature in the row")
     if last is None:
-        found = fit_cards(Pyramid(resting.picture), guesses_at(lane, at_px), FITTING_LIKELIHOOD, lane.to_mm)
+        found = fit_cards(Pyramid(resting.picture), guesses_at(lane, at_px), TAPPED_LIKELIHOOD, lane.to_mm)
         last = card_under(flat_cards(lane.plane, found), at_px)
     if last is None:
         raise UnclearError("no card lies there: tap the middle of the last creature")
@@ -76,7 +77,7 @@ def read_photo(scene: Scene, devil_px: Pixels, last_px: Pixels | None) -> tuple[
     anywhere = Lane(scene.plane, np.zeros(2), np.array([0.0, 1.0]), UNSEEN_EDGE_SIGMA_RAD)
     for at_px in (devil_px, last_px):
         if at_px is not None and card_under(scene.cards, at_px) is None:
-            scene = scene.with_cards_near(guesses_at(anywhere, at_px))
+            scene = scene.with_cards_near(guesses_at(anywhere, at_px), TAPPED_LIKELIHOOD)
     devil = card_under(scene.cards, devil_px)
     if devil is None:
         raise UnclearError("no card lies there: tap the middle of Devil")

@@ -54,7 +54,9 @@ def find_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres
     strays_mm = _strays(scene, lane, [outlines[card] for card in creatures], start_mm)
     runs_out_of_picture = not scene.shows(lane.to_plane(np.array([across_mm, reached_mm + 15])))
     unclear |= any(card.likelihood < SEED_LIKELIHOOD and _is_seamed(scene, card) for card in creatures)
-    return Row(creatures, bool(unclear or strays_mm or runs_out_of_picture), strays_mm)
+    next_mm = card_at(np.array([across_mm, reached_mm + CARD_SIZE_MM[0] / 2 + 2]), np.array([1.0, 0]))
+    unclear = unclear or bool(strays_mm) or (bool(creatures) and scene.may_hold_card(lane.to_px(next_mm)))
+    return Row(creatures, bool(unclear or runs_out_of_picture), strays_mm)
 
 
 def is_crosswise(corners_mm: Millimetres) -> bool:

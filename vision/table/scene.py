@@ -53,10 +53,12 @@ class Scene:
             np.abs(inside - np.median(inside, axis=(0, 1))).mean() < PLAIN_SHARE * (inside.mean() + 30)
         )
 
-    def with_cards_near(self, guesses_px: list[Pixels]) -> "Scene":
+    def with_cards_near(
+        self, guesses_px: list[Pixels], min_likelihood: float = FITTING_LIKELIHOOD
+    ) -> "Scene":
         """Look closer at places where the plane suggests a card."""
         fresh = [guess for guess in guesses_px if all(overlap(guess, c.corners_px) < 0.6 for c in self.cards)]
-        found = fit_cards(self.pyramid, fresh, FITTING_LIKELIHOOD, self.plane.to_mm)
+        found = fit_cards(self.pyramid, fresh, min_likelihood, self.plane.to_mm)
         return self._with(flat_cards(self.plane, [with_border(self.plane, card) for card in found]))
 
     def with_expected_cards(self, guesses_px: list[Pixels]) -> "Scene":
@@ -67,6 +69,13 @@ class Scene:
                 card = scene._by_edges_alone(guess)
                 scene = scene._with([card]) if card else scene
         return scene
+
+    def may_hold_card(self, guess_px: Pixels) -> bool:
+        """Four crisp edges and a print lie there, although nothing has called it a card."""
+        card = fit_by_edges(self.pyramid, guess_px, FITTING_LIKELIHOOD, self.plane.to_mm)
+        if card is None or not is_in_picture(card, self.picture) or self.is_plain(card):
+            return False
+        return bool(flat_cards(self.plane, [card])) and bool(card.side_sigmas_mm.mean() < CRISP_MM / 2)
 
     def _by_edges_alone(self, guess_px: Pixels) -> Card | None:
         if (card := fit_by_edges(self.pyramid, guess_px, FITTING_LIKELIHOOD, self.plane.to_mm)) is None:

@@ -10,6 +10,7 @@ from tests.api.cli.command import json_lines
 from tests.media import clip, encode
 
 END_S = 3.7
+THREE_SIGMAS = 1.5  # of the uncertainty, which is itself meant to miss one margin in twenty
 LAUNCH_S, MARGIN_MM = 2.446, 23.54  # the truth of glove-clears.mp4
 
 
@@ -85,7 +86,7 @@ def check_the_call(path, launch_s, stretch=1):
     (line,) = json_lines(CliRunner().invoke(app, ["judge", str(path), "--json"]).stdout)
     assert [(each["outcome"], each["counters"]) for each in line["attempts"]] == [("cleared", 3)], line
     assert line["attempts"][0]["margin_mm"] == pytest.approx(
-        MARGIN_MM, abs=line["attempts"][0]["uncertainty_mm"]
+        MARGIN_MM, abs=THREE_SIGMAS * line["attempts"][0]["uncertainty_mm"]
     )
     assert line["attempts"][0]["launch_s"] == pytest.approx(launch_s, abs=0.2 * stretch)
     assert line["warnings"] == []
