@@ -95,7 +95,8 @@ def test_a_stalled_phone_never_holds_up_the_others(server):
     stalled = server.begin_request("GET /api/v1/events", receive_buffer_bytes=1024)
     with stalled, server.listen() as phone:
         for revision in range(1, 601):  # far more than the stalled phone's connection can hold
-            server.api.put(path, json={"outcome": "failed", "note": "🃏" * 500}).raise_for_status()
+            call = {"outcome": "failed", "note": f"{revision:🃏<500}"}
+            server.api.put(path, json=call).raise_for_status()
             assert phone.next("verdict")["revision"] == revision
 
 
