@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.attempt.prints import SAME_PRINT, likeness, print_at
+from vision.attempt.prints import SAME_PRINT, likeness
 from vision.attempt.stage import Stage, View
 from vision.cards.card import scaled
-from vision.cards.patches import Pyramid
 from vision.motion.difference import changed
 from vision.motion.masks import closed, grown, pieces
 from vision.pictures import Millimetres, Picture
@@ -89,7 +88,7 @@ class Arrival:
 
 
 def arrival(stage: Stage, moments: Sequence[Moment], rest_mm: Millimetres) -> Arrival:
-    prints = [print_at(Pyramid(each.view.glance.picture), each.view.lane.to_px(rest_mm)) for each in moments]
+    prints = [each.view.print_at(rest_mm) for each in moments]
     alike = np.array([likeness(each, prints[-1]) for each in prints])
     seen, still = (int(np.argmax(alike > level)) for level in (SAME_PRINT, STILL_LIKENESS))
     place = stage.mask_of(rest_mm)

@@ -60,7 +60,7 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, resting: Rest
     start_px, rest_mm = stage.first.lane.to_px(stage.setup.devil_mm), resting.devil_mm
     assert rest_mm is not None
     start_mm, start_print = first.lane.to_mm(start_px), print_at(Pyramid(first.glance.picture), start_px)
-    rest_print = print_at(Pyramid(after.glance.picture), after.lane.to_px(rest_mm))
+    rest_print = after.print_at(rest_mm)
     if (
         shown(first.glance.picture, start_px).all()
         and likeness_either_way(start_print, rest_print) < OTHER_PRINT

@@ -11,7 +11,7 @@ from referee.facts import Attempt, Doubt, Flick
 from vision.attempt import course
 from vision.attempt.contact import WindowSearch, find_contact
 from vision.attempt.flight import was_airborne
-from vision.attempt.prints import likeness, print_at
+from vision.attempt.prints import likeness
 from vision.attempt.rest import Rest, find_rest
 from vision.attempt.stage import Stage, View
 from vision.cards.fitting import fit_edges
@@ -75,10 +75,8 @@ def _is_held(stage: Stage, view: View) -> bool:
     """A flick comes from below (J8). Fingers on top of Devil are about to move it or pick it up."""
     nudge_mm = stage.devil_offset_mm(view)
     corners_mm = stage.setup.devil_mm
-    then = print_at(Pyramid(stage.first.glance.picture), stage.first.lane.to_px(corners_mm))
-    now = print_at(
-        Pyramid(view.glance.picture), view.lane.to_px(corners_mm + (0 if nudge_mm is None else nudge_mm))
-    )
+    then = stage.first.print_at(corners_mm)
+    now = view.print_at(corners_mm + (0 if nudge_mm is None else nudge_mm))
     return likeness(then, now) < UNCOVERED_LIKENESS
 
 
@@ -120,8 +118,8 @@ class Observer:
         resting, airborne, rest_s = rest.resting, None, None
         if (rest_mm := rest.devil_mm) is None:
             # With no card found at rest, only a sure Devil that left by itself makes an attempt.
-            sure = self.stage.setup.devil.likelihood > 0 and not self.launch.held
-            if not (sure and (seen.shot_away or (seen.drifted_away and self.launch.sudden))):
+            sure = self.stage.setup.devil.likelihood > 0 and self.launch.sudden
+            if not (sure and (seen.shot_away or seen.drifted_away)):
                 return None
             doubt = doubt or Doubt.OUT_OF_VIEW
         else:

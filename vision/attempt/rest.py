@@ -68,7 +68,8 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
     pyramid = Pyramid(_averaged(still))
     placement = _exact_placement(stage, after, pyramid.picture)
     lane = stage.setup.lane.seen_from(placement.to_anchor)
-    change = changed(after.minus(before))
+    signed = after.minus(before)
+    change, faint_change = changed(signed), changed(signed, FAINT_TONES)
     known = {card: card.moved(inverse(placement.to_anchor)) for card in stage.setup.scene.cards}
     creatures = [known[card] for card in stage.setup.row.creatures]
     guesses_px = [lane.to_px(guess) for guess in _guesses_mm(stage, pyramid, lane, patches, change)]
@@ -76,7 +77,6 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
         patches and (hop_mm := stage.devil_offset_mm(after, HOP_REACH_MM)) is not None
     ):  # still partly in its place
         guesses_px.append(lane.to_px(stage.setup.devil_mm + hop_mm))
-    faint_change = changed(after.minus(before), FAINT_TONES)
 
     def is_fresh(card: Card) -> bool:
         mask = stage.mask_of(scaled(lane.to_mm(card.corners_px), 0.9))
@@ -214,7 +214,7 @@ def _lying(pyramid: Pyramid, lane: Lane, found: list[Card]) -> list[Card]:
 
 
 def _is_new(card: Card, pyramid: Pyramid, lane: Lane, before: View) -> bool:
-    earlier = print_at(Pyramid(before.glance.picture), before.lane.to_px(lane.to_mm(card.corners_px)))
+    earlier = before.print_at(lane.to_mm(card.corners_px))
     return likeness(earlier, print_at(pyramid, card.corners_px)) < SAME_PRINT
 
 

@@ -7,7 +7,9 @@ import cv2
 import numpy as np
 
 from calibration.plane import inverse, transform
+from vision.attempt.prints import print_at
 from vision.cards.card import scaled
+from vision.cards.patches import Pyramid
 from vision.motion.difference import changed, difference, solid
 from vision.motion.glance import Glance
 from vision.motion.registration import UNMOVED, Anchor, Placement, resizing, warped
@@ -44,6 +46,9 @@ class View:
         return replace(
             self, lane=replace(lane, plane=replace(lane.plane, to_fitted=self.lane.plane.to_fitted))
         )
+
+    def print_at(self, corners_mm: Millimetres) -> Picture:
+        return print_at(Pyramid(self.glance.picture), self.lane.to_px(corners_mm))
 
     def repeats(self, other: "View") -> bool:
         return cv2.norm(self.glance.tones, other.glance.tones, cv2.NORM_INF) < REPEAT_TONES

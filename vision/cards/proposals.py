@@ -16,7 +16,6 @@ CORE_LEVELS = (0.4, 0.8)  # the low level finds faint cards, and the high one pa
 MIN_CORE_PX = 60
 CARD_ASPECT, RIBBON = 88 / 63, 2.0
 NETWORK_STEP_PX = 16
-NETWORK_STRIDE = 4
 
 
 @dataclass(frozen=True)

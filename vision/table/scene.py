@@ -108,23 +108,18 @@ def read_scene(picture: Picture, last_plane: Plane | None = None) -> Scene | Non
     else:
         return None
     plane = plane_from(picture, seeds, last_plane)
-    if not 0.68 < best_shrink(plane) / shrink < 1.5:
+    wrong_scale = not 0.68 < best_shrink(plane) / shrink < 1.5
+    if wrong_scale:
         card_map = map_cards(picture, best_shrink(plane))
     scene = Scene(
         pyramid, plane, flat_cards(plane, [_upright(pyramid, plane, card) for card in found]), card_map
     )
-    if not 0.68 < best_shrink(plane) / shrink < 1.5:
+    if wrong_scale:
         scene = scene.with_cards_near(card_map.outlines_px())
     if plane.tilt_deg > SLANTED_DEG and scene.cards:
         middle_mm = np.median([scene.corners_mm(card).mean(axis=0) for card in scene.cards], axis=0)
         scene = scene.with_cards_near(straightened_guesses(pyramid, plane, middle_mm))
-    return refitted(scene) if scene.cards else None
-
-
-def refitted(scene: Scene) -> Scene:
-    return Scene(
-        scene.pyramid, plane_from(scene.picture, scene.cards, scene.plane), scene.cards, scene.card_map
-    )
+    return replace(scene, plane=plane_from(picture, scene.cards, plane)) if scene.cards else None
 
 
 def plane_from(picture: Picture, cards: list[Card], start: Plane | None = None) -> Plane:
