@@ -22,6 +22,7 @@ class Doubt(StrEnum):
 
     OUT_OF_VIEW = "out_of_view"
     REST_HIDDEN = "rest_hidden"
+    REST_UNCLEAR = "rest_unclear"
     REST_UNSEEN = "rest_unseen"
     ROW_UNCLEAR = "row_unclear"
     BAD_SETUP = "bad_setup"

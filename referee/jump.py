@@ -30,6 +30,7 @@ class Reason(StrEnum):
     FLIGHT_UNSEEN = "flight_unseen"
     OUT_OF_VIEW = "out_of_view"
     REST_HIDDEN = "rest_hidden"
+    REST_UNCLEAR = "rest_unclear"
     REST_UNSEEN = "rest_unseen"
     ROW_UNCLEAR = "row_unclear"
     BAD_SETUP = "bad_setup"
@@ -51,6 +52,7 @@ CITED: dict[Reason, tuple[str, ...]] = {
     Reason.FLIGHT_UNSEEN: ("J8", "H7"),
     Reason.OUT_OF_VIEW: ("H3",),
     Reason.REST_HIDDEN: ("H3",),
+    Reason.REST_UNCLEAR: ("J9", "H3"),
     Reason.REST_UNSEEN: ("J9", "H3"),
     Reason.ROW_UNCLEAR: ("H6",),
     Reason.BAD_SETUP: ("J1", "H6"),

@@ -25,6 +25,7 @@ SENTENCES: dict[Reason, str] = {
     Reason.FLIGHT_UNSEEN: "Past {creatures} by {distance}, but Devil was not seen in the air: you decide",
     Reason.OUT_OF_VIEW: "Devil was not seen at rest on the table: you decide",
     Reason.REST_HIDDEN: "Something hid the place where Devil landed: you decide",
+    Reason.REST_UNCLEAR: "Something landed, but Devil's edges could not be made out: you decide",
     Reason.REST_UNSEEN: "The picture ended before Devil was seen to lie still: you decide",
     Reason.ROW_UNCLEAR: "It is not clear where the row ends: you decide",
     Reason.BAD_SETUP: "Devil and the row were not laid out as the rules ask: you decide",

@@ -14,8 +14,17 @@ from fixtures.generator.stills import card_still, random_camera
 from fixtures.generator.stock import Stock
 
 SIZE_PX = (512, 384)
+EXTRA_BORDERLESS_SHARE = 0.25
 # Public-domain and CC0 photographs that ship with scikit-image.
 PHOTOGRAPHS = "astronaut coffee chelsea rocket hubble_deep_field brick grass gravel coins camera text"
+
+
+class TrainingStock(Stock):
+    """With more borderless cards than a deck holds, because they are the hardest to find."""
+
+    def card(self, rng, sleeve, *, playing=False, border=None):
+        border = border or ("none" if rng.random() < EXTRA_BORDERLESS_SHARE else None)
+        return super().card(rng, sleeve, playing=playing, border=border)
 
 
 def training_stock(seed):
@@ -23,7 +32,7 @@ def training_stock(seed):
 
     loaded = (getattr(data, name)() for name in PHOTOGRAPHS.split())
     conversions = {2: cv2.COLOR_GRAY2BGR, 3: cv2.COLOR_RGB2BGR}
-    return Stock(seed, 60, tuple(cv2.cvtColor(photo, conversions[photo.ndim]) for photo in loaded))
+    return TrainingStock(seed, 60, tuple(cv2.cvtColor(photo, conversions[photo.ndim]) for photo in loaded))
 
 
 def load(folder):

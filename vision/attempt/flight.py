@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.attempt.prints import OTHER_PRINT, likeness, likeness_either_way, print_at
+from vision.attempt.prints import are_unlike, likeness, print_at
 from vision.attempt.stage import Stage, View
 from vision.cards.patches import Pyramid
 from vision.pictures import Millimetres, Picture, Pixels
+from vision.table.flat import long_axis
 from vision.table.lane import grid, sampled, shown
 from vision.table.resting import Resting
-from vision.table.scene import long_axis
 
 STEP_MM = 1.5
 ROOM_MM = 75.0  # round the straight line from start to rest, which a slide keeps to
@@ -23,6 +23,8 @@ SURE_HANG_FRAMES = 3
 OFF_COURSE_MM = 12.0
 BLUR_SHARES = (0.0, 0.3, 0.6, 1.0)  # of the time between frames, for which the shutter may be open
 FIT_STEPS, WILD_STRETCH = 10, 0.35
+ANY_SHAPE, OWN_LENGTH = (1, 1, 1, 1, 1, 1), (1, 1, 1, 1, 0, 1)  # which terms of the stretch are fitted
+SQUASH_GAIN = 0.025  # of likeness
 FOLLOWED, LOST = 0.87, 0.78  # likenesses
 FLAT_SWELL, AIRBORNE_SWELL = 0.012, 0.024  # 7 and 14 mm up, under a lens 60 cm away
 FLAT_SQUASH, AIRBORNE_SQUASH = 0.07, 0.1  # blur alone shrinks a fit by a few percent
@@ -39,8 +41,18 @@ class Pose:
     squash: float = 0.0  # the most that any direction has shrunk
 
     @property
+    def is_followed(self) -> bool:
+        return self.likeness >= FOLLOWED and self.squash < WILD_STRETCH
+
+    @property
     def is_flat(self) -> bool:
-        return self.likeness >= FOLLOWED and self.swell < FLAT_SWELL and self.squash < FLAT_SQUASH
+        return self.is_followed and self.swell < FLAT_SWELL and self.squash < FLAT_SQUASH
+
+    @property
+    def is_level(self) -> bool:
+        """On course and of its own size, even if a shadow or a glare spoils the match."""
+        fair = self.likeness >= LOST and abs(self.place_mm[0]) < OFF_COURSE_MM
+        return bool(fair and self.swell < FLAT_SWELL and self.squash < FLAT_SQUASH)
 
     @property
     def is_in_air(self) -> bool:
@@ -61,10 +73,7 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, resting: Rest
     assert rest_mm is not None
     start_mm, start_print = first.lane.to_mm(start_px), print_at(Pyramid(first.glance.picture), start_px)
     rest_print = after.print_at(rest_mm)
-    if (
-        shown(first.glance.picture, start_px).all()
-        and likeness_either_way(start_print, rest_print) < OTHER_PRINT
-    ):
+    if shown(first.glance.picture, start_px).all() and are_unlike(start_print, rest_print):
         return True  # it has turned over
     if likeness(start_print, rest_print) < likeness(start_print, rest_print[::-1, ::-1]):
         rest_mm = np.roll(rest_mm, 2, axis=0)
@@ -75,8 +84,10 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, resting: Rest
     for pose in (course.pose(views[index]) for index in chosen):
         unseen += pose is None
         if pose and (not pose.is_flat or course.is_under_way(pose)):
+            # A flick lifts Devil at once. Losing one that set off level says more about the light than about it.
+            set_off_level = sum(each.is_level for each in under_way) >= SEEN_SLIDING_FRAMES
             under_way.append(pose)
-            hang = hang + 1 if pose.is_in_air else 0
+            hang = hang + 1 if pose.is_in_air and (pose.is_followed or not set_off_level) else 0
             longest_hang = max(hang, longest_hang)
         if hang == SURE_HANG_FRAMES:
             return True
@@ -137,8 +148,17 @@ class _Course:
         layers = cv2.merge(
             [corridor, *(cv2.Sobel(corridor, -1, x, 1 - x, ksize=1, scale=0.5) for x in (1, 0))]
         )
-        fits = (self._fit(layers, turn_deg, place_px, step_mm * share) for share in BLUR_SHARES)
-        return max(fits, key=lambda pose: pose.likeness)
+
+        def best_fit(free: Sequence[int]) -> Pose:
+            fits = (self._fit(layers, turn_deg, place_px, step_mm * share, free) for share in BLUR_SHARES)
+            return max(fits, key=lambda pose: pose.likeness)
+
+        pose = best_fit(ANY_SHAPE)
+        if pose.likeness < FOLLOWED or pose.squash < FLAT_SQUASH:
+            return pose
+        # Blur leaves little to measure along the way, so a squash counts only if it is needed.
+        unsquashed = best_fit(OWN_LENGTH)
+        return unsquashed if unsquashed.likeness > pose.likeness - SQUASH_GAIN else pose
 
     def _places_px(self, view: View, points_mm: Millimetres) -> Pixels:
         return view.lane.to_px(self._origin_mm + points_mm @ self._axes)
@@ -167,7 +187,9 @@ class _Course:
         _, best, _, place_px = cv2.minMaxLoc(np.nan_to_num(scores, nan=-1, posinf=-1, neginf=-1))
         return best, turn_deg, 2.0 * np.array(place_px)
 
-    def _fit(self, layers: Picture, turn_deg: float, place_px: Picture, blur_mm: float) -> Pose:
+    def _fit(
+        self, layers: Picture, turn_deg: float, place_px: Picture, blur_mm: float, free: Sequence[int]
+    ) -> Pose:
         """Stretch the print to match the frame: Gauss-Newton, with the light as two more terms."""
         card, mask = self._template(turn_deg, blur_mm)
         rows, columns = np.nonzero(mask)
@@ -177,6 +199,7 @@ class _Course:
         for _ in range(FIT_STEPS):
             seen, *slopes = sampled(layers, (offsets @ to_corridor.T)[None])[0].T
             terms = np.c_[slopes[0][:, None] * offsets, slopes[1][:, None] * offsets, wanted, offsets[:, 2]]
+            terms[:, :6] *= free
             step = np.linalg.solve(terms.T @ terms + np.eye(8), -terms.T @ seen)[:6].reshape(2, 3)
             to_corridor += step
             if (

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -58,7 +58,9 @@ def find_launch(stage: Stage, backwards: Iterable[View]) -> Launch:
             break
     in_place, before = seen[last][0], seen[min(last + 3, len(seen) - 1)][0]
     left_s = (in_place.time_s + seen[max(last - 1, 0)][0].time_s) / 2
-    near_s = next((view.time_s for view, offset_mm in seen if offset_mm is not None), np.inf)
+    # A tumbling card may pass through its place again, so only the first spell near it counts.
+    near = takewhile(lambda pair: pair[1] is not None, seen[last::-1])
+    near_s = max((view.time_s for view, _ in near), default=np.inf)
     held = _is_held(stage, before)
     return Launch(before, in_place, left_s, near_s - left_s < SUDDEN_S and not held, held)
 
@@ -118,7 +120,7 @@ class Observer:
         resting, airborne, rest_s = rest.resting, None, None
         if (rest_mm := rest.devil_mm) is None:
             # With no card found at rest, only a sure Devil that left by itself makes an attempt.
-            sure = self.stage.setup.devil.likelihood > 0 and self.launch.sudden
+            sure = not self.stage.setup.devil.supposed and self.launch.sudden
             if not (sure and (seen.shot_away or seen.drifted_away)):
                 return None
             doubt = doubt or Doubt.OUT_OF_VIEW

@@ -33,3 +33,12 @@ def likeness(first: Picture, second: Picture) -> float:
 
 def likeness_either_way(first: Picture, second: Picture) -> float:
     return max(likeness(first, second), likeness(first, second[::-1, ::-1]))
+
+
+def are_unlike(first: Picture, second: Picture) -> bool:
+    """In their fine detail too, which a shadow or a glare across one of them leaves alone."""
+    if likeness_either_way(first, second) >= OTHER_PRINT:
+        return False
+    first, second = (100 * np.log((each + 15) / (cv2.blur(each, (5, 5)) + 15)) for each in (first, second))
+    shared = max((first * way).mean() for way in (second, second[::-1, ::-1]))
+    return bool(shared < OTHER_PRINT * np.sqrt((first.var() + 1) * (second.var() + 1)))

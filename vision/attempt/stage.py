@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 
 from calibration.plane import inverse, transform
-from vision.attempt.prints import print_at
+from vision.attempt.prints import likeness, print_at
 from vision.cards.card import scaled
 from vision.cards.patches import Pyramid
 from vision.motion.difference import changed, difference, solid
 from vision.motion.glance import Glance
 from vision.motion.registration import UNMOVED, Anchor, Placement, resizing, warped
 from vision.pictures import Millimetres, Picture, Pixels
+from vision.table.flat import CARD_SIZE_MM, long_axis
 from vision.table.lane import Lane, box, grid, sampled
-from vision.table.scene import CARD_SIZE_MM
 from vision.table.setup import Setup
 
 TABLE_HALF_WIDTH_MM = 450.0  # as far as a jump ever veers
@@ -23,7 +23,9 @@ TABLE_BEYOND_ROW_MM = 700.0
 FLICK_ZONE_MM = box(-60, -110, 60, -52)  # just behind Devil's overhang
 TEMPLATE_STEP_MM = 2.0
 NUDGE_MM = 16.0  # Devil is still in place when straightened by this much
-IN_PLACE_LIKENESS = 0.62
+FRONT_MM = box(-35, -8, 35, 46)  # from Devil's middle
+INSIDE_BORDER = np.s_[:-4, 5:-5]  # of the template
+IN_PLACE_LIKENESS, SURELY_IN_PLACE_LIKENESS, IN_PLACE_PRINT = 0.62, 0.85, 0.5
 REPEAT_TONES = 6  # an encoder's touch-ups to a frame that is shown again
 STIR_CARDS = 0.03  # a card's edge that has moved by 2 mm
 
@@ -95,6 +97,10 @@ class Stage:
             self.cards_in(changed(view.minus(other)) & (self._ahead if anywhere else self.table)) > STIR_CARDS
         )
 
+    def new_in(self, view: View, before: View) -> Picture:
+        """What differs from the set-up too, because a hand that was there `before` leaves a ghost."""
+        return np.asarray(changed(view.minus(before)) & changed(view.minus(self.first)))
+
     def was_tidied(self, view: View) -> bool:
         """Whether Devil or the row has moved since the set-up was read, or lies under a hand."""
         offset_mm = self.devil_offset_mm(view)
@@ -111,11 +117,16 @@ class Stage:
 
     def devil_offset_mm(self, view: View, reach_mm: float = NUDGE_MM) -> Millimetres | None:
         """How far Devil lies from where it was set up. None if it is gone, turned or covered."""
-        likeness = cv2.matchTemplate(
-            self._devil_area(view, reach_mm), self._devil_front, cv2.TM_CCOEFF_NORMED
-        )
-        _, best, _, place = cv2.minMaxLoc(likeness)
-        return np.array(place) * TEMPLATE_STEP_MM - reach_mm if best >= IN_PLACE_LIKENESS else None
+        area, front = self._devil_area(view, reach_mm), self._devil_front
+        _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(area, front, cv2.TM_CCOEFF_NORMED))
+        if best < IN_PLACE_LIKENESS:
+            return None
+        # Any light thing on a dark table matches Devil's outline fairly well, so its print must match too.
+        found = area[y : y + front.shape[0], x : x + front.shape[1]]
+        prints = (each[INSIDE_BORDER].astype(np.float32) for each in (found, front))
+        if best < SURELY_IN_PLACE_LIKENESS and likeness(*prints) < IN_PLACE_PRINT:
+            return None
+        return np.asarray((np.array([x, y]) * TEMPLATE_STEP_MM - reach_mm) @ self._devil_axes)
 
     def between(self, near_mm: float, far_mm: float, half_width_mm: float) -> Picture:
         across_mm, along_mm = self.places_mm[..., 0], self.places_mm[..., 1]
@@ -145,16 +156,16 @@ class Stage:
     def _devil_front(self) -> Picture:
         return self._devil_area(self.first, 0)
 
+    @cached_property
+    def _devil_axes(self) -> Millimetres:
+        across, along = long_axis(self.setup.devil_mm)
+        return np.asarray(np.sign(along) * np.array([(along, -across), (across, along)]))
+
     def _devil_area(self, view: View, slack_mm: float) -> Picture:
         """The part of Devil that lies on the table, which no flicking finger covers."""
-        corners_mm = self.setup.devil_mm
-        left, right = corners_mm[:, 0].min() - 2, corners_mm[:, 0].max() + 2
-        near, far = corners_mm[:, 1].mean() - 8, corners_mm[:, 1].max() + 1
-        steps = (
-            np.ceil(np.array([right - left, far - near]) / TEMPLATE_STEP_MM) + 2 * slack_mm / TEMPLATE_STEP_MM
-        )
-        square_mm = box(left, near, right, far)
-        to_picture = cv2.findHomography(square_mm, view.lane.to_px(square_mm))[0]
-        points_mm = grid(*(np.arange(count) * TEMPLATE_STEP_MM for count in steps)) + square_mm[0] - slack_mm
+        middle_mm = self.setup.devil_mm.mean(axis=0)
+        to_picture = cv2.findHomography(FRONT_MM, view.lane.to_px(middle_mm + FRONT_MM @ self._devil_axes))[0]
+        ends_mm = zip(FRONT_MM[0] - slack_mm, FRONT_MM[2] + slack_mm + 0.1, strict=True)
+        points_mm = grid(*(np.arange(first, last, TEMPLATE_STEP_MM) for first, last in ends_mm))
         area = sampled(view.glance.picture, transform(points_mm, np.asarray(to_picture, float)))
         return cv2.GaussianBlur(area, (5, 5), 1.1)

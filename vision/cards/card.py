@@ -15,6 +15,7 @@ class Card:
     side_sigmas_mm: Pixels  # (4,), for the side from each corner to the next
     likelihood: float  # that this is a whole card
     sleeved: float  # the likelihood that it is in a sleeve
+    supposed: bool = False  # the picture cuts it off, and its outline is only where one would expect it
 
     def moved(self, homography: Pixels) -> "Card":
         return replace(self, corners_px=transform(self.corners_px, homography))

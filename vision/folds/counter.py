@@ -15,9 +15,10 @@ from vision.folds.impressions import BETWEEN, MOST_FOLDS, NO_TOKEN, impressions,
 from vision.folds.scale import agreed_plane, whole_cards
 from vision.folds.views import Gaze
 from vision.pictures import Picture, Pixels
+from vision.table.flat import flat_cards
 from vision.table.lane import grid, shown
 from vision.table.pointing import card_under
-from vision.table.scene import FITTING_LIKELIHOOD, flat_cards, plane_from
+from vision.table.scene import FITTING_LIKELIHOOD, plane_from
 
 SURE = 0.8
 MAX_RIVAL = 0.08  # the likelihood of any other count

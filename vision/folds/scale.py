@@ -6,7 +6,8 @@ from vision.cards.finder import find_cards
 from vision.cards.patches import Pyramid
 from vision.folds.impressions import impressions
 from vision.folds.views import card_view
-from vision.table.scene import flat_cards, plane_from
+from vision.table.flat import flat_cards
+from vision.table.scene import plane_from
 
 SURELY_A_CARD = 0.9  # a zone that is printed on a mat has a card's shape too, and any size
 SURELY_WHOLE = 0.9

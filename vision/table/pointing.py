@@ -10,10 +10,11 @@ from vision.cards.fitting import fit_cards
 from vision.cards.patches import Pyramid
 from vision.pictures import Millimetres, Pixels
 from vision.table.edge import find_edge
+from vision.table.flat import CARD_SIZE_MM, card_at, flat_cards, long_axis
 from vision.table.lane import Lane
 from vision.table.resting import Resting
 from vision.table.row import IN_LINE_MM, SURE_GAP_MM, find_row, is_crosswise
-from vision.table.scene import CARD_SIZE_MM, Scene, card_at, flat_cards, long_axis
+from vision.table.scene import Scene
 from vision.table.setup import UNSEEN_EDGE_SIGMA_RAD, squared
 
 TAPPED_LIKELIHOOD = 0.005  # the player has said that it is a card, and it may show only a plain back

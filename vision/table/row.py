@@ -7,8 +7,9 @@ import numpy as np
 from vision.cards.card import Card
 from vision.cards.patches import whole_patch
 from vision.pictures import Millimetres
+from vision.table.flat import CARD_SIZE_MM, card_at, long_axis
 from vision.table.lane import Lane, grid
-from vision.table.scene import CARD_SIZE_MM, SEED_LIKELIHOOD, Scene, card_at, long_axis
+from vision.table.scene import SEED_LIKELIHOOD, Scene
 
 # H6 ends the row at a gap of "about half a card". Between these two, players could differ.
 SURE_GAP_MM, DOUBTFUL_GAP_MM = 28.0, 42.0
@@ -28,7 +29,7 @@ class Row:
 
     creatures: list[Card]
     unclear: bool
-    strays_mm: list[Millimetres]  # where a creature would lie that explained stray cover
+    gaps_mm: list[Millimetres]  # places where a creature may have been missed
 
 
 def find_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres) -> Row:
@@ -56,7 +57,7 @@ def find_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres
     unclear |= any(card.likelihood < SEED_LIKELIHOOD and _is_seamed(scene, card) for card in creatures)
     next_mm = card_at(np.array([across_mm, reached_mm + CARD_SIZE_MM[0] / 2 + 2]), np.array([1.0, 0]))
     unclear = unclear or bool(strays_mm) or (bool(creatures) and scene.may_hold_card(lane.to_px(next_mm)))
-    return Row(creatures, bool(unclear or runs_out_of_picture), strays_mm)
+    return Row(creatures, bool(unclear or runs_out_of_picture), [*strays_mm, next_mm])
 
 
 def is_crosswise(corners_mm: Millimetres) -> bool:

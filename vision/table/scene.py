@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from calibration.fit import Rectangles, fit_plane, fits, shapes
+from calibration.fit import Rectangles, fit_plane, shapes
 from calibration.plane import Plane, transform
 from vision.cards.card import Card, overlap, scaled
 from vision.cards.finder import is_in_picture, uncovered
@@ -13,17 +13,16 @@ from vision.cards.fitting import fit_by_edges, fit_cards, fit_edges
 from vision.cards.patches import Pyramid, side_lengths, whole_patch
 from vision.cards.proposals import CardMap, map_cards
 from vision.pictures import Millimetres, Picture, Pixels
+from vision.table.flat import CARD_SIZE_MM, flat_cards, mended
 from vision.table.lane import shown
 
-CARD_SIZE_MM = np.array([64.5, 89.5])  # between bare and sleeved
 BEST_CARD_PX = 62  # a card's length where the network sees it best
 FIRST_LOOKS_PX = (640, 320, 1024)  # long sides to try while the cards' size is not known
 SEED_LIKELIHOOD = 0.5
 # A shape that has exactly a card's size on the known plane needs less of a card's looks.
 FITTING_LIKELIHOOD = 0.08
-FREE_OVERLAP, EXACT_MM, SURE_COVER, CRISP_MM = 0.15, 3.5, 0.55, 1.25
-BORDERS_MM = (4.5, 11.0)  # both together
-UNSEEN_BORDER_SIGMA_MM = 1.2
+FREE_OVERLAP, EXACT_MM, SURE_COVER, CRISP_MM = 0.08, 3.5, 0.55, 1.25
+STANDING_OUT = 0.15  # a logarithm
 PLAIN_SHARE = 0.04
 SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
 STRAIGHT_REACH_MM = 415.0
@@ -59,34 +58,46 @@ class Scene:
         """Look closer at places where the plane suggests a card."""
         fresh = [guess for guess in guesses_px if all(overlap(guess, c.corners_px) < 0.6 for c in self.cards)]
         found = fit_cards(self.pyramid, fresh, min_likelihood, self.plane.to_mm)
-        return self._with(flat_cards(self.plane, [with_border(self.plane, card) for card in found]))
+        return self._with(flat_cards(self.plane, [mended(self.pyramid, self.plane, card) for card in found]))
 
     def with_expected_cards(self, guesses_px: list[Pixels]) -> "Scene":
         """Where the row expects a card, four edges at a card's distances are enough, whatever its print."""
         scene = self.with_cards_near(guesses_px)
         for guess in guesses_px:
-            if all(overlap(guess, card.corners_px) < FREE_OVERLAP for card in scene.cards):
+            if scene._is_free(guess):
                 card = scene._by_edges_alone(guess)
-                scene = scene._with([card]) if card else scene
+                scene = scene._with([card]) if card and scene._is_covered(card) else scene
         return scene
 
     def may_hold_card(self, guess_px: Pixels) -> bool:
-        """Four crisp edges and a print lie there, although nothing has called it a card."""
-        card = fit_by_edges(self.pyramid, guess_px, FITTING_LIKELIHOOD, self.plane.to_mm)
-        if card is None or not is_in_picture(card, self.picture) or self.is_plain(card):
-            return False
-        return bool(flat_cards(self.plane, [card])) and bool(card.side_sigmas_mm.mean() < CRISP_MM / 2)
+        """Four crisp edges lie round something unlike the table, although nothing has called it a card."""
+        card = self._is_free(guess_px) and self._stands_out(guess_px) and self._by_edges_alone(guess_px)
+        return bool(card and not self.is_plain(card) and card.side_sigmas_mm.mean() < CRISP_MM / 2)
 
     def _by_edges_alone(self, guess_px: Pixels) -> Card | None:
         if (card := fit_by_edges(self.pyramid, guess_px, FITTING_LIKELIHOOD, self.plane.to_mm)) is None:
             return None
-        card = with_border(self.plane, card)
+        card = mended(self.pyramid, self.plane, card)
         sizes_mm, flaws_mm = shapes(self.corners_mm(card))
         exact = np.abs(np.r_[sizes_mm - CARD_SIZE_MM, flaws_mm]).max() < EXACT_MM
-        cover = self.card_map.cover_at(
-            np.array([scaled(card.corners_px, share) for share in (0.3, 0.7)])
-        ).mean()
-        return card if exact and cover > SURE_COVER and card.side_sigmas_mm.mean() < CRISP_MM else None
+        return card if exact and card.side_sigmas_mm.mean() < CRISP_MM else None
+
+    def _is_free(self, guess_px: Pixels) -> bool:
+        return all(overlap(guess_px, card.corners_px) < FREE_OVERLAP for card in self.cards)
+
+    def _is_covered(self, card: Card) -> bool:
+        inside_px = np.array([scaled(card.corners_px, share) for share in (0.3, 0.7)])
+        return bool(self.card_map.cover_at(inside_px).mean() > SURE_COVER)
+
+    def _stands_out(self, corners_px: Pixels) -> bool:
+        """In colour or in busyness, from what lies beyond most of its sides."""
+        patch = np.log(whole_patch(self.pyramid, corners_px) + 15.0)
+        sides = patch[:8, 12:-12], patch[-8:, 12:-12], patch[12:-12, :8], patch[12:-12, -8:]
+        inside, *outside = (
+            np.r_[part.mean(axis=(0, 1)), 2 * part.std(axis=(0, 1))]
+            for part in (patch[12:-12, 12:-12], *sides)
+        )
+        return bool((np.abs(outside - inside).max(axis=1) > STANDING_OUT).sum() >= 3)
 
     def _with(self, found: list[Card]) -> "Scene":
         whole = [card for card in found if is_in_picture(card, self.picture)]
@@ -111,9 +122,9 @@ def read_scene(picture: Picture, last_plane: Plane | None = None) -> Scene | Non
     wrong_scale = not 0.68 < best_shrink(plane) / shrink < 1.5
     if wrong_scale:
         card_map = map_cards(picture, best_shrink(plane))
-    scene = Scene(
-        pyramid, plane, flat_cards(plane, [_upright(pyramid, plane, card) for card in found]), card_map
-    )
+    found = [_upright(pyramid, plane, card) for card in found]
+    found = [mended(pyramid, plane, card) if card.likelihood >= SEED_LIKELIHOOD else card for card in found]
+    scene = Scene(pyramid, plane, flat_cards(plane, found), card_map)
     if wrong_scale:
         scene = scene.with_cards_near(card_map.outlines_px())
     if plane.tilt_deg > SLANTED_DEG and scene.cards:
@@ -131,45 +142,9 @@ def plane_from(picture: Picture, cards: list[Card], start: Plane | None = None) 
     return fit_plane((picture.shape[1], picture.shape[0]), rectangles, start)
 
 
-def flat_cards(plane: Plane, cards: list[Card]) -> list[Card]:
-    return [card for card in cards if fits(plane, card.corners_px[None])[0]]
-
-
-def with_border(plane: Plane, card: Card) -> Card:
-    """On a white table, a white border does not show and the outline is the printed frame's. Add it back."""
-    corners_mm = plane.to_mm(card.corners_px)
-    sizes_mm, flaws_mm = shapes(corners_mm)
-    missing_mm = CARD_SIZE_MM - sizes_mm
-    if not (
-        BORDERS_MM[0] < missing_mm.max() < BORDERS_MM[1]
-        and missing_mm.min() > 0
-        and np.abs(flaws_mm).max() < EXACT_MM
-    ):
-        return card
-    whole_px = plane.to_px(card_at(corners_mm.mean(axis=0), long_axis(corners_mm)))
-    whole_px = (
-        whole_px
-        if cv2.contourArea(whole_px.astype(np.float32), oriented=True) > 0
-        else whole_px[[1, 0, 3, 2]]
-    )
-    return replace(card, corners_px=whole_px, side_sigmas_mm=np.full(4, UNSEEN_BORDER_SIGMA_MM), sleeved=0.5)
-
-
-def long_axis(corners_mm: Millimetres) -> Millimetres:
-    """A unit vector. Cards' corners start with a short side."""
-    axis = corners_mm[2:].sum(axis=0) - corners_mm[:2].sum(axis=0)
-    return np.asarray(axis / np.linalg.norm(axis))
-
-
 def best_shrink(plane: Plane) -> float:
     card_px = CARD_SIZE_MM[1] * np.sqrt(np.prod(plane.px_per_mm(np.zeros(2))))
     return float(min(BEST_CARD_PX / card_px, FIRST_LOOKS_PX[-1] / max(plane.size_px)))
-
-
-def card_at(middle_mm: Millimetres, lengthways: Millimetres) -> Millimetres:
-    """The corners of a card whose long sides run along the unit vector `lengthways`."""
-    axes = np.array([(lengthways[1], -lengthways[0]), lengthways]) * CARD_SIZE_MM[:, None] / 2
-    return np.asarray(middle_mm + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ axes)
 
 
 def straightened_guesses(

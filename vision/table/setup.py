@@ -9,15 +9,17 @@ from referee.facts import Doubt
 from vision.cards.card import Card, shared_area
 from vision.pictures import Millimetres
 from vision.table.edge import Edge, find_edge
+from vision.table.flat import long_axis
 from vision.table.lane import Lane
-from vision.table.missed_devil import with_missed_devil
+from vision.table.missed_start import with_missed_start
 from vision.table.row import FIRST_GAP_MM, IN_LINE_MM, Row, find_row
-from vision.table.scene import SEED_LIKELIHOOD, Scene, long_axis
+from vision.table.scene import SEED_LIKELIHOOD, Scene
 
 UNSEEN_EDGE_SIGMA_RAD = np.radians(2.0)  # how squarely players lay cards by eye
 MAX_CANDIDATES = 4
 PLAIN_OVERLAP_MM2 = 350  # Devil lying 5 mm onto the first creature plainly breaks J1
 MISSED_CARD_ROUNDS = 6
+BESIDE_MM = (170.0, 15.0)  # across and along, between middles
 STRONG_EDGE = 0.55  # the support that an edge needs under a doubtful card
 OFF_TABLE_MM = (420.0, -50.0, -300.0)  # each way across, and from and to along: no card lies in the air there
 
@@ -56,7 +58,7 @@ def find_setup(scene: Scene) -> Setup | Lack:
     found = _among_known_cards(scene)
     if isinstance(found, Setup):
         return found
-    fuller = with_missed_devil(scene)
+    fuller = with_missed_start(scene)
     return found if len(fuller.cards) == len(scene.cards) else _among_known_cards(fuller)
 
 
@@ -80,21 +82,27 @@ def _among_known_cards(scene: Scene) -> Setup | Lack:
 
 def _hangs_over(scene: Scene, card: Card, lane: Lane, edge: Edge | None) -> bool:
     """A mat's printed zones and the cards of a game in progress must not pass for a set-up."""
+    if card.supposed:
+        return True
     doubtful = card.likelihood < SEED_LIKELIHOOD
-    if doubtful and card.likelihood and scene.is_plain(card):
+    if doubtful and scene.is_plain(card):
         return False
     if edge is None:  # which is in order only where the picture ends before it
-        return (
-            not card.likelihood or not scene.shows(lane.to_plane(np.array([(-70.0, -15), (70, -15)]))).any()
-        )
-    return not doubtful or not card.likelihood or edge.support >= STRONG_EDGE
+        return not scene.shows(lane.to_plane(np.array([(-70.0, -15), (70, -15)]))).any()
+    return (not doubtful or edge.support >= STRONG_EDGE) and not _has_neighbour(scene, card, lane)
+
+
+def _has_neighbour(scene: Scene, devil: Card, lane: Lane) -> bool:
+    """A card that lies level with it would hang over the table's edge too."""
+    others = (card for card in scene.cards if card is not devil and card.likelihood >= SEED_LIKELIHOOD)
+    return any((np.abs(lane.to_mm(card.corners_px).mean(axis=0)) < BESIDE_MM).all() for card in others)
 
 
 def completed_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres) -> tuple[Scene, Row]:
     """The row, after a closer look wherever a creature seems to have been missed."""
     row = find_row(scene, lane, devil, start_mm)
     for _ in range(MISSED_CARD_ROUNDS):
-        fuller = scene.with_expected_cards([lane.to_px(stray_mm) for stray_mm in row.strays_mm])
+        fuller = scene.with_expected_cards([lane.to_px(place_mm) for place_mm in row.gaps_mm])
         if len(fuller.cards) == len(scene.cards):
             break
         scene, row = fuller, find_row(fuller, lane, devil, start_mm)

@@ -8,8 +8,9 @@ import numpy as np
 from referee.facts import Doubt
 from vision.attempt.contact import WindowSearch
 from vision.attempt.course import arms
+from vision.attempt.landing import new_patches
 from vision.attempt.observer import TIDYING_MM, Observation, Observer, find_launch
-from vision.attempt.rest import Rest, new_patches
+from vision.attempt.rest import Rest
 from vision.attempt.stage import Stage, View
 from vision.motion.difference import changed
 from vision.motion.glance import Glance
@@ -28,6 +29,7 @@ AVERAGED_FRAMES = 3
 BEATS_TO_SETTLE, LONGEST_SETTLE_S = 1.6, 0.7
 STIRRING_SHARE = 0.04  # of a patch
 ARM_SHARE = 0.5
+SOME_OF_A_CARD = 0.3
 
 
 class Follower:
@@ -61,7 +63,7 @@ class Follower:
         still = self._still(self._settle_s)
         if still[0].time_s <= self._observer.launch.time_s:
             return False
-        change = changed(still[-1].minus(self._observer.launch.before))
+        change = self.stage.new_in(still[-1], self._observer.launch.before)
         stirring = grown(changed(still[-1].minus(still[0])), 3)
         arm = arms(self.stage, change & ~self.stage.vacated)
         self._patches = [
@@ -89,7 +91,7 @@ class Follower:
         self._latest = self._view(last_frame) or self._latest
         lost = self._latest.glance.frame is not last_frame
         still = self._still(self._settle_s)
-        change = changed(still[-1].minus(self._observer.launch.before))
+        change = self.stage.new_in(still[-1], self._observer.launch.before)
         patches = [] if lost else new_patches(self.stage, change)
         rest = self._observer.find_rest(still, patches)
         if ended and not (rest.resting.devil and self._observer.lies_still(rest, still)):
@@ -116,9 +118,13 @@ class Follower:
     def _why_unmeasured(self, rest: Rest, still: list[View], change: Picture, *, ended: bool) -> Doubt | None:
         if rest.resting.devil:
             return None if self._observer.lies_still(rest, still) else Doubt.REST_UNSEEN
-        if self.stage.cards_in(arms(self.stage, change & ~self.stage.vacated) & self.stage.lane_mask) > 0.7:
+        arm = arms(self.stage, change & ~self.stage.vacated)
+        if self.stage.cards_in(arm & self.stage.lane_mask) > 0.7:
             return Doubt.REST_HIDDEN
-        return Doubt.REST_UNSEEN if ended and self.stage.stirs(still[-1], still[0]) else None
+        if ended and self.stage.stirs(still[-1], still[0]):
+            return Doubt.REST_UNSEEN
+        sizes = (self.stage.cards_in(patch) for patch in new_patches(self.stage, change & ~arm))
+        return Doubt.REST_UNCLEAR if any(SOME_OF_A_CARD < size < 2 for size in sizes) else None
 
     def _restage(self, before: View) -> Doubt | None:
         """Read the set-up again, just before the launch. Returns the doubt that is left."""

@@ -14,8 +14,8 @@ from vision.motion.difference import CHANGE_TONES, changed, difference
 from vision.motion.glance import Glance
 from vision.pictures import Picture
 from vision.sources.frame import Frame
+from vision.table.flat import CARD_SIZE_MM
 from vision.table.lane import Lane
-from vision.table.scene import CARD_SIZE_MM
 from vision.table.setup import Setup
 from vision.watch.follower import Follower
 from vision.watch.footage import Footage

@@ -1,0 +1,67 @@
+"""A card's known size on the table's plane, and outlines that are mended by it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.fit import fits, shapes
+from calibration.plane import Plane, transform
+from vision.cards.card import Card
+from vision.cards.fitting import fit_edges, is_usable
+from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
+from vision.pictures import Millimetres
+
+CARD_SIZE_MM = np.array([64.5, 89.5])  # between bare and sleeved
+MISREAD_MM = (4.5, 12.0)  # of size: less may be the sleeve's or the plane's, and more is no border
+SQUARE_MM = 4.5  # the most taper or skew that one misread side leaves
+UNSEEN_SIDE_SIGMA_MM = 1.2
+
+
+def card_at(middle_mm: Millimetres, lengthways: Millimetres) -> Millimetres:
+    """The corners of a card whose long sides run along the unit vector `lengthways`."""
+    axes = np.array([(lengthways[1], -lengthways[0]), lengthways]) * CARD_SIZE_MM[:, None] / 2
+    return np.asarray(middle_mm + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ axes)
+
+
+def long_axis(corners_mm: Millimetres) -> Millimetres:
+    """A unit vector. Cards' corners start with a short side."""
+    axis = corners_mm[2:].sum(axis=0) - corners_mm[:2].sum(axis=0)
+    return np.asarray(axis / np.linalg.norm(axis))
+
+
+def flat_cards(plane: Plane, cards: list[Card]) -> list[Card]:
+    return [card for card in cards if fits(plane, card.corners_px[None])[0]]
+
+
+def mended(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
+    """An outline of the wrong size has a side on the print or on a shadow. Look again at a card's size."""
+    corners_mm = plane.to_mm(card.corners_px)
+    lengths_mm = side_lengths(corners_mm).reshape(2, 2).mean(axis=0)
+    missing_mm = CARD_SIZE_MM - lengths_mm
+    if not MISREAD_MM[0] < np.abs(missing_mm).max() < MISREAD_MM[1]:
+        return card
+    if np.abs(shapes(corners_mm)[1]).max() > SQUARE_MM:
+        return card
+    missing_mm *= np.abs(missing_mm) > MISREAD_MM[0] / 2
+    top, right, bottom, left = card.side_sigmas_mm**2
+    vaguer = np.array([left / (left + right), top / (top + bottom)])
+
+    def grown(share_before: Millimetres | float) -> Card:
+        growth = missing_mm / lengths_mm
+        square = SQUARE * (1 + growth) - share_before * growth
+        return replace(card, corners_px=transform(square, card_to_picture(card.corners_px)))
+
+    refits = [fit_edges(pyramid, grown(share).corners_px, card.likelihood) for share in (0, 0.5, 1)]
+    whole = flat_cards(plane, [refit for refit in refits if is_usable(refit.corners_px)])
+    best = min(whole, key=lambda refit: float(refit.side_sigmas_mm.sum()), default=None)
+    if best is None and missing_mm.min() < 0:
+        return card
+    best = best or replace(grown(0.5 if missing_mm.all() else vaguer), sleeved=0.5)
+    # Having been read in two places, a side is sure in neither.
+    moves_mm = np.linalg.norm(_side_middles(plane.to_mm(best.corners_px) - corners_mm), axis=1)
+    doubts_mm = np.minimum(moves_mm / 3, UNSEEN_SIDE_SIGMA_MM)
+    return replace(best, side_sigmas_mm=np.maximum(best.side_sigmas_mm, doubts_mm))
+
+
+def _side_middles(corners: Millimetres) -> Millimetres:
+    return np.asarray((corners + np.roll(corners, -1, axis=0)) / 2)
