@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.attempt.prints import are_unlike, likeness, print_at
+from vision.attempt.silhouette import SlideTrack
 from vision.attempt.stage import Stage, View
 from vision.cards.patches import Pyramid
 from vision.pictures import Millimetres, Picture, Pixels
@@ -19,13 +20,14 @@ ROOM_MM = 75.0  # round the straight line from start to rest, which a slide keep
 TEMPLATE_MM = 60.0  # half the side of a square that holds the card at any angle
 UNDER_WAY_MM = 12.0  # nearer than this to either end, a frame shows neither a flight nor a slide
 MAX_FRAMES = 12
-SURE_HANG_FRAMES = 3
+SURE_HANG_FRAMES, PROOFS = 3, 2
+STRAY_CARDS = 0.04  # more than the fringes of a slide's blur
 OFF_COURSE_MM = 12.0
 BLUR_SHARES = (0.0, 0.3, 0.6, 1.0)  # of the time between frames, for which the shutter may be open
 FIT_STEPS, WILD_STRETCH = 10, 0.35
 ANY_SHAPE, OWN_LENGTH = (1, 1, 1, 1, 1, 1), (1, 1, 1, 1, 0, 1)  # which terms of the stretch are fitted
 SQUASH_GAIN = 0.025  # of likeness
-FOLLOWED, LOST = 0.87, 0.78  # likenesses
+CLOSELY_FOLLOWED, FOLLOWED, LOST = 0.95, 0.87, 0.78  # likenesses
 FLAT_SWELL, AIRBORNE_SWELL = 0.012, 0.024  # 7 and 14 mm up, under a lens 60 cm away
 FLAT_SQUASH, AIRBORNE_SQUASH = 0.07, 0.1  # blur alone shrinks a fit by a few percent
 SEEN_SLIDING_MM, SEEN_SLIDING_FRAMES = 90.0, 3  # over less, a low hop looks the same
@@ -41,18 +43,8 @@ class Pose:
     squash: float = 0.0  # the most that any direction has shrunk
 
     @property
-    def is_followed(self) -> bool:
-        return self.likeness >= FOLLOWED and self.squash < WILD_STRETCH
-
-    @property
     def is_flat(self) -> bool:
-        return self.is_followed and self.swell < FLAT_SWELL and self.squash < FLAT_SQUASH
-
-    @property
-    def is_level(self) -> bool:
-        """On course and of its own size, even if a shadow or a glare spoils the match."""
-        fair = self.likeness >= LOST and abs(self.place_mm[0]) < OFF_COURSE_MM
-        return bool(fair and self.swell < FLAT_SWELL and self.squash < FLAT_SQUASH)
+        return self.likeness >= FOLLOWED and self.swell < FLAT_SWELL and self.squash < FLAT_SQUASH
 
     @property
     def is_in_air(self) -> bool:
@@ -78,21 +70,28 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, resting: Rest
     if likeness(start_print, rest_print) < likeness(start_print, rest_print[::-1, ::-1]):
         rest_mm = np.roll(rest_mm, 2, axis=0)
     course = _Course(start_mm, rest_mm, views, after)
+    on_stage_mm = stage.first.lane.to_mm(first.lane.to_px(rest_mm))
+    slide = SlideTrack(stage, stage.setup.devil_mm, on_stage_mm, (views[0], after))
     chosen = np.linspace(1, len(views) - 2, max(min(len(views) - 2, MAX_FRAMES), 0)).round().astype(int)
     under_way: list[Pose] = []
-    hang = longest_hang = unseen = 0
-    for pose in (course.pose(views[index]) for index in chosen):
+    hang = longest_hang = unseen = proofs = 0
+    for view in (views[index] for index in chosen):
+        pose = course.pose(view)
         unseen += pose is None
         if pose and (not pose.is_flat or course.is_under_way(pose)):
-            # A flick lifts Devil at once. Losing one that set off level says more about the light than about it.
-            set_off_level = sum(each.is_level for each in under_way) >= SEEN_SLIDING_FRAMES
             under_way.append(pose)
-            hang = hang + 1 if pose.is_in_air and (pose.is_followed or not set_off_level) else 0
+            hang = hang + 1 if pose.is_in_air else 0
             longest_hang = max(hang, longest_hang)
-        if hang == SURE_HANG_FRAMES:
+        # Blur or a shadow can lose a sliding card's print too, so losing it proves nothing by itself.
+        if pose and pose.is_in_air and proofs < PROOFS:
+            proofs += (
+                pose.likeness >= CLOSELY_FOLLOWED
+                or slide.stray_cards(view, course.step_mm(view)) > STRAY_CARDS
+            )
+        if longest_hang >= SURE_HANG_FRAMES and proofs == PROOFS:
             return True
     flat, in_air = sum(pose.is_flat for pose in under_way), sum(pose.is_in_air for pose in under_way)
-    if longest_hang == SURE_HANG_FRAMES - 1 and in_air >= 0.3 * len(under_way):
+    if longest_hang == SURE_HANG_FRAMES - 1 and proofs == PROOFS and in_air >= 0.3 * len(under_way):
         return True
     # The frame in which it starts is blurred unevenly, and may fit badly.
     seen_throughout = flat >= max(SEEN_SLIDING_FRAMES, 0.7 * len(under_way), 5 * in_air) and not unseen
@@ -134,11 +133,11 @@ class _Course:
 
     def pose(self, view: View) -> Pose | None:
         """None where the camera does not show the place at which a sliding Devil would be."""
-        left = 1 - (view.time_s - self._start_s) / self._duration_s
+        left = self._share_left(view)
         expected_mm = np.array([0, self.length_mm * (1 - left**2)])  # friction slows it evenly
         if not shown(view.glance.picture, view.lane.to_px(self._origin_mm + expected_mm @ self._axes), 8):
             return None
-        step_mm = 2 * self.length_mm * left / self._duration_s * self._frame_s
+        step_mm = self.step_mm(view)
         corridor = self._corridor(view)
         tries = (
             self._match(corridor, self._spin_deg * share, step_mm * BLUR_SHARES[2])
@@ -160,6 +159,13 @@ class _Course:
         unsquashed = best_fit(OWN_LENGTH)
         return unsquashed if unsquashed.likeness > pose.likeness - SQUASH_GAIN else pose
 
+    def step_mm(self, view: View) -> float:
+        """How far a slide would move from this frame to the next."""
+        return 2 * self.length_mm * self._share_left(view) / self._duration_s * self._frame_s
+
+    def _share_left(self, view: View) -> float:
+        return 1 - (view.time_s - self._start_s) / self._duration_s
+
     def _places_px(self, view: View, points_mm: Millimetres) -> Pixels:
         return view.lane.to_px(self._origin_mm + points_mm @ self._axes)
 
@@ -179,12 +185,16 @@ class _Course:
 
     def _match(self, corridor: Picture, turn_deg: float, blur_mm: float) -> tuple[float, float, Picture]:
         card, mask = (each[::2, ::2] for each in self._template(turn_deg, blur_mm))
-        scores = cv2.matchTemplate(corridor[::2, ::2], card, cv2.TM_CCOEFF_NORMED, mask=mask)
+
+        def likenesses(picture: Picture) -> Picture:
+            scores = cv2.matchTemplate(picture[::2, ::2], card, cv2.TM_CCOEFF_NORMED, mask=mask)
+            return np.nan_to_num(scores, nan=-1, posinf=-1, neginf=-1)
+
+        scores = likenesses(corridor)
         # A creature may look much like Devil, but it is there all along.
         for still in self._background:
-            already = cv2.matchTemplate(still[::2, ::2], card, cv2.TM_CCOEFF_NORMED, mask=mask)
-            scores = np.where(np.abs(scores - already) < 0.03, scores - 0.3, scores)
-        _, best, _, place_px = cv2.minMaxLoc(np.nan_to_num(scores, nan=-1, posinf=-1, neginf=-1))
+            scores = np.where(np.abs(scores - likenesses(still)) < 0.03, scores - 0.3, scores)
+        _, best, _, place_px = cv2.minMaxLoc(scores)
         return best, turn_deg, 2.0 * np.array(place_px)
 
     def _fit(

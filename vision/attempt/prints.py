@@ -10,6 +10,7 @@ from vision.pictures import Picture, Pixels
 PRINT_PX = (20, 28)
 INSIDE_SHARE = 0.94  # leaves out the table round the card
 PLAIN_LEVELS = 4.0  # a print with less contrast than this is one colour, such as a sleeve's back
+DETAIL_PX, PLAIN_DETAIL = 7, 1e-4
 SAME_PRINT = 0.7
 OTHER_PRINT = 0.35
 
@@ -35,10 +36,15 @@ def likeness_either_way(first: Picture, second: Picture) -> float:
     return max(likeness(first, second), likeness(first, second[::-1, ::-1]))
 
 
+def detail_likeness(first: Picture, second: Picture) -> float:
+    """From -1 to 1, by fine detail alone, which a shadow or a glare across one of them leaves as it was."""
+    logarithms = (cv2.log(each.astype(np.float32) + 15) for each in (first, second))
+    first, second = (each - cv2.blur(each, (DETAIL_PX, DETAIL_PX)) for each in logarithms)
+    return float(
+        (first * second).mean() / np.sqrt((first.var() + PLAIN_DETAIL) * (second.var() + PLAIN_DETAIL))
+    )
+
+
 def are_unlike(first: Picture, second: Picture) -> bool:
-    """In their fine detail too, which a shadow or a glare across one of them leaves alone."""
-    if likeness_either_way(first, second) >= OTHER_PRINT:
-        return False
-    first, second = (100 * np.log((each + 15) / (cv2.blur(each, (5, 5)) + 15)) for each in (first, second))
-    shared = max((first * way).mean() for way in (second, second[::-1, ::-1]))
-    return bool(shared < OTHER_PRINT * np.sqrt((first.var() + 1) * (second.var() + 1)))
+    ways = second, second[::-1, ::-1]
+    return all(alike(first, way) < OTHER_PRINT for alike in (likeness, detail_likeness) for way in ways)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.plane import inverse, transform
-from vision.attempt.prints import likeness, print_at
+from vision.attempt.prints import detail_likeness, print_at
 from vision.cards.card import scaled
 from vision.cards.patches import Pyramid
 from vision.motion.difference import changed, difference, solid
@@ -24,8 +24,7 @@ FLICK_ZONE_MM = box(-60, -110, 60, -52)  # just behind Devil's overhang
 TEMPLATE_STEP_MM = 2.0
 NUDGE_MM = 16.0  # Devil is still in place when straightened by this much
 FRONT_MM = box(-35, -8, 35, 46)  # from Devil's middle
-INSIDE_BORDER = np.s_[:-4, 5:-5]  # of the template
-IN_PLACE_LIKENESS, SURELY_IN_PLACE_LIKENESS, IN_PLACE_PRINT = 0.62, 0.85, 0.5
+IN_PLACE_LIKENESS, SURELY_IN_PLACE_LIKENESS, IN_PLACE_DETAIL = 0.62, 0.93, 0.5
 REPEAT_TONES = 6  # an encoder's touch-ups to a frame that is shown again
 STIR_CARDS = 0.03  # a card's edge that has moved by 2 mm
 
@@ -121,10 +120,9 @@ class Stage:
         _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(area, front, cv2.TM_CCOEFF_NORMED))
         if best < IN_PLACE_LIKENESS:
             return None
-        # Any light thing on a dark table matches Devil's outline fairly well, so its print must match too.
+        # The table's edge or a shadow can match the light and dark of a print, but not its detail.
         found = area[y : y + front.shape[0], x : x + front.shape[1]]
-        prints = (each[INSIDE_BORDER].astype(np.float32) for each in (found, front))
-        if best < SURELY_IN_PLACE_LIKENESS and likeness(*prints) < IN_PLACE_PRINT:
+        if best < SURELY_IN_PLACE_LIKENESS and detail_likeness(found, front) < IN_PLACE_DETAIL:
             return None
         return np.asarray((np.array([x, y]) * TEMPLATE_STEP_MM - reach_mm) @ self._devil_axes)
 
