@@ -69,7 +69,7 @@ def _measured_again(card: Card, now: Look) -> Card:
     # Two looks at one card share their errors, so the blend claims no more than either.
     return Card(
         card.corners_px + share * (again.corners_px - card.corners_px),
-        card.side_sigmas_mm + share * (again.side_sigmas_mm - card.side_sigmas_mm),
+        card.side_sigmas_mm + min(share, 0.5) * (again.side_sigmas_mm - card.side_sigmas_mm),
         card.likelihood,
         (card.sleeved + again.sleeved) / 2,
     )

@@ -21,7 +21,6 @@ TEMPLATE_MM = 60.0  # half the side of a square that holds the card at any angle
 UNDER_WAY_MM = 12.0  # nearer than this to either end, a frame shows neither a flight nor a slide
 MAX_FRAMES = 12
 SURE_HANG_FRAMES, PROOFS = 3, 2
-STRAY_CARDS = 0.04  # more than the fringes of a slide's blur
 OFF_COURSE_MM = 12.0
 BLUR_SHARES = (0.0, 0.3, 0.6, 1.0)  # of the time between frames, for which the shutter may be open
 FIT_STEPS, WILD_STRETCH = 10, 0.35
@@ -71,7 +70,7 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, resting: Rest
         rest_mm = np.roll(rest_mm, 2, axis=0)
     course = _Course(start_mm, rest_mm, views, after)
     on_stage_mm = stage.first.lane.to_mm(first.lane.to_px(rest_mm))
-    slide = SlideTrack(stage, stage.setup.devil_mm, on_stage_mm, (views[0], after))
+    slide = SlideTrack(stage, on_stage_mm, views[0], after)
     chosen = np.linspace(1, len(views) - 2, max(min(len(views) - 2, MAX_FRAMES), 0)).round().astype(int)
     under_way: list[Pose] = []
     hang = longest_hang = unseen = proofs = 0
@@ -84,10 +83,7 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, resting: Rest
             longest_hang = max(hang, longest_hang)
         # Blur or a shadow can lose a sliding card's print too, so losing it proves nothing by itself.
         if pose and pose.is_in_air and proofs < PROOFS:
-            proofs += (
-                pose.likeness >= CLOSELY_FOLLOWED
-                or slide.stray_cards(view, course.step_mm(view)) > STRAY_CARDS
-            )
+            proofs += pose.likeness >= CLOSELY_FOLLOWED or slide.is_left_in(view, course.step_mm(view))
         if longest_hang >= SURE_HANG_FRAMES and proofs == PROOFS:
             return True
     flat, in_air = sum(pose.is_flat for pose in under_way), sum(pose.is_in_air for pose in under_way)

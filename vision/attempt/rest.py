@@ -1,7 +1,7 @@
 """The scene once everything lies still: Devil, the row, and the plane that they give together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -43,6 +43,7 @@ def find_rest(stage: Stage, before: View, still: Sequence[View], patches: Sequen
     if devil is None or (exact_lane := _lane_with(stage, lane, devil)) is None:
         return Rest(Resting(pyramid.picture, lane, row, None, []), None, row_lost=False)
 
+    devil = replace(devil, sleeved=max(devil.sleeved, (devil.sleeved + setup.devil.sleeved) / 2))
     sigma_mm = placement.sigma_px / lane.plane.px_per_mm(lane.to_plane(np.array([0, stage.row_end_mm])))[0]
     last = last_creature(setup, now, devil, sigma_mm)
     knocked_away = row[-1] is not laid[setup.row.creatures[-1]]

@@ -1,4 +1,4 @@
-"""What moves in a frame that a card sliding from Devil's start to its rest cannot explain."""
+"""Whether what moves in a frame could be Devil, sliding from its start to its rest."""
 
 import numpy as np
 
@@ -10,19 +10,19 @@ from vision.pictures import Millimetres, Picture
 
 WANDER_MM = 4.0  # of a slide from its straight line
 BLUR_PX = 1.5
-BLUR_SHARES = (0, 0.35, 0.7)  # of the table, that may show through a moving card
-OWN_TINT_TONES, OWN_LIGHT_TONES = 9, 70  # a lamp's shadow changes the light, but hardly the tint
-FACE_SAMPLES = 60
 CLEAR_OF_HAND_MM = 25.0  # from the table's edge
+STRAY_CARDS = 0.04  # more than the fringes of a slide's blur
+MOST_OF_A_CARD = 0.6
+TABLE_SHARES = np.linspace(0, 0.6, 5)[:, None]  # of the colour of a blurred card
+OWN_TINT_TONES, OWN_LIGHT_TONES = 6.5, 75  # a lamp's shadow changes the light, but hardly the tint
 
 
 class SlideTrack:
     """The strip of table that a slide would sweep. Blur and shadows spoil a print, but not an outline."""
 
-    def __init__(
-        self, stage: Stage, start_mm: Millimetres, rest_mm: Millimetres, ends: tuple[View, View]
-    ) -> None:
-        self._stage, self._ends = stage, ends
+    def __init__(self, stage: Stage, rest_mm: Millimetres, before: View, after: View) -> None:
+        self._stage, self._before, self._after = stage, before, after
+        start_mm = stage.setup.devil_mm
         travel_mm = (rest_mm - start_mm).mean(axis=0)
         along = travel_mm / np.linalg.norm(travel_mm)
         axes = np.array([(along[1], -along[0]), along])
@@ -30,35 +30,38 @@ class SlideTrack:
         half_width_mm, self._half_length_mm = np.abs(offsets_mm @ axes.T).max(axis=0) + WANDER_MM
         across_mm, self._along_mm = np.moveaxis((stage.places_mm - start_mm.mean(axis=0)) @ axes.T, 2, 0)
         blur_mm = BLUR_PX * np.hypot(*np.gradient(across_mm))
-        self._on_track = np.abs(across_mm) < half_width_mm + blur_mm
+        self._on_track = np.asarray(np.abs(across_mm) < half_width_mm + blur_mm, np.uint8)
         self._watched = stage.between(CLEAR_OF_HAND_MM, np.inf, np.inf)
-        faces = [
-            view.tones[stage.mask_of(scaled(corners, 0.95)) > 0]
-            for view, corners in zip(ends, (start_mm, rest_mm), strict=True)
-        ]
-        self._face = np.concatenate([face[:: len(face) // FACE_SAMPLES + 1] for face in faces])
+        ends = (before, start_mm), (after, rest_mm)
+        self._face = np.concatenate([view.tones[stage.mask_of(scaled(at, 0.95)) > 0] for view, at in ends])
 
-    def stray_cards(self, view: View, step_mm: float) -> float:
-        """The area of it, in cards. A slide moves `step_mm` at most while the shutter is open."""
-        before, after = (changed(view.minus(end)) for end in self._ends)
-        moving = opened(before & after & self._watched, 2) > 0
-        sliding = moving & self._on_track
-        sliding[sliding] = self._may_be_face(view.tones[sliding], self._ends[0].tones[sliding])
-        along_mm, cards = self._along_mm[sliding], self._stage.cards_per_px[sliding]
-        order = np.argsort(along_mm)
-        along_mm, totals = along_mm[order], np.r_[0, np.cumsum(cards[order])]
+    def is_left_in(self, view: View, step_mm: float) -> bool:
+        """`step_mm` is the most that a slide could move while the shutter is open."""
+        before, after = (changed(view.minus(end)) for end in (self._before, self._after))
+        moving = opened(before & after & self._watched, 2)
+        return self._stray_cards(moving, step_mm) > STRAY_CARDS or self._shows_back(view, moving)
+
+    def _stray_cards(self, moving: Picture, step_mm: float) -> float:
+        """What lies outside the one flat card that explains the most: a lifted card, or its shadow."""
+        sliding = (moving & self._on_track) > 0
+        order = np.argsort(self._along_mm[sliding])
+        along_mm, cards = self._along_mm[sliding][order], self._stage.cards_per_px[sliding][order]
+        totals = np.r_[0, np.cumsum(cards)]
         ends = np.searchsorted(along_mm, along_mm + 2 * self._half_length_mm + step_mm)
         return self._stage.cards_in(moving) - float((totals[ends] - totals[:-1]).max(initial=0))
 
-    def _may_be_face(self, tones: Picture, table_tones: Picture) -> Picture:
-        """For each pixel: whether Devil's face could give it. A tumbling card shows its back."""
-        seen, table, face = (_light_and_tints(each) for each in (tones, table_tones, self._face))
-        misses = (np.abs((seen - share * table)[:, None] - (1 - share) * face) for share in BLUR_SHARES)
-        return np.asarray(np.any([(miss.max(axis=2) < 1).any(axis=1) for miss in misses], axis=0))
+    def _shows_back(self, view: View, moving: Picture) -> bool:
+        card = opened(moving & self._on_track, 3) > 0
+        if self._stage.cards_in(card) < MOST_OF_A_CARD or not len(self._face):
+            return False
+        seen, table, face = map(_mean_colour, (view.tones[card], self._before.tones[card], self._face))
+        misses = np.abs(seen - TABLE_SHARES * table - (1 - TABLE_SHARES) * face)
+        return bool(misses.max(axis=1).min() > 1)
 
 
-def _light_and_tints(tones: Picture) -> Picture:
-    blue, green, red = tones.astype(np.float32).T
-    return np.asarray(
-        np.c_[green / OWN_LIGHT_TONES, (blue - green) / OWN_TINT_TONES, (red - green) / OWN_TINT_TONES]
+def _mean_colour(tones: Picture) -> Picture:
+    """Its light and its two tints, each in units of what a slide can change."""
+    blue, green, red = tones.mean(axis=0)
+    return np.array(
+        [green / OWN_LIGHT_TONES, (blue - green) / OWN_TINT_TONES, (red - green) / OWN_TINT_TONES]
     )

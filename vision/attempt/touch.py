@@ -6,7 +6,7 @@ import numpy as np
 from referee.facts import Flick
 from vision.attempt.zone import MM_PER_PX, Zone
 from vision.hands.hand import Hand
-from vision.motion.difference import TONES_PER_E_FOLD
+from vision.motion.difference import TONES_PER_E_FOLD, changed
 from vision.motion.masks import grown, opened, pieces
 from vision.pictures import Picture
 from vision.table.lane import shown
@@ -22,6 +22,7 @@ BLUR_SHARES = np.linspace(1, 0, 9) ** 2  # of the hand; most are small, as a lit
 SHARP_TONES = 7  # between a thing and what lies round it
 
 END_ON_SHARE = 0.62  # of the lane's length: seen from lower than this, a pen shrinks to a stub
+SURROUNDING_COLOURS = 30
 STUB_REACH_MM, STUB_MM2 = 25.0, (30.0, 500.0)
 
 DIGITS = [list(range(first, first + 4)) for first in (1, 5, 9, 13, 17)]
@@ -61,10 +62,12 @@ def shows_stub(zone: Zone, hand: Hand, foreground: Picture, laid: Zone, *, launc
     beside = (zone.behind > 0) & (zone.from_devil_mm < STUB_REACH_MM)
     if not beside.any():
         return False
-    watched, behind = beside | (zone.overhang > 0) & launched, laid.tones.copy()
-    behind[zone.overhang > 0] = np.median(behind[beside], axis=0)
+    # Any colour that the floor or the table has there will do, as Devil hid a part of both.
+    surroundings = laid.tones[beside][:: beside.sum() // SURROUNDING_COLOURS + 1, None]
+    watched = beside & (changed(zone.minus(laid)) > 0) | (zone.overhang > 0) & launched
+    own = np.median(zone.tones[flesh], axis=0)
     foreign = np.zeros_like(foreground)
-    foreign[watched] = _is_foreign(zone.tones[watched], np.median(zone.tones[flesh], axis=0), behind[watched])
+    foreign[watched] = _is_foreign(zone.tones[watched], own, surroundings).all(axis=0)
     count, labels = pieces(opened(foreign, 2))
     sizes_mm2 = np.bincount(labels.ravel(), minlength=count) * MM_PER_PX**2
     held = np.unique(labels[grown(foreground, 7) > 0])

@@ -18,7 +18,9 @@ RADIUS_SIGMA_MM = 0.35  # wear rounds a corner, and cuts differ
 ODD_SLEEVE_SCALE_SIGMA = 0.007  # the plane assumes one sleeve size, and a table may have several
 PIXEL_SIGMA = 0.25  # of an edge's place: blur, sharpening and compression all move it
 BARE_SIZE_SIGMA_MM, SLEEVE_SIZE_SIGMA_MM = 0.35, 0.5  # with the plane's own error
-CLEAR_SLEEVE_SIGMA_MM = 0.25  # a card that looks bare may be in a clear sleeve
+SLEEVE_RIM_MM = 1.5
+# That a card which looks bare is in a sleeve that does not show: among bare cards, and among sleeved ones.
+HIDDEN_SLEEVE_CHANCES = (0.012, 0.3)
 UNSEEN_RIM_MM = 0.08  # on average: what an outline misses always lies outside it
 FLAW_SHARE = 0.3  # of an outline's departure from a rectangle, that may lie in any one corner
 
@@ -82,13 +84,20 @@ class Resting:
         fitted_lane = replace(self.lane, plane=replace(self.lane.plane, to_fitted=np.eye(3)))
         corner_px = fitted_lane.to_px(corners_mm[index])
         pixel_mm = np.linalg.norm(fitted_lane.to_mm(corner_px + np.eye(2))[:, 1] - corners_mm[index, 1])
+        sleeved = card.sleeved + (1 - card.sleeved) * self._hidden_sleeve_chance(card)
+        rim_mm = SLEEVE_RIM_MM * math.sqrt(sleeved * (1 - sleeved) * (1 - card.sleeved))
         rounding_mm = BARE_CORNER_RADIUS_MM - SLEEVE_CORNER_RADIUS_MM
         return Outline(
             tuple((float(x), float(y)) for x, y in corners_mm),
-            BARE_CORNER_RADIUS_MM - rounding_mm * card.sleeved,
-            math.hypot(fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm, CLEAR_SLEEVE_SIGMA_MM * (1 - card.sleeved)),
-            float(np.hypot(RADIUS_SIGMA_MM, rounding_mm * np.sqrt(card.sleeved * (1 - card.sleeved)))),
+            BARE_CORNER_RADIUS_MM - rounding_mm * sleeved,
+            math.hypot(fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm, rim_mm),
+            float(np.hypot(RADIUS_SIGMA_MM, rounding_mm * np.sqrt(sleeved * (1 - sleeved)))),
         )
+
+    def _hidden_sleeve_chance(self, card: Card) -> float:
+        company = [other for other in (*self.row, *self.others, self.devil) if other and other is not card]
+        sleeved_share = np.mean([other.sleeved for other in company]) if company else 0.5
+        return float(np.interp(sleeved_share**2, (0, 1), HIDDEN_SLEEVE_CHANCES))
 
 
 def to_size(corners_mm: Millimetres, card: Card, plane: Plane) -> tuple[Millimetres, Millimetres]:

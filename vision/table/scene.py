@@ -22,6 +22,7 @@ SEED_LIKELIHOOD = 0.5
 # A shape that has exactly a card's size on the known plane needs less of a card's looks.
 FITTING_LIKELIHOOD = 0.08
 FREE_OVERLAP, EXACT_MM, SURE_COVER, CRISP_MM = 0.08, 3.5, 0.55, 1.25
+UNVOUCHED = 3.0
 STANDING_OUT = 0.15  # a logarithm
 PLAIN_SHARE = 0.04
 SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
@@ -66,7 +67,9 @@ class Scene:
         for guess in guesses_px:
             if scene._is_free(guess):
                 card = scene._by_edges_alone(guess)
-                scene = scene._with([card]) if card and scene._is_covered(card) else scene
+                if card and scene._is_covered(card):
+                    # Nothing but those edges vouches for it, and a vague one may be a line in its print.
+                    scene = scene._with([replace(card, side_sigmas_mm=UNVOUCHED * card.side_sigmas_mm)])
         return scene
 
     def may_hold_card(self, guess_px: Pixels) -> bool:
