@@ -67,7 +67,7 @@ class Scene:
         for guess in guesses_px:
             if scene._is_free(guess):
                 card = scene._by_edges_alone(guess)
-                if card and scene._is_covered(card):
+                if card and scene.is_covered(card):
                     # Nothing but those edges vouches for it, and a vague one may be a line in its print.
                     scene = scene._with([replace(card, side_sigmas_mm=UNVOUCHED * card.side_sigmas_mm)])
         return scene
@@ -88,7 +88,7 @@ class Scene:
     def _is_free(self, guess_px: Pixels) -> bool:
         return all(overlap(guess_px, card.corners_px) < FREE_OVERLAP for card in self.cards)
 
-    def _is_covered(self, card: Card) -> bool:
+    def is_covered(self, card: Card) -> bool:
         inside_px = np.array([scaled(card.corners_px, share) for share in (0.3, 0.7)])
         return bool(self.card_map.cover_at(inside_px).mean() > SURE_COVER)
 

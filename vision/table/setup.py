@@ -8,7 +8,7 @@ import numpy as np
 from referee.facts import Doubt
 from vision.cards.card import Card, shared_area
 from vision.pictures import Millimetres
-from vision.table.edge import Edge, find_edge
+from vision.table.edge import USUAL_OFFSET_MM, USUAL_SLOPE, Edge, find_edge
 from vision.table.flat import long_axis
 from vision.table.lane import Lane
 from vision.table.missed_start import with_missed_start
@@ -20,6 +20,9 @@ MAX_CANDIDATES = 4
 PLAIN_OVERLAP_MM2 = 350  # Devil lying 5 mm onto the first creature plainly breaks J1
 MISSED_CARD_ROUNDS = 6
 BESIDE_MM = (170.0, 15.0)  # across and along, between middles
+VAGUE_MM = 2.4  # the mean sigma of a doubtful card's sides, past which it is only marks on the mat
+USUAL_GAP_MM = 60.0
+MAX_ODDNESS = 3.4
 STRONG_EDGE = 0.55  # the support that an edge needs under a doubtful card
 OFF_TABLE_MM = (420.0, -50.0, -300.0)  # each way across, and from and to along: no card lies in the air there
 
@@ -64,11 +67,16 @@ def find_setup(scene: Scene) -> Setup | Lack:
 
 def _among_known_cards(scene: Scene) -> Setup | Lack:
     best: tuple[float, Card, Lane] | None = None
-    for card, lane in _candidates(scene)[:MAX_CANDIDATES]:
+    for gap_mm, card, lane in _candidates(scene)[:MAX_CANDIDATES]:
         edge = find_edge(scene, lane)
-        support = edge.support if edge else 0.0
-        if _hangs_over(scene, card, lane, edge) and (best is None or support > best[0]):
-            best = support, card, squared(lane, edge)
+        oddness = _oddness(card, gap_mm, edge)
+        merit = (edge.support if edge else 0.0) - oddness / 10
+        if (
+            oddness < MAX_ODDNESS
+            and _hangs_over(scene, card, lane, edge)
+            and (best is None or merit > best[0])
+        ):
+            best = merit, card, squared(lane, edge)
     if best is None:
         return Lack.ROW if len(scene.cards) == 1 else Lack.DEVIL
     _, devil, lane = best
@@ -80,22 +88,24 @@ def _among_known_cards(scene: Scene) -> Setup | Lack:
     return Setup(scene, lane, devil, row) if sure and row.creatures else Lack.ROW
 
 
+def _oddness(devil: Card, gap_mm: float, edge: Edge | None) -> float:
+    """Players may stray from J1 in any one way. Cards that stray in several are a game in progress."""
+    strays = [min(max(gap_mm, -4 * gap_mm) / USUAL_GAP_MM, 1.4), 1.25 * (devil.likelihood < SEED_LIKELIHOOD)]
+    if edge:
+        strays += [edge.offset_mm / USUAL_OFFSET_MM, min(abs(edge.slope) / USUAL_SLOPE / 1.5, 1.4)]
+    return float(np.square(strays).sum())
+
+
 def _hangs_over(scene: Scene, card: Card, lane: Lane, edge: Edge | None) -> bool:
     """A mat's printed zones and the cards of a game in progress must not pass for a set-up."""
     if card.supposed:
         return True
     doubtful = card.likelihood < SEED_LIKELIHOOD
-    if doubtful and scene.is_plain(card):
+    if doubtful and (scene.is_plain(card) or card.side_sigmas_mm.mean() > VAGUE_MM):
         return False
     if edge is None:  # which is in order only where the picture ends before it
         return not scene.shows(lane.to_plane(np.array([(-70.0, -15), (70, -15)]))).any()
-    return (not doubtful or edge.support >= STRONG_EDGE) and not _has_neighbour(scene, card, lane)
-
-
-def _has_neighbour(scene: Scene, devil: Card, lane: Lane) -> bool:
-    """A card that lies level with it would hang over the table's edge too."""
-    others = (card for card in scene.cards if card is not devil and card.likelihood >= SEED_LIKELIHOOD)
-    return any((np.abs(lane.to_mm(card.corners_px).mean(axis=0)) < BESIDE_MM).all() for card in others)
+    return not doubtful or edge.support >= STRONG_EDGE
 
 
 def completed_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres) -> tuple[Scene, Row]:
@@ -117,11 +127,11 @@ def squared(lane: Lane, edge: Edge | None) -> Lane:
     return Lane(lane.plane, lane.to_plane(np.array([0, edge.offset_mm])), forward, edge.sigma_rad)
 
 
-def _candidates(scene: Scene) -> list[tuple[Card, Lane]]:
-    """Each card that points at a crosswise card and has none behind it, nearest gap first."""
+def _candidates(scene: Scene) -> list[tuple[float, Card, Lane]]:
+    """Each card that points at a crosswise card and has none behind or beside it, nearest gap first."""
     outlines = np.array([scene.corners_mm(card) for card in scene.cards])
     middles, axes = outlines.mean(axis=1), np.array([long_axis(outline) for outline in outlines])
-    sure = np.array([card.likelihood >= SEED_LIKELIHOOD for card in scene.cards])
+    sure = np.array([card.likelihood >= SEED_LIKELIHOOD or scene.is_covered(card) for card in scene.cards])
     ranked = []
     for index, card in enumerate(scene.cards):
         for forward in (axes[index], -axes[index]):
@@ -134,6 +144,9 @@ def _candidates(scene: Scene) -> list[tuple[Card, Lane]]:
             behind = (
                 (in_line | sure & (np.abs(across_mm) < wide_mm)) & (along_mm < near_mm) & (along_mm > far_mm)
             )
-            if ahead.any() and not behind.any():
+            # One that lies level with it would hang over the table's edge too.
+            beside = sure & (np.abs(across_mm) < BESIDE_MM[0]) & (np.abs(along_mm) < BESIDE_MM[1])
+            beside[index] = False
+            if ahead.any() and not (behind | beside).any():
                 ranked.append((gaps_mm[ahead].min(), card, lane))
-    return [(card, lane) for _, card, lane in sorted(ranked, key=lambda entry: entry[0])]
+    return sorted(ranked, key=lambda entry: entry[0])
