@@ -72,7 +72,7 @@ def guesses(rng, still):
     wrong = wrong_proposals(still)
     for index in rng.permutation(len(wrong))[:2]:
         yield shaken(rng, wrong[index], 0.015)
-    if rng.random() < 0.15:  # cut off by the picture's border, whose black could pass for a card's
+    if rng.random() < 0.15:  # cut off by the picture's border
         size_px, corner_px = rng.uniform(40, 200, 2), rng.uniform(0, scenes.SIZE_PX)
         axis = rng.integers(2)
         corner_px[axis] = rng.choice([0, scenes.SIZE_PX[axis] - size_px[axis]])

@@ -41,7 +41,10 @@ class Pyramid:
         shrink = 0.5**level
         to_level = np.array([[shrink, 0, (shrink - 1) / 2], [0, shrink, (shrink - 1) / 2], [0, 0, 1]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpPerspective(self._levels[level], to_level @ to_picture, size_px, flags=flags)
+        # Black beyond the picture would pass for the edge of a card that nearly fills it.
+        return cv2.warpPerspective(
+            self._levels[level], to_level @ to_picture, size_px, flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
 
 
 def card_to_picture(corners_px: Pixels) -> Pixels:
