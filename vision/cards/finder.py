@@ -13,6 +13,7 @@ SEARCH_LONG_SIDES_PX = (112, 176, 272, 416, 640, 960)
 HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.65, 0.95
 MAX_HINTS = 12
 SAME_SIZE = 1.4  # in area: perspective, and a sleeve
+SIZE_DRIFT = 0.2  # of the logarithm of area, for each card's width between two cards
 MAX_SHARE_COVERED = 0.6  # of a card, by a likelier one
 
 
@@ -50,6 +51,12 @@ def _holds_beside(card: Card, model: Card, sure_cards: int) -> bool:
     size = area(card.corners_px) / area(model.corners_px)
     if 1 / SAME_SIZE < size < SAME_SIZE:
         return card.likelihood >= MIN_LIKELIHOOD / 2
+    # Under a low camera, a card that lies well away from the model may be of quite another size.
+    apart = np.linalg.norm((card.corners_px - model.corners_px).mean(axis=0)) / np.sqrt(
+        area(model.corners_px)
+    )
+    if abs(np.log(size)) < min(np.log(SAME_SIZE) + SIZE_DRIFT * apart, np.log(3)):
+        return card.likelihood >= MIN_LIKELIHOOD
     return card.likelihood >= SURE_LIKELIHOOD and (size > 0.5 or sure_cards < 3)
 
 
