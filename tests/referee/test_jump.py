@@ -37,6 +37,7 @@ jumps = st.builds(
         ("J12", Jump(3, PAST, modified=True), "illegal", True),
         ("H3", Jump(3, None), "undecided", True),
         ("H3", Jump(3, SHORT, doubt=Doubt.REST_HIDDEN), "undecided", True),
+        ("H3", Jump(3, None, doubt=Doubt.REST_UNCLEAR), "undecided", True),
         ("H4", Jump(3, SHORT, Flick.NONE), "illegal", False),
         ("H5", Jump(3, PAST, moved=False), "no_attempt", False),
         ("H6", Jump(3, PAST, doubt=Doubt.ROW_UNCLEAR), "undecided", True),

@@ -18,7 +18,6 @@ from vision.cards.fitting import fit_edges
 from vision.cards.patches import Pyramid
 from vision.pictures import Millimetres, Picture
 from vision.table.resting import Resting
-from vision.table.scene import SEED_LIKELIHOOD
 
 UNMOVED_MM = 2.9  # a step of the template, on the slant
 STANDING_S = 0.15
@@ -121,7 +120,7 @@ class Observer:
         resting, airborne, rest_s = rest.resting, None, None
         if (rest_mm := rest.devil_mm) is None:
             # With no card found at rest, only a sure Devil that left by itself makes an attempt.
-            sure = self.stage.setup.devil.likelihood >= SEED_LIKELIHOOD and self.launch.sudden
+            sure = self.stage.setup.has_sure_devil and self.launch.sudden
             if not (sure and (seen.shot_away or seen.drifted_away)):
                 return None
             doubt = doubt or Doubt.OUT_OF_VIEW

@@ -46,7 +46,10 @@ def find_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres
         if gap_mm > (SURE_GAP_MM if creatures else FIRST_GAP_MM) or not is_crosswise(outlines[card]):
             unclear |= bool(creatures) and gap_mm < DOUBTFUL_GAP_MM
             break
-        if scene.is_plain(card) and (creatures or card.likelihood < SURE_PLAIN):
+        maybe_table = card.likelihood < SEED_LIKELIHOOD and not scene.is_covered(card)
+        if (maybe_table and creatures) or (
+            scene.is_plain(card) and (creatures or card.likelihood < SURE_PLAIN)
+        ):
             unclear = True
             break
         unclear |= bool(creatures) and gap_mm < -MAX_OVERLAP_MM

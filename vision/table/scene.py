@@ -9,7 +9,7 @@ from calibration.fit import Rectangles, fit_plane, shapes
 from calibration.plane import Plane, transform
 from vision.cards.card import Card, overlap, scaled
 from vision.cards.finder import is_in_picture, uncovered
-from vision.cards.fitting import fit_by_edges, fit_cards, fit_edges
+from vision.cards.fitting import SURE, fit_by_edges, fit_cards, fit_edges
 from vision.cards.patches import Pyramid, side_lengths, whole_patch
 from vision.cards.proposals import CardMap, map_cards
 from vision.pictures import Millimetres, Picture, Pixels
@@ -63,7 +63,9 @@ class Scene:
 
     def with_expected_cards(self, guesses_px: list[Pixels]) -> "Scene":
         """Where the row expects a card, four edges at a card's distances are enough, whatever its print."""
-        scene = self.with_cards_near(guesses_px)
+        # The gap between two cards has a card's edges too, so something card-like must fill it.
+        found = (card for card in self.with_cards_near(guesses_px).cards if card not in self.cards)
+        scene = self._with([card for card in found if card.likelihood >= SURE or self.is_covered(card)])
         for guess in guesses_px:
             if scene._is_free(guess):
                 card = scene._by_edges_alone(guess)

@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.facts import Doubt
 from vision.cards.card import Card, shared_area
+from vision.cards.fitting import EVEN_SIGMA_MM
 from vision.pictures import Millimetres
 from vision.table.edge import USUAL_OFFSET_MM, USUAL_SLOPE, Edge, find_edge
 from vision.table.flat import long_axis
@@ -49,6 +50,13 @@ class Setup:
     @property
     def row_mm(self) -> list[Millimetres]:
         return [self.lane.to_mm(card.corners_px) for card in self.row.creatures]
+
+    @property
+    def has_sure_devil(self) -> bool:
+        """By its looks, or by four crisp edges."""
+        return bool(
+            self.devil.likelihood >= SEED_LIKELIHOOD or self.devil.side_sigmas_mm.mean() < EVEN_SIGMA_MM
+        )
 
     @property
     def doubt(self) -> Doubt | None:

@@ -54,6 +54,26 @@ def test_generated_jumps_of_every_kind_get_no_wrong_call():
     assert tally.counts["right"] >= 11, misses
 
 
+TRAPS = {
+    "a blurred slide": (3000, 93, Kind.SLIDE, "illegal"),
+    "a slide into a lamp's shadow": (5, 84, Kind.SLIDE, "undecided"),
+    "a pen seen end on": (3000, 113, Kind.PEN, "undecided"),
+    "a floor's joint beside the table's edge": (3000, 157, Kind.CLOSE, "cleared"),
+    "a knocked creature under Devil": (3000, 107, Kind.KNOCKED, "failed"),
+    "a pale glove over a green floor": (5, 21, Kind.HOP, "failed"),
+    "a plain back in a lamp's shadow": (3000, 100, Kind.CLEAR, "cleared"),
+    "a dim print that the bare table resembles": (3000, 143, Kind.SAIL, "cleared"),
+    "a hand that was over the table at the launch": (3000, 10, Kind.HAND_OVER, "cleared"),
+}
+
+
+@pytest.mark.parametrize(("seed", "number", "kind", "outcome"), TRAPS.values(), ids=TRAPS)
+def test_a_misleading_picture_gets_the_right_call_or_none(seed, number, kind, outcome):
+    [truth], [verdict], _ = generated.judge_jump(number, kind, seed)
+    assert verdict.outcome in (outcome, truth["outcome"])
+    assert abs(verdict.margin_mm - truth["margin_mm"]) < 1.5 * verdict.uncertainty_mm
+
+
 def test_the_colour_of_skin_or_glove_does_not_change_the_call():
     looks = [(SKINS[0], None), (SKINS[-1], None), (SKINS[2], GLOVES[0]), (SKINS[2], GLOVES[1])]
     runs = [generated.judge_jump(0, Kind.CLEAR, seed=500, skin=skin, glove=glove) for skin, glove in looks]
