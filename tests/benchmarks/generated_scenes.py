@@ -51,22 +51,22 @@ def jumps(count, seed, plot_path):
 
 def hands(count, seed, _):
     """The same jumps, flicked by each skin and each glove."""
-    looks = [{"skin": skin, "glove": None} for skin in SKINS] + [
-        {"skin": SKINS[2], "glove": glove} for glove in GLOVES
-    ]
-    tallies = []
+    looks = [{"skin": skin, "glove": None} for skin in SKINS]
+    looks += [{"skin": SKINS[2], "glove": glove} for glove in GLOVES]
+    kinds = list(islice(cycle((Kind.CLEAR, Kind.SAIL, Kind.CLEAR, Kind.PEN)), count or 20))
+    total, calls = Tally(), defaultdict(Counter)
     for look in looks:
-        jobs = [
-            (number, kind, look)
-            for number, kind in enumerate(islice(cycle((Kind.CLEAR, Kind.CLEAR, Kind.PEN)), count or 6))
-        ]
-        tallies.append(Tally())
-        flicks = Counter()
-        for truth, verdicts, _ in on_all_cores(partial(call, generated.judge_jump, seed), jobs):
-            tallies[-1].add(truth, verdicts)
-            flicks.update(verdict.flick.value for verdict in verdicts)
-        print(f"{look} {dict(+tallies[-1].counts)} {dict(flicks)}", flush=True)
-    conclude(("no wrong call for any hand", not any(tally.counts["wrong"] for tally in tallies)))
+        tally, jobs = Tally(), [(number, kind, look) for number, kind in enumerate(kinds)]
+        for number, (truth, verdicts, _) in enumerate(
+            on_all_cores(partial(call, generated.judge_jump, seed), jobs)
+        ):
+            tally.add(truth, verdicts)
+            calls[number][tuple(verdict.outcome for verdict in verdicts)] += 1
+        total.counts += tally.counts
+        print(f"{look} {dict(+tally.counts)}", flush=True)
+    usual = sum(max(counts.values()) for counts in calls.values())
+    print(f"{dict(total.counts)}; {usual} of {len(kinds) * len(looks)} got their jump's usual call")
+    conclude(("no wrong call for any hand", not total.counts["wrong"] + total.counts["phantom"]))
 
 
 def stills(count, seed, _):

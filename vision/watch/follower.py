@@ -36,7 +36,7 @@ class Follower:
     def __init__(self, stage: Stage, latest: View, footage: Footage, hands: WindowSearch) -> None:
         self.observation: Observation | None = None
         self.creeping = False
-        self.stage = stage
+        self.stage = self._watched_stage = stage  # they differ once the set-up has been read again
         self._footage = footage
         self._views: dict[Frame, View | None] = {latest.glance.frame: latest}
         self._latest = latest
@@ -57,6 +57,8 @@ class Follower:
                 np.clip(BEATS_TO_SETTLE * (view.time_s - self._moved_s), SETTLE_S, LONGEST_SETTLE_S)
             )
             self._moved_s = view.time_s
+        if self.stage is self._watched_stage:
+            self._views.setdefault(view.glance.frame, view)
         self._latest = self._view(view.glance.frame, view.glance) or self._latest
         self._views = {frame: self._views[frame] for frame in self._footage if frame in self._views}
         self._work_ahead()
