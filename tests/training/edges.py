@@ -2,6 +2,7 @@
 
 import sys
 
+import cv2
 import numpy as np
 import torch
 from torch import nn
@@ -44,6 +45,15 @@ class Edges(nn.Module):
         return self.decide(rows + whole_card)
 
 
+def smeared_colours(rng, strips):
+    """Video keeps less of a thin rim's colour than a photo does."""
+    if rng.random() < 0.7:
+        return strips
+    planes = cv2.cvtColor(strips, cv2.COLOR_BGR2YCrCb)
+    planes[..., 1:] = cv2.GaussianBlur(planes[..., 1:], (1, 11), 0, sigmaY=rng.uniform(0.8, 2.5))
+    return cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR)
+
+
 def example(rng, pyramid, card):
     corners_px = np.roll(card.corners_px[:: rng.choice([1, -1])], 2 * rng.integers(2), axis=0)
     lengths = side_lengths(corners_px)
@@ -60,7 +70,11 @@ def example(rng, pyramid, card):
         strips.append(patches.side_strip(pyramid, turned, depth_mm))
         start, end = transform(np.roll(corners_px, -side, axis=0)[:2], np.linalg.inv(card_to_picture(turned)))
         edges_mm.append(depth_mm * np.interp(patches.STRIP_PROBES, (start[0], end[0]), (start[1], end[1])))
-    return as_another_camera(rng, np.hstack(strips)), np.array(edges_mm).T, float(card.sleeved)
+    return (
+        as_another_camera(rng, smeared_colours(rng, np.hstack(strips))),
+        np.array(edges_mm).T,
+        float(card.sleeved),
+    )
 
 
 def main(folder, steps, rate):

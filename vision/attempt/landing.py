@@ -25,7 +25,7 @@ from vision.table.scene import straightened_guesses
 
 MIN_PATCH_CARDS = 0.12  # a dark Devil on a dark mat changes little but its print
 MAX_PATCHES, LONGEST_PATCH_MM = 3, 150.0
-KNOCK_REACH = 1.35  # of a creature's size
+KNOCKED_SPREAD = 1.35  # of a creature's size, within which a knock may change the picture
 HOP_REACH = 90, 40  # in millimetres and degrees
 CHANGED_SHARE = 0.15  # of a guess, for it to be worth fitting
 NEW_CARD_LIKELIHOOD = 0.001  # a sleeve's plain back has little of a card's looks, but it has a card's size
@@ -58,10 +58,8 @@ def find_devil(
         if (mask & faint_change).sum() < RENEWED_SHARE * mask.sum():
             return False
         # A lamp's hard shadow makes any two things that lie in it look alike.
-        on_bare_table = (mask & solid_change).sum() >= RENEWED_SHARE * mask.sum() and _was_bare(
-            stage, inside_mm
-        )
-        return on_bare_table or _is_new(card, pyramid, lane, before)
+        recoloured = (mask & solid_change).sum() >= RENEWED_SHARE * mask.sum()
+        return (recoloured and _was_bare(stage, inside_mm)) or _is_new(card, pyramid, lane, before)
 
     for found in _searches(stage, now, patches, stage.new_in(after, before)):
         fresh = list(filter(is_fresh, _lying(pyramid, lane, found)))
@@ -96,7 +94,7 @@ def _guesses_mm(
 ) -> list[Millimetres]:
     guesses = []
     creatures = np.bitwise_or.reduce(
-        [stage.mask_of(scaled(each, KNOCK_REACH)) for each in stage.setup.row_mm]
+        [stage.mask_of(scaled(each, KNOCKED_SPREAD)) for each in stage.setup.row_mm]
     )
     for patch in patches[:MAX_PATCHES]:
         middle_mm, size_mm, _ = cv2.minAreaRect(stage.places_mm[patch > 0].astype(np.float32))

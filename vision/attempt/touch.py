@@ -15,9 +15,9 @@ TIP_AT_CARD_MM = 38.0  # a fingertip lies below the card, and a slanted camera m
 FINGER_RADIUS_MM, PALM_RADIUS_MM = 15.0, 24.0
 STUB_LENGTH_MM, TOOL_LENGTH_MM = 12.0, 28.0  # beyond the fingers; a stub is too little to accuse anyone
 NO_FINGER_MM = 64.0  # as long a thing of the hand's own colour is still no finger
+SLIM_MM, SLIM_LENGTH_MM = 10.0, 40.0  # nor is one as slim as this, for so long
 TOOL_WIDTH_MM = 40.0
 OWN_TINT_TONES, OWN_LIGHT_TONES = 11, 15  # between a finger and its own palm
-SLIM_MM, SLIM_LENGTH_MM = 10.0, 40.0  # nor is one as slim as this, for so long
 BLUR_SHARES = np.linspace(1, 0, 9) ** 2  # of the hand; most are small, as a little light tints a dark place
 SHARP_TONES = 7  # between a thing and what lies round it
 
@@ -46,11 +46,10 @@ def touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fli
     inside = shown(zone.picture, hand.landmarks_px)
     gap_mm = zone.from_devil_mm[points[inside, 1], points[inside, 0]].min(initial=np.inf)
     tool_mm = _tool_length_mm(zone, opened(thin & ~body, 3), body, own, gap_mm)
-    if tool_mm >= TOOL_LENGTH_MM and gap_mm > 0:
+    if tool_mm >= TOOL_LENGTH_MM and gap_mm > 0:  # a finger on the card may have made the flick itself
         return Flick.TOOL
-    if tool_mm >= STUB_LENGTH_MM or gap_mm > TIP_AT_CARD_MM * (1.5 if launched else 1) * min(
-        1.0, zone.lane_share / 0.85
-    ):
+    reach_mm = TIP_AT_CARD_MM * (1.5 if launched else 1) * min(1.0, zone.lane_share / 0.85)
+    if tool_mm >= STUB_LENGTH_MM or gap_mm > reach_mm:
         return Flick.UNKNOWN
     return Flick.GLOVE if _is_dyed(np.median(zone.picture[flesh], axis=0)) else Flick.HAND
 

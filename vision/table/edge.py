@@ -20,7 +20,7 @@ SLOPES = np.tan(np.radians(np.arange(-16, 16.1, 0.4)))
 BENDS_PER_MM = np.array([0, *(0.5 / np.array([1100, 850, 700, 600, 520, 460, 400]))])  # half the curvature
 ROUND_HANDICAP = 0.04  # a curve can thread more chance marks than a line
 PLAIN_STEP = 2.5  # grey levels a millimetre that an edge shows even on a quiet table
-BAND_MM = 13
+BAND_MM = 13  # on each side of a course, over which its colours are compared
 WELL_LIT_LEVEL = 110
 MIN_SUPPORT = 0.42
 EITHER_SIDE_MM = np.arange(4.0, 20.0, 2.0)
@@ -28,6 +28,7 @@ PARTING_RATIO, PARTING_TINT = 0.1, 0.06  # logarithms: of brightness, and of one
 MIN_PARTED_SHARE = 0.5
 RIVAL_SUPPORT = 0.75  # of the best course's
 USUAL_SLOPE, USUAL_OFFSET_MM = 0.07, 20.0  # how far from square, and from half over, players lay Devil
+BEST_ODDS = 40  # that the plainest course, in the usual place, is a true border
 SIGMA_FLOOR_RAD = 0.001  # no table's edge is straighter
 START_SIGMA_MM = 3.0  # where on a round edge the lane starts
 
@@ -54,9 +55,8 @@ def find_edge(scene: Scene, lane: Lane) -> Edge | None:
     view, seen = _view(scene, lane)
     steps = np.linalg.norm(np.gradient(cv2.GaussianBlur(view, (1, 5), 0, sigmaY=0.9), axis=0), axis=2)
     bands = cv2.blur(view, (1, BAND_MM))
-    contrasts = np.linalg.norm(
-        np.roll(bands, BAND_MM // 2 + 1, 0) - np.roll(bands, -(BAND_MM // 2 + 1), 0), axis=2
-    )
+    behind, ahead = (np.roll(bands, way * (BAND_MM // 2 + 1), axis=0) for way in (1, -1))
+    contrasts = np.linalg.norm(behind - ahead, axis=2)
     light = min(1.0, (float(scene.picture[::16, ::16].mean()) + 10) / WELL_LIT_LEVEL)
     # Grain and tile joints are as sharp as an edge, but only an edge has another colour beyond it.
     marks = np.sqrt(_marks(steps, seen, PLAIN_STEP * light) * _marks(contrasts, seen, 2 * PLAIN_STEP * light))
@@ -113,7 +113,8 @@ def _likeliest(parted_shares: dict[Edge, float]) -> Edge | None:
     edges = list(parted_shares)
     slopes, offsets_mm, supports = np.array([(e.slope, e.offset_mm, e.support) for e in edges]).T
     usual = np.exp(-((slopes / USUAL_SLOPE) ** 2 + (offsets_mm / USUAL_OFFSET_MM) ** 2) / 2)
-    odds = 40 * usual * (supports / supports.max()) ** 8 * (np.array([*parted_shares.values()]) + 0.01) ** 4
+    plainness = (supports / supports.max()) ** 2 * (np.array([*parted_shares.values()]) + 0.01)
+    odds = BEST_ODDS * usual * plainness**4
     is_border = odds / (1 + odds)
     chances = is_border * np.cumprod(np.r_[1, 1 - is_border[:-1]])
     best = edges[int(chances.argmax())]

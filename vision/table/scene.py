@@ -22,8 +22,8 @@ SEED_LIKELIHOOD = 0.5
 # A shape that has exactly a card's size on the known plane needs less of a card's looks.
 FITTING_LIKELIHOOD = 0.08
 FREE_OVERLAP, EXACT_MM, SURE_COVER, CRISP_MM = 0.08, 3.5, 0.55, 1.25
-UNVOUCHED = 3.0
-STANDING_OUT = 0.15  # a logarithm
+UNVOUCHED_SIGMAS = 3.0
+STANDING_OUT = 0.15  # the logarithm of a ratio of colours; shade across a table does less
 PLAIN_SHARE = 0.04
 SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
 STRAIGHT_REACH_MM = 415.0
@@ -71,7 +71,9 @@ class Scene:
                 card = scene._by_edges_alone(guess)
                 if card and scene.is_covered(card):
                     # Nothing but those edges vouches for it, and a vague one may be a line in its print.
-                    scene = scene._with([replace(card, side_sigmas_mm=UNVOUCHED * card.side_sigmas_mm)])
+                    scene = scene._with(
+                        [replace(card, side_sigmas_mm=UNVOUCHED_SIGMAS * card.side_sigmas_mm)]
+                    )
         return scene
 
     def may_hold_card(self, guess_px: Pixels) -> bool:
@@ -91,6 +93,7 @@ class Scene:
         return all(overlap(guess_px, card.corners_px) < FREE_OVERLAP for card in self.cards)
 
     def is_covered(self, card: Card) -> bool:
+        """Whether the card map has something card-like all over it."""
         inside_px = np.array([scaled(card.corners_px, share) for share in (0.3, 0.7)])
         return bool(self.card_map.cover_at(inside_px).mean() > SURE_COVER)
 

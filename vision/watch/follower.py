@@ -29,7 +29,7 @@ AVERAGED_FRAMES = 3
 BEATS_TO_SETTLE, LONGEST_SETTLE_S = 1.6, 0.7
 STIRRING_SHARE = 0.04  # of a patch
 ARM_SHARE = 0.5
-SOME_OF_A_CARD = 0.3
+LANDED_CARDS = 0.3, 2.0  # the area that Devil changes: less on a like table, more with its shadow
 
 
 class Follower:
@@ -126,7 +126,7 @@ class Follower:
         if ended and self.stage.stirs(still[-1], still[0]):
             return Doubt.REST_UNSEEN
         sizes = (self.stage.cards_in(patch) for patch in new_patches(self.stage, change & ~arm))
-        return Doubt.REST_UNCLEAR if any(SOME_OF_A_CARD < size < 2 for size in sizes) else None
+        return Doubt.REST_UNCLEAR if any(LANDED_CARDS[0] < size < LANDED_CARDS[1] for size in sizes) else None
 
     def _restage(self, before: View) -> Doubt | None:
         """Read the set-up again, just before the launch. Returns the doubt that is left."""
