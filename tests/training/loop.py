@@ -9,6 +9,7 @@ import torch
 from torch import nn
 
 from fixtures.generator.camera import through_jpeg
+from tests.training.shipped import load_shipped
 from vision import networks
 
 NETWORKS = Path(networks.__file__).parent
@@ -49,13 +50,15 @@ def tensor(pictures):
 
 
 def train(name, model, batch_loss, example, folder, steps, rate):
-    """Train for `steps` calls of `batch_loss`, going on from the folder's checkpoint if there is one."""
+    """Train for `steps` calls of `batch_loss`, going on from the folder's checkpoint or the shipped network."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     checkpoint = Path(folder, f"{name}.pt")
     if checkpoint.exists():
         model.load_state_dict(torch.load(checkpoint))
+    elif (shipped := NETWORKS / f"{name}.onnx").exists():
+        load_shipped(model, shipped, batch_loss)
     model.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), rate, weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.08)

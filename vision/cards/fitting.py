@@ -7,6 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from calibration.fit import shapes
 from calibration.plane import transform
 from vision import networks
 from vision.cards import patches
@@ -15,13 +16,14 @@ from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
 Flatten = Callable[[Pixels], Pixels]
-"""Takes the perspective out of pixels, so that a card's long side can be told from its short one."""
+"""Pixels to millimetres on the table, so that a card's long side can be told from its short one."""
 
 ROUNDS = ((0.0, 0.88), (0.001, 0.8), (0.1, 0.75))  # likelihood to go on, and the overlap that makes twins
 FITTING_CAN_GAIN = 0.02  # an outline with less than this share of the likelihood needed is not worth fitting
 EVEN_SIGMA_MM, CRISP_WEIGHT = 0.75, 3.0  # edges this vague say nothing either way
 SURE = 0.9
 TORN_SIGMA_MM, OUTSIDE_SHARE = 0.8, 0.025
+FLAW_WEIGHT = 0.5
 MIN_SIDE_PX = 8
 DEPTHS_MM = np.array([89.0, 64.0, 89.0, 64.0])  # between bare and sleeved, behind each side
 PEAK_ROWS = 2
@@ -70,11 +72,17 @@ def fit_by_edges(
         starts_px.append(transform(wider, card_to_picture(corners_px)))
     fitted = (fit_edges(pyramid, start_px, likelihood) for start_px in starts_px)
     usable = [card for card in fitted if is_usable(card.corners_px)]
-    best = min(usable, key=lambda card: float(card.side_sigmas_mm.sum()), default=None)
+    best = min(usable, key=lambda card: _unsoundness_mm(card, flatten), default=None)
     doubts_mm = (
         torn * first.side_sigmas_mm / 2
     )  # a choice between two edges is never as sure as it then looks
     return best and replace(best, side_sigmas_mm=np.maximum(best.side_sigmas_mm, doubts_mm))
+
+
+def _unsoundness_mm(card: Card, flatten: Flatten | None) -> float:
+    """A side that runs from the border to the frame can look crisp, but it leaves the card out of square."""
+    flaw_mm = np.abs(shapes(flatten(card.corners_px))[1]).max() if flatten else 0.0
+    return float(card.side_sigmas_mm.sum() + FLAW_WEIGHT * flaw_mm)
 
 
 def _rules_out(card: Card, likelihood: float, corners_px: Pixels) -> bool:

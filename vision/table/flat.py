@@ -15,6 +15,7 @@ CARD_SIZE_MM = np.array([64.5, 89.5])  # between bare and sleeved
 MISREAD_MM = (4.5, 12.0)  # of size: less may be the sleeve's or the plane's, and more is no border
 SQUARE_MM = 4.5  # the most taper or skew that one misread side leaves
 UNSEEN_SIDE_SIGMA_MM = 1.2
+OUTSHONE_SIGMAS = 5.0
 
 
 def card_at(middle_mm: Millimetres, lengthways: Millimetres) -> Millimetres:
@@ -56,10 +57,13 @@ def mended(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
     best = min(whole, key=lambda refit: float(refit.side_sigmas_mm.sum()), default=None)
     if best is None and missing_mm.min() < 0:
         return card
+    if best and is_usable((settled := fit_edges(pyramid, best.corners_px, card.likelihood)).corners_px):
+        best = min([best, *flat_cards(plane, [settled])], key=lambda refit: float(refit.side_sigmas_mm.sum()))
     best = best or replace(grown(0.5 if missing_mm.all() else vaguer), sleeved=0.5)
-    # Having been read in two places, a side is sure in neither.
+    # Having been read in two places, a side is sure in neither, unless the first reading saw next to nothing.
+    outshone = card.side_sigmas_mm > OUTSHONE_SIGMAS * best.side_sigmas_mm
     moves_mm = np.linalg.norm(_side_middles(plane.to_mm(best.corners_px) - corners_mm), axis=1)
-    doubts_mm = np.minimum(moves_mm / 3, UNSEEN_SIDE_SIGMA_MM)
+    doubts_mm = np.minimum(moves_mm / 3, UNSEEN_SIDE_SIGMA_MM) * ~outshone
     return replace(best, side_sigmas_mm=np.maximum(best.side_sigmas_mm, doubts_mm))
 
 
