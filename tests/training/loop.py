@@ -50,7 +50,7 @@ def tensor(pictures):
 
 
 def train(name, model, batch_loss, example, folder, steps, rate):
-    """Train for `steps` calls of `batch_loss`, going on from the folder's checkpoint or the shipped network."""
+    """Train for `steps` calls of `batch_loss`, from the folder's checkpoint or the shipped network."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)

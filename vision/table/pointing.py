@@ -9,7 +9,7 @@ from vision.cards.card import Card, scaled
 from vision.cards.fitting import fit_cards
 from vision.cards.patches import Pyramid
 from vision.pictures import Millimetres, Pixels
-from vision.table.edge import find_edge
+from vision.table.edge import Edge, find_edge
 from vision.table.flat import CARD_SIZE_MM, card_at, flat_cards, long_axis
 from vision.table.lane import Lane
 from vision.table.resting import Resting
@@ -21,6 +21,7 @@ TAPPED_LIKELIHOOD = 0.005  # the player has said that it is a card, and it may s
 THUMB_SLACK = 1.2  # a tap may miss a card by a little
 ROW_TO_EDGE_MM = 80.0  # from the first creature's middle
 SIDE_BY_SIDE_DEG = 25.0
+MAX_OVERHANG_MM = 20.0  # of Devil's middle, allowing for a mat's edge taken for the table's
 
 
 class UnclearError(Exception):
@@ -91,11 +92,18 @@ def read_photo(scene: Scene, devil_px: Pixels, last_px: Pixels | None) -> tuple[
         raise UnclearError("no row of creatures shows in the photo")
     devil_mm = scene.corners_mm(devil).mean(axis=0)
     lanes = [found for run in runs for found in _lanes(scene, run, last)]
-    with_edge = [(lane, count) for lane, count, has_edge in lanes if has_edge]
+
+    def merit(lane: Lane, count: int, edge: Edge) -> float:
+        return float(count + edge.support - abs(lane.to_mm(devil.corners_px)[:, 0].mean()) / 100)
+
+    # Devil is at rest, so a line that would leave it in the air is not the table's edge.
+    with_edge = [
+        (lane, count, edge)
+        for lane, count, edge in lanes
+        if edge and (devil_mm - lane.origin_mm) @ lane.forward > -MAX_OVERHANG_MM
+    ]
     if with_edge:
-        lane = max(
-            with_edge, key=lambda pair: pair[1] - abs(pair[0].to_mm(devil.corners_px)[:, 0].mean()) / 100
-        )[0]
+        lane = max(with_edge, key=lambda found: merit(*found))[0]
     elif last is None:
         raise UnclearError("the table's edge does not show, so tap the last creature too")
     else:  # a lone creature points at Devil; a longer row points the way by itself
@@ -135,8 +143,8 @@ def _side_by_side(first_mm: Millimetres, second_mm: Millimetres) -> bool:
     )
 
 
-def _lanes(scene: Scene, run: list[Card], last: Card | None) -> list[tuple[Lane, int, bool]]:
-    """A lane from each end of the run, with the run's length and whether the table's edge lies behind it."""
+def _lanes(scene: Scene, run: list[Card], last: Card | None) -> list[tuple[Lane, int, Edge | None]]:
+    """A lane from each end of the run, with the run's length and any table's edge behind it."""
     axes = np.array([long_axis(scene.corners_mm(card)) for card in run])
     axis = (axes * np.sign(axes @ axes[0])[:, None]).sum(axis=0)
     lanes = []
@@ -148,5 +156,5 @@ def _lanes(scene: Scene, run: list[Card], last: Card | None) -> list[tuple[Lane,
         origin_mm = scene.corners_mm(first).mean(axis=0) - ROW_TO_EDGE_MM * forward
         lane = Lane(scene.plane, origin_mm, forward, UNSEEN_EDGE_SIGMA_RAD)
         edge = find_edge(scene, lane)
-        lanes.append((squared(lane, edge), len(run), edge is not None))
+        lanes.append((squared(lane, edge), len(run), edge))
     return lanes
