@@ -4,13 +4,14 @@ import numpy as np
 
 from vision.cards.card import Card, area, shared_area
 from vision.cards.fitting import fit_cards
-from vision.cards.patches import Pyramid
+from vision.cards.patches import Pyramid, is_plain
 from vision.cards.proposals import map_cards
 from vision.pictures import Picture, Pixels
 
 # From one card that fills the picture to a whole table of them.
 SEARCH_LONG_SIDES_PX = (112, 176, 272, 416, 640, 960)
 HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.65, 0.95
+LONE_LIKELIHOOD = 0.4  # with no sure card in view, as when one is held up into the glare
 MAX_HINTS = 12
 SAME_SIZE = 1.4  # in area: perspective, and a sleeve
 SIZE_DRIFT = 0.2  # of the logarithm of area, for each card's width between two cards
@@ -22,18 +23,27 @@ def find_cards(picture: Picture) -> list[Card]:
     shrinks = [side_px / long_side_px for side_px in SEARCH_LONG_SIDES_PX if side_px <= 1.5 * long_side_px]
     guesses = [guess for shrink in shrinks for guess in map_cards(picture, shrink).outlines_px()]
     pyramid = Pyramid(picture)
-    found = [card for card in fit_cards(pyramid, guesses, HINT_LIKELIHOOD) if is_in_picture(card, picture)]
+    found = _candidates(pyramid, guesses)
     sure = uncovered([card for card in found if card.likelihood >= SURE_LIKELIHOOD])
     if not sure:
-        return uncovered([card for card in found if card.likelihood >= MIN_LIKELIHOOD])
+        return uncovered([card for card in found if card.likelihood >= LONE_LIKELIHOOD])
     # Cards in one picture are of about one size, so the sure ones show what the rest must be like.
     largest = [
         card for card in sure if area(card.corners_px) > np.median([area(c.corners_px) for c in sure]) / 2
     ]
     hints = [card for card in uncovered(found) if card not in largest][:MAX_HINTS]
     closer = [guess for hint in hints for guess in _copies_near(hint, _nearest(largest, hint))]
-    found += [card for card in fit_cards(pyramid, closer, HINT_LIKELIHOOD) if is_in_picture(card, picture)]
+    found += _candidates(pyramid, closer)
     return uncovered([card for card in found if _holds_beside(card, _nearest(largest, card), len(largest))])
+
+
+def _candidates(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[Card]:
+    return [
+        card
+        for card in fit_cards(pyramid, guesses_px, HINT_LIKELIHOOD)
+        if is_in_picture(card, pyramid.picture)
+        and (card.likelihood >= SURE_LIKELIHOOD or not is_plain(pyramid, card.corners_px))
+    ]
 
 
 def _nearest(cards: list[Card], to: Card) -> Card:

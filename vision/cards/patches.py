@@ -12,6 +12,7 @@ SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
 
 PATCH_PX = 64
 PATCH_BORDER = 0.22  # of the card, on each side
+PLAIN_SHARE = 0.04  # of its brightness, by which a plain face varies
 
 STRIP_SHAPE = (48, 32)  # rows across a side, columns along it
 STRIP_MM_PER_ROW = 0.4
@@ -77,3 +78,9 @@ def side_strip(pyramid: Pyramid, corners_px: Pixels, depth_mm: float) -> Picture
     size_px = (columns * STRIP_OVERSAMPLING, rows)
     strip = pyramid.sample(card_to_picture(corners_px) @ to_card, size_px, px_per_sample)
     return cv2.resize(strip, (columns, rows), interpolation=cv2.INTER_AREA)
+
+
+def is_plain(pyramid: Pyramid, corners_px: Pixels) -> bool:
+    """Without a print, it may be a sleeve's back, or just a deck box or a zone that is marked on the mat."""
+    inside = whole_patch(pyramid, corners_px)[16:-16, 16:-16].astype(float)
+    return bool(np.abs(inside - np.median(inside, axis=(0, 1))).mean() < PLAIN_SHARE * (inside.mean() + 30))

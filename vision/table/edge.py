@@ -62,10 +62,10 @@ def find_edge(scene: Scene, lane: Lane) -> Edge | None:
     marks = np.sqrt(_marks(steps, seen, PLAIN_STEP * light) * _marks(contrasts, seen, 2 * PLAIN_STEP * light))
     marks = cv2.dilate(marks, np.ones((2, 1), np.uint8))
     traced = (_traced(steps, seen, guess) for guess in _best_courses(_support(marks, seen)))
-    edges = _distinct([_rescored(edge, marks, seen) for edge in traced if edge])
+    edges = (_rescored(edge, marks, seen) for edge in traced if edge)
     partings = {edge: _parted_shares(view, seen, edge.course_mm) for edge in edges}
-    borders = {edge: min(shares) for edge, shares in partings.items() if np.mean(shares) >= MIN_PARTED_SHARE}
-    return _likeliest(borders)
+    borders = _distinct([edge for edge, shares in partings.items() if np.mean(shares) >= MIN_PARTED_SHARE])
+    return _likeliest({edge: min(partings[edge]) for edge in borders})
 
 
 def _marks(strengths: Picture, seen: Picture, plain: float) -> Picture:
@@ -98,7 +98,8 @@ def _distinct(edges: list[Edge]) -> list[Edge]:
     """Outermost first, and without those that run along a better one for a while and borrow its marks."""
     kept: list[Edge] = []
     for edge in sorted(edges, key=lambda edge: -edge.support):
-        if all((np.abs(edge.course_mm - better.course_mm) < 2).sum() < 4 for better in kept):
+        together = (np.abs(edge.course_mm - better.course_mm) < 2 for better in kept)
+        if all(np.where(np.abs(ACROSS_MM) <= NEAR_MM, 1, 0.5) @ each < 4 for each in together):
             kept.append(edge)
     return sorted(kept, key=lambda edge: edge.offset_mm)
 

@@ -21,10 +21,8 @@ BARE_SIZE_SIGMA_MM, SLEEVE_SIZE_SIGMA_MM = 0.35, 0.5  # with the plane's own err
 SLEEVE_RIM_MM = 1.5
 # That a card which looks bare is in a sleeve that does not show: among bare cards, and among sleeved ones.
 HIDDEN_SLEEVE_CHANCES = (0.012, 0.3)
-TRACE_OF_SLEEVE, PLAINLY_BARE_SHARE = (
-    0.01,
-    0.3,
-)  # without even that likelihood, this share of the chance is left
+# A card without even this likelihood of a sleeve keeps only a share of that chance.
+TRACE_OF_SLEEVE, PLAINLY_BARE_SHARE = 0.01, 0.3
 UNSEEN_RIM_MM = 0.08  # on average: what an outline misses always lies outside it
 FLAW_SHARE = 0.3  # of an outline's departure from a rectangle, that may lie in any one corner
 
@@ -101,10 +99,9 @@ class Resting:
     def _hidden_sleeve_chance(self, card: Card) -> float:
         company = [other for other in (*self.row, *self.others, self.devil) if other and other is not card]
         sleeved_share = np.mean([other.sleeved for other in company]) if company else 0.5
-        chance = float(np.interp(sleeved_share**2, (0, 1), HIDDEN_SLEEVE_CHANCES))
-        return max(
-            chance * np.clip(card.sleeved / TRACE_OF_SLEEVE, PLAINLY_BARE_SHARE, 1), HIDDEN_SLEEVE_CHANCES[0]
-        )
+        chance = np.interp(sleeved_share**2, (0, 1), HIDDEN_SLEEVE_CHANCES)
+        trace = np.clip(card.sleeved / TRACE_OF_SLEEVE, PLAINLY_BARE_SHARE, 1)
+        return float(max(chance * trace, HIDDEN_SLEEVE_CHANCES[0]))
 
 
 def to_size(corners_mm: Millimetres, card: Card, plane: Plane) -> tuple[Millimetres, Millimetres]:

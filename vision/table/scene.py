@@ -10,7 +10,7 @@ from calibration.plane import Plane, transform
 from vision.cards.card import Card, overlap, scaled
 from vision.cards.finder import is_in_picture, uncovered
 from vision.cards.fitting import SURE, fit_by_edges, fit_cards, fit_edges
-from vision.cards.patches import Pyramid, side_lengths, whole_patch
+from vision.cards.patches import Pyramid, is_plain, side_lengths, whole_patch
 from vision.cards.proposals import CardMap, map_cards
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.flat import CARD_SIZE_MM, flat_cards, mended
@@ -24,7 +24,6 @@ FITTING_LIKELIHOOD = 0.08
 FREE_OVERLAP, EXACT_MM, SURE_COVER, CRISP_MM = 0.08, 3.5, 0.55, 1.25
 UNVOUCHED_SIGMAS = 3.0
 STANDING_OUT = 0.15  # the logarithm of a ratio of colours; shade across a table does less
-PLAIN_SHARE = 0.04
 SLANTED_DEG = 48  # from here on, far cards are too thin to find without straightening the picture
 STRAIGHT_REACH_MM = 415.0
 
@@ -47,11 +46,7 @@ class Scene:
         return shown(self.picture, self.plane.to_px(points_mm))
 
     def is_plain(self, card: Card) -> bool:
-        """Without a print, it may be a sleeve's back, or just a zone that is marked on the mat."""
-        inside = whole_patch(self.pyramid, card.corners_px)[16:-16, 16:-16].astype(float)
-        return bool(
-            np.abs(inside - np.median(inside, axis=(0, 1))).mean() < PLAIN_SHARE * (inside.mean() + 30)
-        )
+        return is_plain(self.pyramid, card.corners_px)
 
     def with_cards_near(
         self, guesses_px: list[Pixels], min_likelihood: float = FITTING_LIKELIHOOD
