@@ -15,9 +15,11 @@ from vision.pictures import Millimetres, Picture
 LOOSE_CARDS = 0.2  # a tumbling card, seen nearly edge on
 ARM_CARDS = 6.0  # more than a blurred card and its shadow
 REACHING_IN_CARDS = 2.5  # as much, from the picture's border, is someone's hand
+HAND_CARDS = 1.5  # more than Devil itself can change once it is nearly at rest
 FAST_S = 0.17  # no hand gets a card and itself out of the way this soon, from a standstill
 FLOWN_MM, FLOWN_MOMENTS = 80.0, 3
-TOUCH_SHARE = 0.1
+TOUCH_SHARE, FINGER_SHARE = 0.1, 0.04
+BEHIND_MM = -60.0  # what moves off the table, this far back, is a part of the player
 BARE_SHARE = 0.6  # Devil's shadow may still lie on the rest
 STILL_LIKENESS = 0.96
 
@@ -30,12 +32,12 @@ class Moment:
     shot: bool  # Devil's place is bare, with no hand over it, and something is moving away from it
 
 
-def arms(stage: Stage, change: Picture) -> Picture:
+def arms(stage: Stage, change: Picture, max_loose_cards: float = ARM_CARDS) -> Picture:
     """The part of a change that is too large for a card, or reaches in from the flick or the border."""
     count, labels = pieces(closed(change, 3))
     inside = labels > 0
     cards = np.bincount(labels[inside], stage.cards_per_px[inside], count)
-    is_arm = cards > ARM_CARDS
+    is_arm = cards > max_loose_cards
     is_arm[labels[inside & (stage.flick_zone > 0)]] = True
     at_border = np.concatenate([labels[1], labels[-2], labels[:, 1], labels[:, -2]])
     is_arm[at_border] |= cards[at_border] > REACHING_IN_CARDS
@@ -68,11 +70,12 @@ def shot_away(moments: Sequence[Moment], launch_s: float) -> bool:
 def drifted_away(moments: Sequence[Moment]) -> bool:
     """Something loose went steadily away, at any speed: slow motion stretches time."""
     run_mm: list[Millimetres] = []
-    for moment in moments:
-        place_mm = moment.loose_mm
-        if place_mm is not None and run_mm and np.linalg.norm(place_mm - run_mm[-1]) < 2 * FLOWN_MM:
+    for place_mm in (moment.loose_mm for moment in moments):
+        if place_mm is None or place_mm[1] < BEHIND_MM:
+            continue
+        if run_mm and np.linalg.norm(place_mm - run_mm[-1]) < 2 * FLOWN_MM:
             run_mm.append(place_mm)
-        elif place_mm is not None and np.linalg.norm(place_mm) < 3 * FLOWN_MM:
+        elif np.linalg.norm(place_mm) < 3 * FLOWN_MM:
             run_mm = [place_mm]
         if len(run_mm) >= FLOWN_MOMENTS and np.linalg.norm(run_mm[-1]) - np.linalg.norm(run_mm[0]) > FLOWN_MM:
             return True
@@ -93,10 +96,15 @@ def arrival(stage: Stage, moments: Sequence[Moment], rest_mm: Millimetres) -> Ar
     seen, still = (int(np.argmax(alike > level)) for level in (SAME_PRINT, STILL_LIKENESS))
     place = stage.mask_of(rest_mm)
     around = stage.mask_of(scaled(rest_mm, 1.5)) & ~place & ~stage.vacated
+    # An arm of the floor's colour leaves its hand attached to nothing, but a hand goes away again.
+    passing = arms(stage, changed(moments[seen].view.minus(moments[-1].view)), HAND_CARDS)
     return Arrival(
         moments[seen].view.time_s,
         moments[still].view.time_s,
-        touched=bool((moments[seen].arm & around).sum() > TOUCH_SHARE * around.sum()),
+        touched=bool(
+            (moments[seen].arm & around).sum() > TOUCH_SHARE * around.sum()
+            or (passing & around).sum() > FINGER_SHARE * around.sum()
+        ),
         uncovered=bool((moments[max(seen - 1, 0)].arm & place).sum() > 3 * TOUCH_SHARE * place.sum()),
     )
 

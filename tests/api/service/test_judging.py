@@ -74,6 +74,18 @@ def test_a_misleading_picture_gets_the_right_call_or_none(seed, number, kind, ou
     assert abs(verdict.margin_mm - truth["margin_mm"]) < 1.5 * verdict.uncertainty_mm
 
 
+CARRIES = {
+    "an arm of the floor's colour": (3600, 96),
+    "one finger, on a busy mat": (3700, 52),
+    "an arm that moves off the table": (3700, 27),
+}
+
+
+@pytest.mark.parametrize(("seed", "number"), CARRIES.values(), ids=CARRIES)
+def test_a_carried_devil_is_no_attempt(seed, number):
+    assert generated.judge_jump(number, Kind.CARRIED, seed)[1] == []
+
+
 def test_the_colour_of_skin_or_glove_does_not_change_the_call():
     looks = [(SKINS[0], None), (SKINS[-1], None), (SKINS[2], GLOVES[0]), (SKINS[2], GLOVES[1])]
     runs = [generated.judge_jump(0, Kind.CLEAR, seed=500, skin=skin, glove=glove) for skin, glove in looks]
