@@ -1,4 +1,4 @@
-"""Judging the generator's scenes. Training and tuning used only seeds below 4000."""
+"""Judging the generator's scenes. Training and tuning used only seeds below 5000."""
 
 from functools import cache
 
@@ -15,7 +15,7 @@ from vision.cards.finder import find_cards
 from vision.folds.counter import count_folds
 from vision.table.lane import shown
 
-SEED = 4000
+SEED = 5000
 MATCH_OVERLAP = 0.85
 WHOLE_SHARE = 0.9
 

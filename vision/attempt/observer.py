@@ -11,7 +11,7 @@ from referee.facts import Attempt, Doubt, Flick
 from vision.attempt import course
 from vision.attempt.contact import WindowSearch, find_contact
 from vision.attempt.flight import was_airborne
-from vision.attempt.prints import likeness
+from vision.attempt.prints import SAME_PRINT, likeness
 from vision.attempt.rest import Rest, find_rest
 from vision.attempt.stage import Stage, View
 from vision.cards.fitting import fit_edges
@@ -104,6 +104,9 @@ class Observer:
     def lies_still(self, rest: Rest, still: Sequence[View]) -> bool:
         """At full size, because slow motion can make a skid too slow for a glance to see."""
         assert rest.devil_mm is not None
+        # Where no card lay yet, the edge fit would only hand its guess back.
+        if likeness(*(view.print_at(rest.devil_mm) for view in (still[0], still[-1]))) < SAME_PRINT:
+            return False
         middles_mm = []
         for view in (still[0], still[-1]):
             lane = self.stage.lane_in(view)

@@ -15,7 +15,7 @@ from vision.table.lane import Lane
 BARE_CORNER_RADIUS_MM = 3.0
 SLEEVE_CORNER_RADIUS_MM = 0.2
 RADIUS_SIGMA_MM = 0.35  # wear rounds a corner, and cuts differ
-ODD_SLEEVE_SCALE_SIGMA = 0.007  # the plane assumes one sleeve size, and a table may have several
+ODD_SLEEVE_SCALE_SIGMA = 0.015  # the plane assumes one sleeve size, and a table has others, or unseen ones
 PIXEL_SIGMA = 0.25  # of an edge's place: blur, sharpening and compression all move it
 BARE_SIZE_SIGMA_MM, SLEEVE_SIZE_SIGMA_MM = 0.35, 0.5  # with the plane's own error
 SLEEVE_RIM_MM = 1.5

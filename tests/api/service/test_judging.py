@@ -64,6 +64,8 @@ TRAPS = {
     "a plain back in a lamp's shadow": (3000, 100, Kind.CLEAR, "cleared"),
     "a dim print that the bare table resembles": (3000, 143, Kind.SAIL, "cleared"),
     "a hand that was over the table at the launch": (3000, 10, Kind.HAND_OVER, "cleared"),
+    "a bump while Devil is in the air": (4000, 88, Kind.BUMPED, "cleared"),
+    "grain that crosses the table's edge": (3600, 180, Kind.CLEAR, "cleared"),
 }
 
 
