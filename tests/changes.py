@@ -9,7 +9,7 @@ import numpy as np
 
 from tests.grading import timed_pictures
 from tests.media import encode
-from vision.watch.survey import survey
+from vision.games.jump.survey import survey
 
 
 @dataclass

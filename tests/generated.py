@@ -10,9 +10,9 @@ from fixtures.generator.jumps import write_script
 from fixtures.generator.stills import card_still, random_camera
 from fixtures.generator.stock import Stock
 from tests.grading import judge_pictures
-from vision.cards.card import area, overlap, shared_area
-from vision.cards.finder import find_cards
-from vision.folds.counter import count_folds
+from vision.detect.cards.card import area, overlap, shared_area
+from vision.detect.cards.finder import find_cards
+from vision.games.folds.counter import count_folds
 from vision.table.lane import shown
 
 SEED = 5000

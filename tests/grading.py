@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import median
 
 from api.service.judging import TableJudge
-from vision.hands.finder import HandFinder
-from vision.sources.frame import Frame
-from vision.sources.recording import Recording
+from vision.detect.hands.finder import HandFinder
+from vision.video.frame import Frame
+from vision.video.recording import Recording
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 LAUNCH_TOLERANCE_S = 0.5

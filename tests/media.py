@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from av.stream import Disposition
 
-from vision.sources.recording import Recording
+from vision.video.recording import Recording
 
 CLIPS = Path(__file__).parents[1] / "fixtures" / "clips"
 TICK_S = Fraction(1, 12_000)

@@ -15,8 +15,8 @@ from api.service.pipeline import Pipeline
 from referee.facts import Attempt, Doubt, Flick, Layout, Outline
 from referee.refusal import Refusal
 from referee.verdict import Verdict, decide
-from vision.sources.recording import Recording
-from vision.video_writer import write_h264
+from vision.video.recording import Recording
+from vision.video.writer import write_h264
 
 SIZE_PX = (320, 180)
 FELT_BGR = (70, 110, 40)

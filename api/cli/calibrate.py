@@ -69,9 +69,9 @@ def _shortcomings(found: ViewQuality) -> tuple[int, float]:
 
 
 def _pictures(spec: str) -> list[Picture]:
-    from vision.sources.live import is_file, open_live
-    from vision.sources.photo import is_photo, load_photo
-    from vision.sources.recording import Recording
+    from vision.video.live import is_file, open_live
+    from vision.video.photo import is_photo, load_photo
+    from vision.video.recording import Recording
 
     if is_file(spec) and is_photo(spec):
         return [load_photo(spec).picture]

@@ -44,7 +44,7 @@ def _count(
 ) -> Report:
     from api.service.fold_reading import read_folds
     from referee.contortionist import Contortionist, cards_drawn, reckon
-    from vision.sources.photo import load_photo
+    from vision.video.photo import load_photo
 
     photo = load_photo(file)
     reading = read_folds(photo.picture, at_px and _as_shares(at_px, photo.original_size_px), saved)

@@ -18,7 +18,7 @@ from api.store.errors import StoreError
 
 if TYPE_CHECKING:
     from api.service.judged import Judged
-    from vision.hands.finder import HandFinder
+    from vision.detect.hands.finder import HandFinder
 
 
 def judge(
@@ -98,7 +98,7 @@ class JudgeFile:
 
 def fetch_weights_once(models: Path | None) -> None:
     """Otherwise, on first use, every worker would download them."""
-    from vision.hands.weights import WeightsError, load_weights
+    from vision.detect.hands.weights import WeightsError, load_weights
 
     with suppress(WeightsError):  # each file that needed them says so
         load_weights(models, announce=note)
@@ -106,7 +106,7 @@ def fetch_weights_once(models: Path | None) -> None:
 
 @cache
 def _hand_finder(models: Path | None) -> HandFinder:
-    from vision.hands.finder import HandFinder
+    from vision.detect.hands.finder import HandFinder
 
     return HandFinder(models)
 

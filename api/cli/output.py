@@ -9,7 +9,7 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from vision.sources.errors import SourceError
+from vision.video.errors import SourceError
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object for each file, and no more.")]
 DEBUG_VARIABLE = "TABLE_REFEREE_DEBUG"

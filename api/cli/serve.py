@@ -97,8 +97,8 @@ def _programme(camera: str | None) -> Programme | None:
     if camera is not None and camera.lower() == NO_CAMERA:
         return None
 
-    from vision.sources.errors import SourceError
-    from vision.sources.live import first_camera, open_live
+    from vision.video.errors import SourceError
+    from vision.video.live import first_camera, open_live
 
     programme = Programme.of(first_camera() if camera is None else camera)
     if programme.recorded:  # a camera may yet be plugged in, but a bad file will not mend

@@ -48,8 +48,8 @@ class FindCards:
     out: OutFolder | None
 
     def __call__(self, file: str, _: OnProgress) -> Report:
-        from vision.cards.finder import find_cards
-        from vision.sources.photo import load_photo
+        from vision.detect.cards.finder import find_cards
+        from vision.video.photo import load_photo
 
         photo = load_photo(file)
         outlines = [card.corners_px for card in find_cards(photo.picture)]
@@ -69,8 +69,8 @@ class FindHands:
     def __call__(self, file: str, _: OnProgress) -> Report:
         import numpy as np
 
-        from vision.hands.finder import HandFinder
-        from vision.sources.photo import load_photo
+        from vision.detect.hands.finder import HandFinder
+        from vision.video.photo import load_photo
 
         photo = load_photo(file)
         with HandFinder(self.models) as finder:

@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 from api.service.errors import BusyError, ConflictError, NotFoundError, NotReadyError
 from api.store.errors import StoreError
 from referee.refusal import Refusal
-from vision.sources.errors import SourceError
+from vision.video.errors import SourceError
 
 STATUS_OF: dict[type[Exception], int] = {
     ClientDisconnect: 400,

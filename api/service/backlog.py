@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from vision.pictures import Picture
-    from vision.sources.frame import Frame
+    from vision.video.frame import Frame
 
 BUDGET_BYTES = 100 * 1000**2  # a second of 1080p30 that is all movement: longer than a flight
 BEHIND_FROM_FRAMES = 4  # with fewer waiting, nothing will be dropped, so nothing is compared

@@ -15,14 +15,14 @@ class Programme:
 
     @classmethod
     def of(cls, spec: str) -> "Programme":
-        from vision.sources.live import is_file
+        from vision.video.live import is_file
 
         return cls((spec,), recorded=is_file(spec), repeats=not is_file(spec))
 
 
 def camera_key(spec: str) -> str:
     """A webcam goes by its name too, because its number may mean another camera tomorrow."""
-    from vision.sources.live import is_file, list_cameras
+    from vision.video.live import is_file, list_cameras
 
     if is_file(spec):
         return str(Path(spec).resolve())

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Literal
 
 from api.service.backlog import Backlog
 from api.service.cameras import Programme
-from vision.sources.errors import SourceError
+from vision.video.errors import SourceError
 
 if TYPE_CHECKING:
-    from vision.sources.frame import Frame
-    from vision.sources.live_source import LiveSource
+    from vision.video.frame import Frame
+    from vision.video.live_source import LiveSource
 
 CameraState = Literal["starting", "watching", "paused", "camera_lost", "ended"]
 

@@ -1,8 +1,8 @@
 """What the referee sees or waits for, in plain words."""
 
 from referee.wording import counted
-from vision.watch.states import State
-from vision.watch.survey import Flaw, Survey
+from vision.games.jump.states import State
+from vision.games.jump.survey import Flaw, Survey
 
 ADVICE = {
     Flaw.TOO_DARK: "Too dark: turn on a light",

@@ -9,11 +9,11 @@ from api.service.pipeline import Tap
 from calibration.plane import inverse, transform
 from calibration.saved import Calibration
 from referee.wording import counted
-from vision.cards.card import scaled
+from vision.detect.cards.card import scaled
 from vision.drawing import pen
 from vision.drawing.evidence import EVIDENCE_PX
 from vision.drawing.screen import crop_to, revealed
-from vision.folds.counter import Count, Obstacle, count_folds
+from vision.games.folds.counter import Count, Obstacle, count_folds
 from vision.pictures import Picture
 from vision.table.lane import box
 

@@ -13,8 +13,8 @@ from vision.drawing import pen
 from vision.drawing.evidence import Marks, draw_evidence
 from vision.drawing.replay import Film
 from vision.drawing.screen import clear_area_mm, crop_to, screened
-from vision.table.resting import Resting
-from vision.video_writer import write_h264
+from vision.games.jump.resting import Resting
+from vision.video.writer import write_h264
 
 
 @dataclass(frozen=True, eq=False)

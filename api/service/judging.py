@@ -7,18 +7,18 @@ from pathlib import Path
 from api.service import coaching
 from api.service.judged import Judged, fit_to_show, judge
 from calibration.saved import Calibration
-from vision.attempt.contact import WindowSearch
 from vision.drawing import pen
 from vision.drawing.overlay import draw_lane, draw_line, draw_outlines
 from vision.drawing.replay import Film
 from vision.drawing.screen import clear_area_mm, screened
+from vision.games.jump.states import State
+from vision.games.jump.survey import Flaw
+from vision.games.jump.watcher import Sighting, Watcher
 from vision.motion.registration import resizing
 from vision.pictures import Picture
-from vision.sources.frame import Frame
-from vision.sources.recording import MAX_DURATION_S, Recording
-from vision.watch.states import State
-from vision.watch.survey import Flaw
-from vision.watch.watcher import Sighting, Watcher
+from vision.throws.contact import WindowSearch
+from vision.video.frame import Frame
+from vision.video.recording import MAX_DURATION_S, Recording
 
 VIEW_PX = 800
 VIEW_QUALITY = 72

@@ -25,7 +25,7 @@ from api.store.store import Store
 if TYPE_CHECKING:
     from api.service.judged import Judged
     from api.service.judging import TableJudge
-    from vision.hands.finder import HandFinder
+    from vision.detect.hands.finder import HandFinder
 
 STOP_TIMEOUT_S = 3.0
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from api.service.judging import TableJudge
     from calibration.saved import Calibration
     from vision.pictures import Picture
-    from vision.sources.frame import Frame
+    from vision.video.frame import Frame
 
 REDRAW_S = 0.125  # smooth enough to aim a camera by, at a small part of one core
 

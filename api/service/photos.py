@@ -9,8 +9,8 @@ from api.service.pipeline import Tap
 from api.service.stored_scene import unpack_scene
 from referee.facts import Attempt, Doubt
 from referee.refusal import Refusal
+from vision.games.jump.pointing import UnclearError, read_photo, with_last_creature
 from vision.pictures import Picture, Pixels
-from vision.table.pointing import UnclearError, read_photo, with_last_creature
 from vision.table.scene import read_scene
 
 

@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from api.service.judged import Judged
     from api.service.judging import RecordingReport, TableJudge
     from calibration.saved import Calibration
-    from vision.hands.finder import HandFinder
+    from vision.detect.hands.finder import HandFinder
     from vision.pictures import Picture
-    from vision.sources.live_source import LiveSource
+    from vision.video.live_source import LiveSource
 
 Tap = tuple[float, float]
 """(x, y) as fractions of a picture's width and height, from its top left corner."""
@@ -27,12 +27,12 @@ class Pipeline:
     models_dir: Path | None = None
 
     def hand_finder(self) -> HandFinder:
-        from vision.hands.finder import HandFinder
+        from vision.detect.hands.finder import HandFinder
 
         return HandFinder(self.models_dir)
 
     def open_camera(self, spec: str) -> LiveSource:
-        from vision.sources.live import open_live
+        from vision.video.live import open_live
 
         return open_live(spec)
 

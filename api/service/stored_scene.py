@@ -11,10 +11,10 @@ import numpy as np
 from calibration.plane import Plane
 from referee.facts import Attempt, Doubt, Flick
 from referee.refusal import Refusal
-from vision.cards.card import Card
+from vision.detect.cards.card import Card
 from vision.drawing import pen
+from vision.games.jump.resting import Resting
 from vision.table.lane import Lane
-from vision.table.resting import Resting
 
 FORMAT_VERSION = 1
 PICTURE_QUALITY = 94

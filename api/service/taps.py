@@ -94,7 +94,7 @@ class Taps:
 
     def _uploaded(self, upload_id: str) -> Still:
         path = self.photo(upload_id)
-        from vision.sources.photo import load_photo
+        from vision.video.photo import load_photo
 
         return Still(load_photo(path).picture, calibration=None)  # the table's camera never scales a phone's
 

@@ -22,7 +22,7 @@ from api.service.pipeline import Pipeline
 from api.store.errors import StoreError
 from api.store.records import Source, UploadRecord, UploadStatus
 from api.store.store import Store
-from vision.sources.errors import SourceError
+from vision.video.errors import SourceError
 
 if TYPE_CHECKING:
     from api.service.judged import Judged
@@ -45,7 +45,7 @@ Message = float | str | UploadRecord
 
 
 def work(job: Job, send: Callable[[Message], None]) -> UploadRecord:
-    from vision.sources.photo import is_photo
+    from vision.video.photo import is_photo
 
     try:
         with Store(job.data_dir, job.video_budget_bytes) as store:
@@ -60,7 +60,7 @@ def _keep_photo(job: Job, store: Store) -> UploadRecord:
     """Upright, in a format that every browser shows, and without the place where it was taken."""
     from PIL import Image
 
-    from vision.sources.photo import load_photo
+    from vision.video.photo import load_photo
 
     picture, jpeg = load_photo(store.uploads.file(job.upload_id)).picture, io.BytesIO()
     Image.fromarray(picture[..., ::-1]).save(jpeg, "JPEG", quality=PHOTO_QUALITY, subsampling=0)

@@ -7,9 +7,9 @@ import numpy as np
 from api.service.coaching import ADVICE
 from calibration.saved import Calibration
 from referee.margin import SIGMAS_IN_BOUND
+from vision.games.jump.resting import PIXEL_SIGMA
+from vision.games.jump.survey import Flaw, survey
 from vision.pictures import Picture
-from vision.table.resting import PIXEL_SIGMA
-from vision.watch.survey import Flaw, survey
 
 CLOSE_CALL_MM = 10.0  # the error is given for a margin of this size
 GOOD_MM, FAIR_MM = 1.5, 3.0

@@ -16,7 +16,7 @@ import pytest
 from api.service.uploads import UploadLimits
 from tests import scripted
 from tests.serving import ROOT, ProcessServer, ThreadServer, wait_for
-from vision.sources.recording import Recording
+from vision.video.recording import Recording
 
 KILLS = 50
 

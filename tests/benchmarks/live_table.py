@@ -19,7 +19,7 @@ from tests.benchmarks.processes import conclude
 from tests.grading import FIXTURES, labelled_clips, timed_pictures
 from tests.media import encode
 from tests.serving import ProcessServer, ThreadServer, wait_for
-from vision.sources.played_file import PlayedFile
+from vision.video.played_file import PlayedFile
 
 CORE_SHARE, LATENCY_S, PHONES = 0.5, 0.7, 6
 VIEW_EVERY_S = 0.25

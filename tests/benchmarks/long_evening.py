@@ -15,9 +15,9 @@ from api.service.pipeline import Pipeline
 from tests.benchmarks.processes import conclude
 from tests.media import CLIPS
 from tests.serving import ThreadServer
-from vision.sources.frame import Frame
-from vision.sources.live_source import LiveSource
-from vision.sources.recording import Recording
+from vision.video.frame import Frame
+from vision.video.live_source import LiveSource
+from vision.video.recording import Recording
 
 FPS = 30
 JUMP_EVERY_S = 180

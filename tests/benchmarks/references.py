@@ -21,7 +21,7 @@ def stock(path):
     import mediapipe
     from av.video.reformatter import VideoReformatter
 
-    from vision.hands.weights import load_weights
+    from vision.detect.hands.weights import load_weights
 
     cv2.setNumThreads(1)
     vision, converter = mediapipe.tasks.vision, VideoReformatter()

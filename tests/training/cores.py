@@ -14,7 +14,7 @@ from torch.nn import functional
 from calibration.plane import transform
 from tests.training import scenes
 from tests.training.loop import Residual, as_another_camera, conv, tensor, train
-from vision.cards.patches import SQUARE, card_to_picture, side_lengths
+from vision.detect.cards.patches import SQUARE, card_to_picture, side_lengths
 
 CROP_PX, STRIDE, BATCH = 160, 4, 12
 CORE_SHARE = 0.7

@@ -11,8 +11,8 @@ from torch.nn import functional
 from calibration.plane import transform
 from tests.training import scenes
 from tests.training.loop import Residual, as_another_camera, conv, tensor, train
-from vision.cards import patches
-from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
+from vision.detect.cards import patches
+from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 
 CARDS_IN_BATCH = 16
 

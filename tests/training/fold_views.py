@@ -18,10 +18,10 @@ from fixtures.generator.paint import Painter
 from fixtures.generator.stills import table_outline
 from fixtures.generator.tokens import Folding, folded_token, random_folding
 from tests.training.scenes import training_stock
-from vision.cards.card import clockwise
-from vision.cards.patches import SQUARE, Pyramid, side_lengths
-from vision.folds.impressions import BETWEEN, NO_TOKEN
-from vision.folds.views import CARD_MM, MM_PER_PX, cut
+from vision.detect.cards.card import clockwise
+from vision.detect.cards.patches import SQUARE, Pyramid, side_lengths
+from vision.games.folds.impressions import BETWEEN, NO_TOKEN
+from vision.games.folds.views import CARD_MM, MM_PER_PX, cut
 
 SIDE_PX = 120  # more than a view, so that training can shift it
 SUBJECT, OTHER_TOKEN, OTHER_CARD = 1, 2, 3

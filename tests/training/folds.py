@@ -10,8 +10,8 @@ from torch.nn import functional
 
 from tests.training.fold_views import SIDE_PX, UNKNOWN
 from tests.training.loop import Residual, as_another_camera, conv, train
-from vision.folds.impressions import MASK_PX, NO_TOKEN, network_input
-from vision.folds.views import VIEW_PX
+from vision.games.folds.impressions import MASK_PX, NO_TOKEN, network_input
+from vision.games.folds.views import VIEW_PX
 
 BATCH = 32
 CLASSES = NO_TOKEN + 1

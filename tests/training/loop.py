@@ -10,7 +10,7 @@ from torch import nn
 
 from fixtures.generator.camera import through_jpeg
 from tests.training.shipped import load_shipped
-from vision import networks
+from vision.detect import networks
 
 NETWORKS = Path(networks.__file__).parent
 

@@ -16,10 +16,10 @@ from torch.nn import functional
 from calibration.plane import transform
 from tests.training import scenes
 from tests.training.loop import Residual, as_another_camera, conv, tensor, train
-from vision.cards.card import overlap
-from vision.cards.fitting import is_usable
-from vision.cards.patches import PATCH_PX, SQUARE, Pyramid, card_to_picture, side_lengths, whole_patch
-from vision.cards.proposals import map_cards
+from vision.detect.cards.card import overlap
+from vision.detect.cards.fitting import is_usable
+from vision.detect.cards.patches import PATCH_PX, SQUARE, Pyramid, card_to_picture, side_lengths, whole_patch
+from vision.detect.cards.proposals import map_cards
 
 PROPOSED = {}
 BATCH, RETRIES = 64, 14

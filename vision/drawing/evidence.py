@@ -8,9 +8,9 @@ import numpy as np
 from vision.drawing import pen
 from vision.drawing.overlay import draw_lane, draw_line
 from vision.drawing.screen import crop_to
+from vision.games.jump.resting import Resting
 from vision.pictures import Millimetres, Picture
 from vision.table.lane import Lane, box, grid
-from vision.table.resting import Resting
 
 EVIDENCE_PX = 1080
 TIGHT_MM = 15.0

@@ -9,8 +9,8 @@ from vision.drawing import pen
 from vision.drawing.overlay import draw_line
 from vision.drawing.screen import crop_to, screened
 from vision.pictures import Millimetres, Picture
-from vision.sources.frame import Frame
 from vision.table.lane import Lane
+from vision.video.frame import Frame
 
 REPLAY_PX = 720
 LEAD_IN_S, LEAD_OUT_S = 0.25, 0.15

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from vision.cards.card import scaled
+from vision.detect.cards.card import scaled
 from vision.pictures import Millimetres, Picture
 from vision.table.lane import Lane, grid, sampled, shown
 from vision.table.scene import Scene

@@ -6,9 +6,9 @@ import numpy as np
 
 from calibration.fit import fits, shapes
 from calibration.plane import Plane, transform
-from vision.cards.card import Card
-from vision.cards.fitting import fit_edges, is_usable
-from vision.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
+from vision.detect.cards.card import Card
+from vision.detect.cards.fitting import fit_edges, is_usable
+from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 from vision.pictures import Millimetres
 
 CARD_SIZE_MM = np.array([64.5, 89.5])  # between bare and sleeved

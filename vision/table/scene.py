@@ -7,11 +7,11 @@ import numpy as np
 
 from calibration.fit import Rectangles, fit_plane, shapes
 from calibration.plane import Plane, transform
-from vision.cards.card import Card, overlap, scaled
-from vision.cards.finder import is_in_picture, uncovered
-from vision.cards.fitting import SURE, fit_by_edges, fit_cards, fit_edges
-from vision.cards.patches import Pyramid, is_plain, side_lengths, whole_patch
-from vision.cards.proposals import CardMap, map_cards
+from vision.detect.cards.card import Card, overlap, scaled
+from vision.detect.cards.finder import is_in_picture, uncovered
+from vision.detect.cards.fitting import SURE, fit_by_edges, fit_cards, fit_edges
+from vision.detect.cards.patches import Pyramid, is_plain, side_lengths, whole_patch
+from vision.detect.cards.proposals import CardMap, map_cards
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.flat import CARD_SIZE_MM, flat_cards, mended
 from vision.table.lane import shown

@@ -9,7 +9,7 @@ from api.cli.app import app
 from api.store.store import Store
 from tests.api.cli.command import json_lines, run
 from tests.media import CLIPS, clip, encode, quartered, still
-from vision.sources.recording import Recording
+from vision.video.recording import Recording
 
 CLEARS = CLIPS / "glove-clears.mp4"
 

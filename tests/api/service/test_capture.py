@@ -8,8 +8,8 @@ from api.service.backlog import Backlog, Cut, Shot
 from api.service.cameras import Programme
 from api.service.capture import Capture, Patience
 from tests.serving import wait_for
-from vision.sources.frame import Frame
-from vision.sources.live_source import LiveSource
+from vision.video.frame import Frame
+from vision.video.live_source import LiveSource
 
 
 def frame(number, level=0):

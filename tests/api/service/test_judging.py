@@ -10,7 +10,7 @@ from fixtures.generator.jumps import Kind
 from tests import changes, generated
 from tests.grading import FIXTURES, Tally, hand_finder, judge_pictures, labelled_clips
 from tests.media import CLIPS, clip, picture_at
-from vision.sources.frame import Frame
+from vision.video.frame import Frame
 
 LABELLED = {
     path: entry for truth in FIXTURES.glob("*/truth.json") for path, entry in labelled_clips(truth.parent)

@@ -1,0 +1,20 @@
+from dataclasses import replace
+
+from referee.margin import measure
+from tests.tables import DEVIL_AND_ROW, empty_table, lay
+from vision.games.jump.resting import Resting
+from vision.games.jump.setup import find_setup
+from vision.table.scene import read_scene
+
+
+def test_a_card_that_looks_bare_is_less_sure_among_sleeved_ones():
+    canvas = empty_table()
+    lay(canvas, DEVIL_AND_ROW)
+    setup = find_setup(read_scene(canvas.picture))
+    first, second = setup.row.creatures
+
+    def bound_mm(sleeved):
+        others = [replace(setup.devil, sleeved=sleeved)] * 5
+        return measure(Resting(canvas.picture, setup.lane, [first], second, others).layout).uncertainty_mm
+
+    assert bound_mm(sleeved=1) > bound_mm(sleeved=0) + 0.4

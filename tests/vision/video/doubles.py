@@ -1,0 +1,98 @@
+"""Stand-ins for cameras: a phone's stream on loopback, and a webcam behind OpenCV."""
+
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+
+from tests.media import quartered
+from vision.video import webcam
+from vision.video.cameras import Camera
+
+FRAME_S = 1 / 30
+
+
+@contextmanager
+def serving(respond):
+    """Yields the server's URL and the list of paths that it was asked for."""
+    asked, closing = [], threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            with suppress(ConnectionError):
+                respond(self, closing)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", asked
+        finally:
+            closing.set()
+            server.shutdown()
+
+
+def mjpeg(frames=10_000, *, then_freeze=False, frame_s=FRAME_S):
+    jpeg = cv2.imencode(".jpg", quartered())[1].tobytes()
+    part = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (len(jpeg), jpeg)
+
+    def respond(request, closing):
+        request.send_response(200)
+        request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+        request.end_headers()
+        for _ in range(frames):
+            request.wfile.write(part)
+            if closing.wait(frame_s):
+                return
+        if then_freeze:
+            closing.wait()
+
+    return respond
+
+
+def document(body, status=200, content_type="application/octet-stream"):
+    def respond(request, _):
+        request.send_response(status)
+        request.send_header("Content-Type", content_type)
+        request.send_header("Content-Length", str(len(body)))
+        request.end_headers()
+        request.wfile.write(body)
+
+    return respond
+
+
+class FakeCapture:
+    """Gives `frames` pictures. Then it fails, as when unplugged, or blocks until `thaw` is set."""
+
+    def __init__(self, frames=10_000, *, opens=True, then_freeze=False):
+        self.frames, self.opens, self.then_freeze = frames, opens, then_freeze
+        self.settings = {}
+        self.thaw, self.released = threading.Event(), threading.Event()
+
+    def plug_in(self, monkeypatch):
+        monkeypatch.setattr(cv2, "VideoCapture", lambda *_: self)
+        monkeypatch.setattr(webcam, "list_cameras", lambda: [Camera(0, "Desk camera")])
+        return self
+
+    def isOpened(self):  # noqa: N802 (OpenCV's name)
+        return self.opens
+
+    def set(self, setting, value):
+        self.settings[setting] = value
+
+    def read(self):
+        self.frames -= 1
+        if self.frames >= 0:
+            time.sleep(FRAME_S)
+            return True, quartered()
+        if self.then_freeze:
+            self.thaw.wait()
+        return False, None
+
+    def release(self):
+        self.released.set()

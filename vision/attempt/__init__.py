@@ -1,1 +1,0 @@
-"""What happened in one attempt: the contact, the flight and the rest."""

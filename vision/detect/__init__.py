@@ -1,0 +1,1 @@
+"""Cards and hands in one picture, with the networks that find them."""

@@ -1,0 +1,167 @@
+"""Counts the folds of the token under a tap, or of the one folded card in a picture."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from calibration.fit import CARD_MM
+from calibration.plane import Plane
+from vision.detect.cards.card import Card, clockwise, scaled
+from vision.detect.cards.fitting import fit_cards
+from vision.detect.cards.patches import Pyramid
+from vision.games.folds.impressions import BETWEEN, MOST_FOLDS, NO_TOKEN, impressions, mask_to_mm
+from vision.games.folds.scale import agreed_plane, whole_cards
+from vision.games.folds.views import Gaze
+from vision.games.jump.pointing import card_under
+from vision.pictures import Picture, Pixels
+from vision.table.flat import flat_cards
+from vision.table.lane import grid, shown
+from vision.table.scene import FITTING_LIKELIHOOD, plane_from
+
+SURE = 0.8
+MAX_RIVAL = 0.08  # the likelihood of any other count
+ZOOMS = (0.96, 1.0, 1.04)  # a count must not hang on whether the other cards are sleeved
+MAX_SCALE_SIGMA = 0.07  # a fold changes a side's length by 41% on average
+MIN_PX_PER_MM = 0.5
+RECENTRINGS = 2
+THUMB_MM = 10.0  # by which a tap may miss
+SEARCH_STEP_MM, SEARCH_REACH_MM = 70.0, 490.0
+SAME_TOKEN_MM = 45.0
+MIN_MARK_PX = 12
+RECTANGULAR = 0.8  # of its box
+PLY_MM = 0.45  # the plies are never square on each other, and from a slant their sides show
+SIDE_SIGMA_MM, SIDE_SIGMA_SHARE = 0.8, 0.04
+SHUT_WEIGHT, OPEN_WEIGHT, DOUBTFUL_WEIGHT = 14.0, 0.47, 0.1  # an open token's footprint may have any size
+
+
+class Obstacle(Enum):
+    NO_SCALE = auto()
+    POOR_SCALE = auto()
+    NO_TOKEN = auto()
+    NONE_FOUND = auto()
+    SEVERAL = auto()
+    BETWEEN = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Count:
+    folds: int | None = None
+    obstacle: Obstacle | None = None
+    outline_px: Pixels | None = None
+    scale_cards: tuple[Card, ...] = ()
+
+
+def count_folds(picture: Picture, at_px: Pixels | None, own_plane: Plane | None = None) -> Count:
+    """`own_plane` is this same camera's calibration, which serves where no whole card shows."""
+    pyramid = Pyramid(picture)
+    whole = whole_cards(pyramid)
+    tapped = None if at_px is None else card_under(whole, at_px)
+    others = [card for card in whole if card is not tapped]
+    plane = agreed_plane(pyramid, others) or own_plane
+    if plane is None:
+        return Count(obstacle=Obstacle.NO_SCALE)
+    if tapped and others:  # a second card steadies the plane, if it proves to be of the first one's size
+        joint = plane_from(picture, whole)
+        plane = joint if len(flat_cards(joint, whole)) == len(whole) else plane
+    count = _search(pyramid, plane) if at_px is None else _count_at(pyramid, plane, at_px)
+    if count.folds == 0 and not _lies_flat(pyramid, plane, count):
+        count = replace(
+            count, folds=None, obstacle=Obstacle.BETWEEN
+        )  # once folded and wide open, it is as large
+    return replace(count, scale_cards=tuple(others))
+
+
+def _lies_flat(pyramid: Pyramid, plane: Plane, count: Count) -> bool:
+    if count.outline_px is None:
+        return False
+    corners_mm = cv2.boxPoints(cv2.minAreaRect(plane.to_mm(count.outline_px).astype(np.float32)))
+    guess_px = clockwise(plane.to_px(corners_mm.astype(float)))
+    return bool(flat_cards(plane, fit_cards(pyramid, [guess_px], FITTING_LIKELIHOOD, plane.to_mm)))
+
+
+def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
+    gaze, outline_px = Gaze.at(plane, at_px), None
+    spans_px = (gaze.corners_px[[0, 2]], gaze.corners_px[[1, 3]])
+    if (
+        gaze.px_per_mm < MIN_PX_PER_MM
+        or np.mean([plane.scale_sigma(ends) for ends in spans_px]) > MAX_SCALE_SIGMA
+    ):
+        return Count(obstacle=Obstacle.POOR_SCALE)
+    for _ in range(RECENTRINGS):
+        marks = _marks(impressions([gaze.view(pyramid)], [gaze.tilt_rad])[0].subject)
+        if not marks:
+            break
+        outline_px = gaze.to_px(mask_to_mm(max(marks, key=cv2.contourArea).reshape(-1, 2).astype(float)))
+        gaze = Gaze.at(plane, (outline_px.min(axis=0) + outline_px.max(axis=0)) / 2)
+    if outline_px is not None and not _is_near(outline_px, at_px, THUMB_MM * gaze.px_per_mm):
+        return Count(obstacle=Obstacle.NO_TOKEN)
+    if outline_px is not None and not shown(pyramid.picture, outline_px).all():
+        return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
+    zoomed = (replace(gaze, corners_px=scaled(gaze.corners_px, zoom)).view(pyramid) for zoom in ZOOMS)
+    views = [mirrored for view in zoomed for mirrored in (view, view[:, ::-1])]
+    seen = impressions(views, [gaze.tilt_rad] * len(views))
+    classes = np.mean([each.classes for each in seen], axis=0)
+    by_looks = int(classes[:BETWEEN].argmax())
+    classes *= _footprint_support(seen[len(seen) // 2 - 1].subject, gaze.tilt_rad)
+    classes /= classes.sum()
+    best = int(classes.argmax())
+    if best == NO_TOKEN:
+        return Count(obstacle=Obstacle.NO_TOKEN)
+    if best != by_looks or classes[best] < SURE or np.delete(classes[:BETWEEN], best).max() > MAX_RIVAL:
+        return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
+    return Count(best, outline_px=outline_px)
+
+
+def _is_near(outline_px: Pixels, at_px: Pixels, reach_px: float) -> bool:
+    return (
+        cv2.pointPolygonTest(outline_px.astype(np.float32), (float(at_px[0]), float(at_px[1])), True)
+        > -reach_px
+    )
+
+
+def _footprint_support(subject: Picture, tilt_rad: float) -> Pixels:
+    """A weight for each class. A shut token shows a rectangle, of which each fold has halved one side."""
+    weights = np.ones(NO_TOKEN + 1)
+    weights[MOST_FOLDS] = DOUBTFUL_WEIGHT  # a three-fold token on edge looks as small
+    if not (marks := _marks(subject)):
+        return weights
+    outline_mm = mask_to_mm(max(marks, key=cv2.contourArea).reshape(-1, 2).astype(float))
+    on_table_mm = (outline_mm * (1, 1 / np.cos(tilt_rad))).astype(np.float32)
+    sides_mm = np.sort(cv2.minAreaRect(on_table_mm)[1])
+    if cv2.contourArea(on_table_mm) < RECTANGULAR * sides_mm.prod():
+        return weights
+    for folds in range(MOST_FOLDS + 1):
+        leaves_mm = np.sort([CARD_MM / (2**across, 2 ** (folds - across)) for across in range(folds + 1)])
+        plies_mm = PLY_MM * 2**folds * (0.5 + np.tan(tilt_rad))
+        misfits = (sides_mm - leaves_mm - plies_mm) / (
+            SIDE_SIGMA_MM + SIDE_SIGMA_SHARE * leaves_mm + plies_mm / 3
+        )
+        weights[folds] *= OPEN_WEIGHT + SHUT_WEIGHT * np.exp(-0.5 * (misfits**2).sum(axis=1)).max()
+    return weights
+
+
+def _search(pyramid: Pyramid, plane: Plane) -> Count:
+    steps_mm = np.arange(-SEARCH_REACH_MM, SEARCH_REACH_MM + 1, SEARCH_STEP_MM)
+    places_px = plane.to_px(grid(steps_mm, steps_mm).reshape(-1, 2))
+    gazes = [Gaze.at(plane, place_px) for place_px in places_px[shown(pyramid.picture, places_px)]]
+    seen = impressions([gaze.view(pyramid) for gaze in gazes], [gaze.tilt_rad for gaze in gazes])
+    tokens: list[tuple[Pixels, Count]] = []
+    for gaze, impression in zip(gazes, seen, strict=True):
+        for mark in _marks(impression.folded):
+            count = _count_at(pyramid, plane, gaze.to_px(mask_to_mm(mark.mean(axis=(0, 1)))))
+            if count.folds and count.outline_px is not None:
+                middle_mm = plane.to_mm(count.outline_px).mean(axis=0)
+                if all(np.linalg.norm(middle_mm - other_mm) > SAME_TOKEN_MM for other_mm, _ in tokens):
+                    tokens.append((middle_mm, count))
+    if len(tokens) == 1:
+        return tokens[0][1]
+    return Count(obstacle=Obstacle.SEVERAL if tokens else Obstacle.NONE_FOUND)
+
+
+def _marks(likelihoods: Picture) -> list[Picture]:
+    contours = cv2.findContours(
+        (likelihoods > 0.5).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
+    )[0]
+    return [cv2.convexHull(contour) for contour in contours if cv2.contourArea(contour) >= MIN_MARK_PX]

@@ -1,0 +1,1 @@
+"""Devil K. Nevil's jump."""

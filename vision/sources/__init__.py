@@ -1,1 +1,0 @@
-"""Where pictures come from: recordings, photos, webcams and streams."""

@@ -1,0 +1,50 @@
+"""Telling one card from another by what is printed on it."""
+
+import cv2
+import numpy as np
+
+from vision.detect.cards.card import scaled
+from vision.detect.cards.patches import Pyramid, card_to_picture, side_lengths
+from vision.pictures import Picture, Pixels
+
+PRINT_PX = (20, 28)
+INSIDE_SHARE = 0.94  # leaves out the table round the card
+PLAIN_LEVELS = 4.0  # a print with less contrast than this is one colour, such as a sleeve's back
+DETAIL_PX, PLAIN_DETAIL = 7, 1e-4
+SAME_PRINT = 0.7
+OTHER_PRINT = 0.35
+
+
+def print_at(pyramid: Pyramid, corners_px: Pixels) -> Picture:
+    width, height = PRINT_PX
+    to_card = np.array([[1 / width, 0, 0.5 / width], [0, 1 / height, 0.5 / height], [0, 0, 1]])
+    to_picture = card_to_picture(scaled(corners_px, INSIDE_SHARE)) @ to_card
+    view = pyramid.sample(to_picture, PRINT_PX, float(side_lengths(corners_px).mean()) / 24)
+    return cv2.GaussianBlur(view.astype(np.float32), (3, 3), 0)
+
+
+def likeness(first: Picture, second: Picture) -> float:
+    """From -1 to 1. Two plain prints are alike if their colours are."""
+    means = first.mean(axis=(0, 1)), second.mean(axis=(0, 1))
+    first, second = first - means[0], second - means[1]
+    alike_in_colour = np.abs(np.log((means[0] + 15) / (means[1] + 15))).max() < 0.15
+    shared = (first * second).mean() + alike_in_colour * PLAIN_LEVELS**2
+    return float(shared / np.sqrt((first.var() + PLAIN_LEVELS**2) * (second.var() + PLAIN_LEVELS**2)))
+
+
+def likeness_either_way(first: Picture, second: Picture) -> float:
+    return max(likeness(first, second), likeness(first, second[::-1, ::-1]))
+
+
+def detail_likeness(first: Picture, second: Picture) -> float:
+    """From -1 to 1, by fine detail alone, which a shadow or a glare across one of them leaves as it was."""
+    logarithms = (cv2.log(each.astype(np.float32) + 15) for each in (first, second))
+    first, second = (each - cv2.blur(each, (DETAIL_PX, DETAIL_PX)) for each in logarithms)
+    return float(
+        (first * second).mean() / np.sqrt((first.var() + PLAIN_DETAIL) * (second.var() + PLAIN_DETAIL))
+    )
+
+
+def are_unlike(first: Picture, second: Picture) -> bool:
+    ways = second, second[::-1, ::-1]
+    return all(alike(first, way) < OTHER_PRINT for alike in (likeness, detail_likeness) for way in ways)

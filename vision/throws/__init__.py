@@ -1,0 +1,1 @@
+"""How one card got where it lies: its launch, its flight, and what touched it."""

@@ -1,0 +1,1 @@
+"""Sources of frames, the buffer of recent footage, and writing video."""

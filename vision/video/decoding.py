@@ -1,0 +1,93 @@
+"""From an open container to timed frames, for files and streams alike."""
+
+from collections.abc import Iterator
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from vision.video.errors import SourceError
+from vision.video.frame import NUDGE_S, Frame
+from vision.video.video_frame import Display, VideoFrame
+
+# Only containers that hold their own data: a playlist (HLS, DASH, concat) opens other files or addresses.
+CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg"
+
+MAX_VIDEO_PIXELS = 8192 * 4352  # a little above 8K, the most that a phone records
+# Decoder threads cost CPU time, so they are used only where one core would fall far behind.
+THREADED_FROM_PIXELS = 2560 * 1440
+DECODER_THREADS = 3
+USUAL_FRAME_S = 1 / 30
+RESTART_S = 0.5  # stamps that fall back by more than this belong to a new clock; by less, they are jitter
+
+
+def decoder_options(containers: str, protocols: str) -> dict[str, str]:
+    """FFmpeg's own guards, which also hold while it is still finding out what the data is."""
+    return {
+        "format_whitelist": containers,
+        "protocol_whitelist": protocols,
+        "max_pixels": str(MAX_VIDEO_PIXELS),
+    }
+
+
+class Decoder:
+    """Decodes a container's main video, and steps over damaged packets."""
+
+    def __init__(self, container: InputContainer) -> None:
+        self.stream = _main_video(container)
+        self.damaged_packets = 0
+        self._display: Display | None = None
+        self._origin_s: float | None = None
+        self._time_s: float | None = None
+        self._frame_s = 1 / float(self.stream.average_rate) if self.stream.average_rate else USUAL_FRAME_S
+
+        codec = self.stream.codec_context
+        if codec is None:
+            raise SourceError("the video is in an encoding that cannot be read: save it as H.264")
+        if codec.width * codec.height > MAX_VIDEO_PIXELS:
+            raise SourceError(f"the video is {codec.width} × {codec.height} pixels, and the limit is 8K")
+        codec.options = {"max_pixels": str(MAX_VIDEO_PIXELS)}  # a frame may be larger than its header said
+        codec.thread_type = "AUTO"
+        codec.thread_count = DECODER_THREADS if codec.width * codec.height >= THREADED_FROM_PIXELS else 1
+
+    def frames(self, packet: "av.Packet[av.VideoStream] | None") -> Iterator[Frame]:
+        """The frames that this packet completes. None asks for those still held back at the end."""
+        try:
+            decoded_frames = self.stream.codec_context.decode(packet)
+        except av.FFmpegError:
+            self.damaged_packets += 1
+            return
+        for decoded in decoded_frames:
+            # The first frame sets the size for all, because browsers change resolution as they record.
+            self._display = self._display or Display.of(decoded, self.stream.sample_aspect_ratio)
+            yield VideoFrame(self._time_of(decoded), decoded, self._display)
+
+    def _time_of(self, decoded: av.VideoFrame) -> float:
+        """Seconds from the first frame, rising even where the stamps are missing or start again."""
+        expected_s = 0.0 if self._time_s is None else self._time_s + self._frame_s
+        time_base = self.stream.time_base
+        if decoded.pts is None or time_base is None:
+            self._time_s = expected_s
+            return expected_s
+        stamp_s = float(decoded.pts * time_base)
+        if self._origin_s is None:
+            self._origin_s = stamp_s - expected_s
+        time_s = stamp_s - self._origin_s
+        if self._time_s is not None and time_s <= self._time_s:
+            if self._time_s - time_s > RESTART_S:
+                self._origin_s, time_s = stamp_s - expected_s, expected_s
+            else:
+                time_s = self._time_s + NUDGE_S
+        self._time_s = time_s
+        return time_s
+
+
+def _main_video(container: InputContainer) -> av.VideoStream:
+    moving = [
+        stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic
+    ]
+    if not moving:
+        raise SourceError(
+            "there is sound but no video" if container.streams.audio else "there is no video in it"
+        )
+    return next((stream for stream in moving if stream.disposition & Disposition.default), moving[0])

@@ -1,0 +1,91 @@
+"""A frame as the decoder left it. Colour conversion, scaling and turning wait until someone looks."""
+
+import struct
+import threading
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+import av
+import cv2
+from av.sidedata.sidedata import Type as SideData
+from av.video.reformatter import Interpolation, VideoReformatter
+
+from vision.pictures import Picture
+from vision.video.frame import Frame
+from vision.video.scaling import MAX_LONG_SIDE_PX, Size, fitted
+
+COMPACT_FORMATS = ("yuv420p", "yuvj420p")  # a byte and a half for each pixel
+
+
+@dataclass(frozen=True, slots=True)
+class Display:
+    """How stored pixels are to be shown: swap the axes, then mirror either."""
+
+    size_px: Size
+    transposed: bool = False
+    mirror_x: bool = False
+    mirror_y: bool = False
+
+    @classmethod
+    def of(cls, first: av.VideoFrame, pixel_aspect: Fraction | None) -> "Display":
+        """Read a video's rotation tag and the shape of its pixels."""
+        width, height = max(1, round(first.width * (pixel_aspect or 1))), first.height
+        tag = first.side_data.get(SideData.DISPLAYMATRIX)
+        if tag is None:
+            return cls((width, height))
+        x_from_x, y_from_x, _, x_from_y, y_from_y = struct.unpack_from("5i", bytes(tag))
+        if abs(y_from_x) > abs(x_from_x):
+            return cls((height, width), True, x_from_y < 0, y_from_x < 0)
+        return cls((width, height), False, x_from_x < 0, y_from_y < 0)
+
+    def stored(self, upright_px: Size) -> Size:
+        return (upright_px[1], upright_px[0]) if self.transposed else upright_px
+
+    def upright(self, picture: Picture) -> Picture:
+        if self.transposed:
+            picture = cv2.transpose(picture)
+        if self.mirror_x:
+            picture = cv2.flip(picture, 1)
+        return cv2.flip(picture, 0) if self.mirror_y else picture
+
+
+class VideoFrame(Frame):
+    __slots__ = ("_decoded", "_display", "_lock")
+
+    def __init__(self, time_s: float, decoded: av.VideoFrame, display: Display) -> None:
+        super().__init__(time_s, display.size_px)
+        self._decoded = decoded
+        self._display = display
+        self._lock = threading.Lock()  # PyAV changes a frame's colour tags while it converts it
+
+    @property
+    def nbytes(self) -> int:
+        return sum(plane.buffer_size for plane in self._decoded.planes)
+
+    def colour(self, long_side_px: int | None = None) -> Picture:
+        converted = self._converted(fitted(self.size_px, long_side_px), "bgr24")
+        picture: Picture = converted.to_ndarray()
+        if converted is self._decoded or not picture.flags.c_contiguous:
+            picture = picture.copy()
+        return self._display.upright(picture)
+
+    def compact(self) -> Frame:
+        decoded = self._decoded
+        if decoded.format.name in COMPACT_FORMATS and max(decoded.width, decoded.height) <= MAX_LONG_SIDE_PX:
+            return self
+        return VideoFrame(self.time_s, self._converted(self.size_px, "yuv420p"), self._display)
+
+    def _converted(self, upright_px: Size, pixel_format: str) -> av.VideoFrame:
+        width, height = self._display.stored(upright_px)
+        converter = _converter(threading.get_ident(), self._decoded.format.name, width, height, pixel_format)
+        with self._lock:
+            return converter.reformat(
+                self._decoded, width, height, pixel_format, interpolation=Interpolation.AREA, threads=1
+            )
+
+
+@lru_cache(maxsize=24)
+def _converter(*_thread_and_job: object) -> VideoReformatter:
+    """Setting a converter up costs more than using it, and two threads cannot share one."""
+    return VideoReformatter()

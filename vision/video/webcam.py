@@ -1,0 +1,85 @@
+"""A webcam, by its number."""
+
+import queue
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+
+import cv2
+
+from vision.video.cameras import BACKEND, list_cameras, why_unavailable
+from vision.video.errors import SourceError
+from vision.video.frame import Frame
+from vision.video.live_source import OPEN_TIMEOUT_S, READ_TIMEOUT_S, ArrivalClock, LiveSource
+
+WANTED_SIZE_PX = (1280, 720)
+WANTED_FPS = 30
+MJPEG = cv2.VideoWriter.fourcc(*"MJPG")  # uncompressed, USB 2 carries only ten such frames a second
+WAITING_FRAMES = 8  # covers a pause in the reader; beyond it, the oldest goes
+RELEASE_WAIT_S = 1.0
+
+
+class Webcam(LiveSource):
+    """OpenCV's read can block for ever on a frozen camera, so a thread of its own makes it."""
+
+    def __init__(self, number: int, read_timeout_s: float = READ_TIMEOUT_S) -> None:
+        super().__init__()
+        self._number = number
+        self._read_timeout_s = read_timeout_s
+        cameras = list_cameras()
+        self.name = f"camera {next((camera for camera in cameras if camera.number == number), number)}"
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # our message replaces OpenCV's
+        self._capture = cv2.VideoCapture(number, BACKEND)
+        if not self._capture.isOpened():
+            raise SourceError(why_unavailable(number, cameras))
+        _ask_for_720p30(self._capture)
+        self._frames: queue.Queue[Frame | None] = queue.Queue(WAITING_FRAMES)
+        self._reader = threading.Thread(target=self._read, name="webcam", daemon=True)
+        self._reader.start()
+
+    def __iter__(self) -> Iterator[Frame]:
+        frame = self._next(OPEN_TIMEOUT_S)
+        if frame is None and not self._stopping.is_set():  # a busy camera opens, and then gives nothing
+            raise SourceError(why_unavailable(self._number, list_cameras()))
+        while frame is not None and not self._stopping.is_set():
+            yield frame
+            frame = self._next(self._read_timeout_s)
+        if not self._stopping.is_set():
+            raise SourceError(f"{self.name} stopped sending pictures: check its cable")
+
+    def _next(self, timeout_s: float) -> Frame | None:
+        try:
+            return self._frames.get(timeout=timeout_s)
+        except queue.Empty:
+            return None
+
+    def _read(self) -> None:
+        clock = ArrivalClock()
+        with suppress(cv2.error):
+            while not self._stopping.is_set():
+                got_one, picture = self._capture.read()
+                if not got_one:
+                    break
+                self._offer(Frame.from_picture(clock.stamp_s(), picture))
+        self._capture.release()
+        self._offer(None)
+
+    def _offer(self, frame: Frame | None) -> None:
+        if self._frames.full():
+            with suppress(queue.Empty):
+                self._frames.get_nowait()
+        self._frames.put_nowait(frame)
+
+    def _release(self) -> None:
+        self._reader.join(RELEASE_WAIT_S)
+
+
+def _ask_for_720p30(capture: cv2.VideoCapture) -> None:
+    """A camera that cannot do this gives the nearest that it can."""
+    capture.set(cv2.CAP_PROP_FOURCC, MJPEG)
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE_PX[0])
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE_PX[1])
+    capture.set(cv2.CAP_PROP_FPS, WANTED_FPS)
+    if sys.platform == "win32":  # DirectShow forgets the format when the size or the rate changes
+        capture.set(cv2.CAP_PROP_FOURCC, MJPEG)

@@ -1,1 +1,0 @@
-"""Following an attempt through time: launch, flight and rest."""
