@@ -1,6 +1,7 @@
 """From an open container to timed frames, for files and streams alike."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -19,6 +20,9 @@ THREADED_FROM_PIXELS = 2560 * 1440
 DECODER_THREADS = 3
 USUAL_FRAME_S = 1 / 30
 RESTART_S = 0.5  # stamps that fall back by more than this belong to a new clock; by less, they are jitter
+
+# av 18 refuses a video whose tags are not UTF-8 unless told not to; av 19 takes it, and refuses the argument.
+LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
 
 def decoder_options(containers: str, protocols: str) -> dict[str, str]:

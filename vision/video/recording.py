@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, Self, cast
 import av
 from av.container import InputContainer
 
-from vision.video.decoding import CONTAINERS, Decoder, decoder_options
+from vision.video.decoding import CONTAINERS, LENIENT_TAGS, Decoder, decoder_options
 from vision.video.errors import SourceError
 from vision.video.files import open_file
 from vision.video.frame import Frame
@@ -88,7 +88,7 @@ class Recording:
 def _open_container(file: BinaryIO, path: Path) -> InputContainer:
     try:
         # FFmpeg gets the open file and no protocol at all, so nothing in the file can make it open another.
-        return av.open(file, "r", options=decoder_options(CONTAINERS, "none"), metadata_errors="ignore")
+        return av.open(file, "r", options=decoder_options(CONTAINERS, "none"), **LENIENT_TAGS)
     except (av.FFmpegError, OSError):
         raise SourceError(_why_not_a_video(file, path)) from None
 

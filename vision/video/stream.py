@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import av
 from av import error as ffmpeg
 
-from vision.video.decoding import CONTAINERS, Decoder, decoder_options
+from vision.video.decoding import CONTAINERS, LENIENT_TAGS, Decoder, decoder_options
 from vision.video.errors import SourceError
 from vision.video.frame import Frame
 from vision.video.live_source import OPEN_TIMEOUT_S, READ_TIMEOUT_S, ArrivalClock, LiveSource
@@ -39,7 +39,7 @@ class Stream(LiveSource):
                 "r",
                 options=options,
                 timeout=(OPEN_TIMEOUT_S, read_timeout_s),
-                metadata_errors="ignore",
+                **LENIENT_TAGS,
             )
         except av.FFmpegError as error:
             raise SourceError(f"{self.name} {_why_not_open(error)}") from None
