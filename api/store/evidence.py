@@ -1,15 +1,18 @@
 """The pictures and videos that lie beside the history, and the videos' share of the disk."""
 
 import shutil
-from collections.abc import Callable, Container
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 
+from api.store.database import Database
 from api.store.errors import StoreError
-from api.store.files import Scratch, discard
+from api.store.files import Scratch, discard, plain_files
 
 VIDEO_BUDGET_BYTES = 500 * 1000**2  # some hundreds of jumps
 KEEP_FREE_BYTES = 100 * 1000**2  # videos and uploads leave this much of the disk to verdicts
+UNSTORED = ".unstored"
 
 
 class Part(StrEnum):
@@ -24,11 +27,15 @@ VIDEOS = (Part.REPLAY, Part.FOOTAGE)
 
 
 class EvidenceFiles:
-    """Pictures stay for good. Videos go, oldest first, when over budget or when the disk runs short."""
+    """Pictures stay for good. Videos go, oldest first, when over budget or when the disk runs short.
 
-    def __init__(self, folder: Path, scratch: Scratch, video_budget_bytes: int) -> None:
+    A file is the store's to delete only if the history, or a mark in the scratch folder, names its verdict.
+    """
+
+    def __init__(self, folder: Path, database: Database, scratch: Scratch, video_budget_bytes: int) -> None:
         self._pictures = folder / "evidence"
         self._videos = folder / "replays"
+        self._database = database
         self._scratch = scratch
         self._budget_bytes = video_budget_bytes
         self._pictures.mkdir(exist_ok=True)
@@ -65,7 +72,8 @@ class EvidenceFiles:
         return shutil.disk_usage(self._videos).free - KEEP_FREE_BYTES
 
     def make_room(self) -> None:
-        videos = sorted(_age_and_size(path) for path in self._videos.iterdir())
+        own = {f"{verdict_id}.{part}" for verdict_id in self._stored_ids() for part in VIDEOS}
+        videos = sorted(_age_and_size(path) for path in plain_files(self._videos) if path.name in own)
         over_budget_bytes = sum(size_bytes for _, size_bytes, _ in videos) - self._budget_bytes
         excess_bytes = max(over_budget_bytes, -self.spare_bytes())
         for _, size_bytes, path in videos:
@@ -74,17 +82,37 @@ class EvidenceFiles:
             discard(path)
             excess_bytes -= size_bytes
 
-    def forget(self, verdict_id: str) -> None:
+    @contextmanager
+    def ahead_of_verdict(self, verdict_id: str) -> Iterator[None]:
+        """For files written before their verdict. If it is not stored they go: now, or at the next sweep."""
+        mark = self._scratch.path(verdict_id + UNSTORED)
+        try:
+            self._scratch.write(mark, b"")
+            yield
+        except StoreError:
+            self._forget(verdict_id)
+            raise
+        finally:
+            discard(mark)
+
+    def sweep(self) -> None:
+        """Delete the pictures of verdicts that a crash kept from being stored."""
+        with self._database.writing():  # so that no other process is in the middle of storing one
+            names = self._scratch.leftovers().values()
+            marked = {name.removesuffix(UNSTORED) for name in names if name.endswith(UNSTORED)}
+            for verdict_id in marked - self._stored_ids():
+                self._forget(verdict_id)
+
+    def _forget(self, verdict_id: str) -> None:
         for part in Part:
             discard(self.path(verdict_id, part))
 
-    def keep_only(self, verdict_ids: Container[str]) -> None:
-        for path in self._pictures.iterdir():
-            if path.name.partition(".")[0] not in verdict_ids:
-                discard(path)
+    def _stored_ids(self) -> set[str]:
+        with self._database.reading() as connection:
+            return {verdict_id for (verdict_id,) in connection.execute("SELECT id FROM verdicts")}
 
     def _mark(self, verdict_id: str) -> Path:
-        return self._scratch.folder / f"{verdict_id}.expected"
+        return self._scratch.path(f"{verdict_id}.expected")
 
 
 def _age_and_size(path: Path) -> tuple[int, int, Path]:

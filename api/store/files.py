@@ -1,5 +1,6 @@
 """Files that are whole or absent, whenever the process dies."""
 
+import hashlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -8,15 +9,24 @@ from pathlib import Path
 
 from api.store.errors import StoreError
 
+CHECKSUM_DIGITS = 16
+
 
 class Scratch:
-    """The one folder that may hold unfinished files. A starting server empties it."""
+    """The one folder that may hold unfinished files. A starting server clears them away.
+
+    Each name starts with a checksum of its rest, which tells them from whatever else the folder holds.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
+    def path(self, name: str) -> Path:
+        checksum = hashlib.sha256(b"table-referee scratch " + os.fsencode(name)).hexdigest()
+        return self.folder / f"{checksum[:CHECKSUM_DIGITS]}-{name}"
+
     def new_path(self, suffix: str = "") -> Path:
-        return self.folder / f"{secrets.token_hex(8)}{suffix}"
+        return self.path(f"{secrets.token_hex(8)}{suffix}")
 
     @contextmanager
     def becoming(self, target: Path) -> Iterator[Path]:
@@ -35,9 +45,24 @@ class Scratch:
             draft.touch(mode=0o600)
             draft.write_bytes(content)
 
-    def empty(self) -> None:
-        for leftover in self.folder.iterdir():
+    def leftovers(self) -> dict[Path, str]:
+        """The store's own files, each with the name that it was asked for by."""
+        own = {}
+        for path in plain_files(self.folder):
+            whole = path.name.removeprefix(".").removesuffix(".partial")  # the video writer's draft of it
+            if self.path(name := whole.partition("-")[2]).name == whole:
+                own[path] = name
+        return own
+
+    def clear(self) -> None:
+        for leftover in self.leftovers():
             discard(leftover)
+
+
+def plain_files(folder: Path) -> list[Path]:
+    """Without subfolders and links, which the store never makes."""
+    with os.scandir(folder) as entries:
+        return [Path(entry) for entry in entries if entry.is_file(follow_symlinks=False)]
 
 
 def put_in_place(draft: Path, target: Path) -> None:

@@ -87,21 +87,12 @@ class History:
             connection.execute("INSERT INTO games DEFAULT VALUES")
             connection.execute("DELETE FROM contortionists")
 
-    def sweep(self) -> None:
-        """Delete the pictures of verdicts that a crash kept from being stored."""
-        with self._database.writing() as connection:
-            self._evidence.keep_only({row[0] for row in connection.execute("SELECT id FROM verdicts")})
-
     def _add(self, record: VerdictRecord, picture_jpeg: bytes, scene: bytes) -> None:
-        try:
-            # The files are written inside the transaction, so that no sweep takes them for orphans.
-            with self._database.writing() as connection:
-                self._evidence.write(record.id, Part.PICTURE, picture_jpeg)
-                self._evidence.write(record.id, Part.SCENE, scene)
-                _insert(connection, record)
-        except StoreError:
-            self._evidence.forget(record.id)
-            raise
+        # The files are written inside the transaction, so that no sweep takes them for orphans.
+        with self._evidence.ahead_of_verdict(record.id), self._database.writing() as connection:
+            self._evidence.write(record.id, Part.PICTURE, picture_jpeg)
+            self._evidence.write(record.id, Part.SCENE, scene)
+            _insert(connection, record)
 
     def _first(self, clauses: str, *values: str | int | None) -> VerdictRecord | None:
         with self._database.reading() as connection:

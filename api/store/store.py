@@ -30,7 +30,7 @@ class Store:
             # First, so that nothing is added to a folder that a newer version wrote.
             database = self._held.enter_context(closing(Database(folder / "history.sqlite3")))
             self.scratch.folder.mkdir(exist_ok=True)
-            self.evidence = EvidenceFiles(folder, self.scratch, video_budget_bytes)
+            self.evidence = EvidenceFiles(folder, database, self.scratch, video_budget_bytes)
             self.uploads = UploadStore(folder, database, self.scratch)
             self.calibrations = CalibrationStore(folder, self.scratch)
         except OSError as error:
@@ -65,6 +65,6 @@ class Store:
                 f"another Table Referee is already serving from {self.folder}: "
                 "stop it, or give another --data-dir"
             ) from error
-        self.scratch.empty()
-        self.history.sweep()
+        self.evidence.sweep()  # first, because it reads the marks in the scratch folder
+        self.scratch.clear()
         self.uploads.sweep()

@@ -1,12 +1,13 @@
 """The queue of uploads, which outlives the server, and the files that wait in it."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from api.store.database import Database
 from api.store.errors import StoreError
-from api.store.files import Scratch, discard, put_in_place
+from api.store.files import Scratch, discard, plain_files, put_in_place
 from api.store.records import UploadRecord, UploadStatus
 
 PHOTOS_KEPT = 20  # a photo is needed only while a player taps it
@@ -31,6 +32,8 @@ class UploadStore:
     def enqueue(self, received: Path) -> UploadRecord:
         record = UploadRecord()
         try:
+            # Named in the history first, so that the file is known for the store's own after a crash.
+            self.save(UploadRecord(UploadStatus.ERROR, error="the upload was not kept", id=record.id))
             put_in_place(received, self.file(record.id))
             self.save(record)
         except (OSError, StoreError) as error:
@@ -55,15 +58,21 @@ class UploadStore:
 
     def keep_photo(self, upload_id: str, jpeg: bytes) -> None:
         self._scratch.write(self.photo(upload_id), jpeg)
-        photos = sorted(self._folder.glob("*.jpg"), key=lambda path: path.stat().st_mtime_ns)
+        photos = sorted(self._own(self.photo), key=lambda path: path.stat().st_mtime_ns)
         for path in photos[:-PHOTOS_KEPT]:
             discard(path)
 
     def sweep(self) -> None:
         """Delete the files that no queued upload is waiting on."""
         waiting = {self.file(record.id) for record in self.queued()}
-        for path in set(self._folder.glob("*.upload")) - waiting:
+        for path in self._own(self.file) - waiting:
             discard(path)
+
+    def _own(self, path_of: Callable[[str], Path]) -> set[Path]:
+        """The files that the history names. Anything else in the folder is somebody else's."""
+        with self._database.reading() as connection:
+            named = {path_of(upload_id) for (upload_id,) in connection.execute("SELECT id FROM uploads")}
+        return named.intersection(plain_files(self._folder))
 
     def _where(self, condition: str, value: str) -> list[UploadRecord]:
         with self._database.reading() as connection:
