@@ -15,6 +15,7 @@ from vision.video.recording import Recording
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 LAUNCH_TOLERANCE_S = 0.5
 CLOSE_MM = 30
+FIGURES = ("right", "undecided", "unseen", "wrong", "miscounted", "phantom")
 
 
 @cache
@@ -48,7 +49,10 @@ def judge_pictures(pictures, *, trusting=False):
 
 @dataclass
 class Tally:
-    """Each attempt is right, undecided, unseen or wrong. A verdict on no attempt is a phantom."""
+    """Each attempt is right, undecided, unseen or wrong. A verdict on no attempt is a phantom.
+
+    A decided verdict with the wrong count of creatures is miscounted as well.
+    """
 
     counts: Counter = field(default_factory=Counter)
     margins: list = field(default_factory=list)  # (true margin, error, claimed uncertainty)
@@ -67,6 +71,9 @@ class Tally:
                 )
             if got:
                 unmatched.remove(got)
+            if got and got.outcome != "undecided" and got.creatures != want["creatures"]:
+                self.counts["miscounted"] += 1
+                misses.append(f"miscounted: want {want['creatures']} creatures, got {got.creatures}")
             if got and None not in (got.margin_mm, want["margin_mm"]) and got.creatures == want["creatures"]:
                 self.margins.append(
                     (want["margin_mm"], got.margin_mm - want["margin_mm"], got.uncertainty_mm)
@@ -75,9 +82,7 @@ class Tally:
         return misses + [f"phantom at {extra.launch_s} s: {extra.summary}" for extra in unmatched]
 
     def __str__(self):
-        figures = [
-            f"{name}={self.counts[name]}" for name in ("right", "undecided", "unseen", "wrong", "phantom")
-        ]
+        figures = [f"{name}={self.counts[name]}" for name in FIGURES]
         if self.margins:
             held = sum(abs(error) <= bound for _, error, bound in self.margins)
             figures.append(f"within_uncertainty={held}/{len(self.margins)}")
@@ -92,4 +97,8 @@ def _grade(want, got):
         return "unseen"
     if (got.outcome, got.counters) == (want["outcome"], want["counters"]):
         return "right"
-    return "undecided" if got.outcome == "undecided" else "wrong"
+    if got.outcome != "undecided":
+        return "wrong"
+    as_far_as_seen = (got.leaning, got.creatures) == (want["outcome"], want["creatures"])
+    excused = want.get("hand_hidden") and got.reason in ("hand_unseen", "flight_unseen")
+    return "right" if excused and as_far_as_seen else "undecided"
