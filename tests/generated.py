@@ -7,8 +7,12 @@ import numpy as np
 from fixtures.generator.film import Film
 from fixtures.generator.folds import fold_still
 from fixtures.generator.jumps import write_script
+from fixtures.generator.midgame import MidgameFilm
+from fixtures.generator.play import Play
+from fixtures.generator.play_film import film_play
 from fixtures.generator.stills import card_still, random_camera
 from fixtures.generator.stock import Stock
+from fixtures.generator.traits import random_traits
 from tests.grading import judge_pictures
 from vision.detect.cards.card import area, overlap, shared_area
 from vision.detect.cards.finder import find_cards
@@ -25,13 +29,41 @@ def stock(seed):
     return Stock(seed)
 
 
-def judge_jump(number, kind, seed=SEED, **hand):
-    """(true attempts, verdicts, what is hard about the picture). `hand` may set `skin` and `glove`."""
+def film_jump(number, kind, seed=SEED, *, midgame=False, traits=None, **hand):
+    """(true attempts, frames, what is hard about the picture).
+
+    A `midgame` jump has three or four random traits, and one that is given `traits` has just those.
+    `hand` may set `skin` and `glove`.
+    """
     rng = np.random.default_rng([seed, number])
+    if midgame or traits is not None:
+        film = MidgameFilm(stock(seed), rng, kind, random_traits(rng, kind) if traits is None else traits)
+        vars(film.script).update(hand)
+        return film.truth, film.frames(), [str(trait) for trait in film.traits]
     script = write_script(stock(seed), rng, kind)
     vars(script).update(hand)
     film = Film(stock(seed), rng, script)
-    return script.truth, [judged.verdict for judged in judge_pictures(film.frames())], film.looks
+    return script.truth, film.frames(), film.looks
+
+
+def judge_jump(number, kind, seed=SEED, **options):
+    """As `film_jump`, with the verdicts in place of the frames."""
+    truth, frames, looks = film_jump(number, kind, seed, **options)
+    return truth, [judged.verdict for judged in judge_pictures(frames)], looks
+
+
+def film_minute(number, seed=SEED, length_s=60):
+    """(script, frames) of ordinary play. Each number is another table."""
+    rng = np.random.default_rng([seed, number, *b"play"])
+    play = Play(stock(seed), rng, length_s)
+    return play, film_play(stock(seed), rng, play)
+
+
+def judge_minute(number, seed=SEED):
+    """Each phantom's verdict, with what the players were doing."""
+    play, frames = film_minute(number, seed)
+    verdicts = [judged.verdict for judged in judge_pictures(frames)]
+    return [(verdict, play.doing(verdict.launch_s or 0)) for verdict in verdicts]
 
 
 def count_token(number, case, seed=SEED):

@@ -1,4 +1,4 @@
-"""The real server, live: python -m tests.benchmarks.live_table load FOLDER | latency"""
+"""The real server, live: python -m tests.benchmarks.live_table load [FOLDER] | latency"""
 
 import argparse
 import tempfile
@@ -14,6 +14,7 @@ import psutil
 
 from api.service.cameras import Programme
 from api.service.pipeline import Pipeline
+from tests import generated
 from tests.benchmarks import long_recordings
 from tests.benchmarks.processes import conclude
 from tests.grading import FIXTURES, labelled_clips, timed_pictures
@@ -23,26 +24,38 @@ from vision.video.played_file import PlayedFile
 
 CORE_SHARE, LATENCY_S, PHONES = 0.5, 0.7, 6
 VIEW_EVERY_S = 0.25
+WARM_UP_S = 10
 JUMPS = ("glove-clears.mp4", "close-fail.mp4", "close-clear.mp4", "slide.mp4", "handheld.mp4", "pen.mp4")
 
 
-def load(folder, clips):
-    """CPU of the whole `serve` process, while it watches real play at 720p30."""
-    shares = []
+def real_play(clips):
+    """(name, frames, seconds of warm-up) for each clip."""
     for path in sorted(clips.glob("*.mp4")):
         resized = (cv2.resize(picture, (1280, 720)) for _, picture in timed_pictures(path))
-        copy = encode(
-            folder / "play.mp4",
-            ((n / 30, each) for n, each in enumerate(resized)),
-            options=long_recordings.ORDINARY_H264,
-        )
-        with ProcessServer(folder / path.stem, copy, real=True) as server, server.listen() as phone:
+        yield path.stem, ((number / 30, each) for number, each in enumerate(resized)), 0
+
+
+def generated_play():
+    yield "generated", generated.film_minute(0, length_s=WARM_UP_S + 60)[1], WARM_UP_S
+
+
+def has_ended(phone):
+    return any(name == "table" and data["state"] == "ended" for name, data, _ in phone.heard)
+
+
+def load(folder, films):
+    """CPU of the whole `serve` process, while it watches play at 720p30."""
+    shares = []
+    for name, frames, warm_up_s in films:
+        copy = encode(folder / "play.mp4", frames, options=long_recordings.ORDINARY_H264)
+        with ProcessServer(folder / name, copy, real=True) as server, server.listen() as phone:
             server.wait_for_state("looking", "ready")
+            time.sleep(warm_up_s)
             process, started_s = psutil.Process(server.process.pid), time.monotonic()
             used_s = sum(process.cpu_times()[:2])
-            phone.next("table", state="ended")
+            wait_for(lambda: has_ended(phone), "the end of the film", 300)
             shares.append((sum(process.cpu_times()[:2]) - used_s) / (time.monotonic() - started_s))
-        print(f"{path.name}: {shares[-1]:.2f} of a core")
+        print(f"{name}: {shares[-1]:.2f} of a core")
     conclude((f"under {CORE_SHARE} of a core", max(shares) < CORE_SHARE))
 
 
@@ -114,7 +127,9 @@ def latency(folder, rounds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=("load", "latency"))
-    parser.add_argument("folder", type=Path, nargs="?", help="for load: clips of real play")
+    parser.add_argument(
+        "folder", type=Path, nargs="?", help="for load: clips of real play, in place of a generated minute"
+    )
     parser.add_argument("--rounds", type=int, default=4, help="for latency: of six jumps each")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)  # as the command does
@@ -122,7 +137,7 @@ def main():
         if arguments.what == "latency":
             latency(Path(folder), arguments.rounds)
         else:
-            load(Path(folder), arguments.folder or parser.error("load needs a folder"))
+            load(Path(folder), real_play(arguments.folder) if arguments.folder else generated_play())
 
 
 if __name__ == "__main__":

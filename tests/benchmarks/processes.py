@@ -54,9 +54,9 @@ def _use_one_thread():
     cv2.setNumThreads(1)
 
 
-def on_all_cores(work, jobs):
+def on_all_cores(work, jobs, processes=None):
     """Results in order. Each worker keeps to one thread."""
-    with multiprocessing.get_context("spawn").Pool(usable_cores(), _use_one_thread) as pool:
+    with multiprocessing.get_context("spawn").Pool(processes or usable_cores(), _use_one_thread) as pool:
         yield from pool.imap(work, jobs)
 
 
