@@ -36,6 +36,7 @@ def flat_cards(plane: Plane, cards: list[Card]) -> list[Card]:
 
 def mended(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
     """An outline of the wrong size has a side on the print or on a shadow. Look again at a card's size."""
+    card = _upright(pyramid, plane, card)
     corners_mm = plane.to_mm(card.corners_px)
     lengths_mm = side_lengths(corners_mm).reshape(2, 2).mean(axis=0)
     missing_mm = CARD_SIZE_MM - lengths_mm
@@ -65,6 +66,14 @@ def mended(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
     moves_mm = np.linalg.norm(_side_middles(plane.to_mm(best.corners_px) - corners_mm), axis=1)
     doubts_mm = np.minimum(moves_mm / 3, UNSEEN_SIDE_SIGMA_MM) * ~outshone
     return replace(best, side_sigmas_mm=np.maximum(best.side_sigmas_mm, doubts_mm))
+
+
+def _upright(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
+    """Fit again if foreshortening had passed a long side off as a short one."""
+    lengths_mm = side_lengths(plane.to_mm(card.corners_px))
+    if lengths_mm[0] < lengths_mm[1]:
+        return card
+    return fit_edges(pyramid, np.roll(card.corners_px, 1, axis=0), card.likelihood)
 
 
 def _side_middles(corners: Millimetres) -> Millimetres:

@@ -8,14 +8,21 @@ import numpy as np
 from calibration.plane import transform
 from vision.pictures import Pixels
 
+WHOLE_SHARE = 0.85  # a die or a fingertip hides less
+
 
 @dataclass(frozen=True, eq=False)
 class Card:
     corners_px: Pixels  # (4, 2), clockwise, where the straight outer edges meet
     side_sigmas_mm: Pixels  # (4,), for the side from each corner to the next
-    likelihood: float  # that this is a whole card
+    likelihood: float  # that this is a card
     sleeved: float  # the likelihood that it is in a sleeve
     supposed: bool = False  # the picture cuts it off, and its outline is only where one would expect it
+    visible_share: float = 1.0  # the rest lies under other cards or a hand
+
+    @property
+    def is_covered(self) -> bool:
+        return self.visible_share < WHOLE_SHARE
 
     def moved(self, homography: Pixels) -> "Card":
         return replace(self, corners_px=transform(self.corners_px, homography))

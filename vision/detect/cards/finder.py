@@ -18,23 +18,25 @@ SIZE_DRIFT = 0.2  # of the logarithm of area, for each card's width between two 
 MAX_SHARE_COVERED = 0.6  # of a card, by a likelier one
 
 
-def find_cards(picture: Picture) -> list[Card]:
+def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
+    """`shrink`, which brings the cards to about BEST_CARD_PX, saves a search through every size."""
     long_side_px = max(picture.shape[:2])
-    shrinks = [side_px / long_side_px for side_px in SEARCH_LONG_SIDES_PX if side_px <= 1.5 * long_side_px]
+    every = [side_px / long_side_px for side_px in SEARCH_LONG_SIDES_PX if side_px <= 1.5 * long_side_px]
+    shrinks = every if shrink is None else [min(shrink, SEARCH_LONG_SIDES_PX[-1] / long_side_px)]
     guesses = [guess for shrink in shrinks for guess in map_cards(picture, shrink).outlines_px()]
     pyramid = Pyramid(picture)
     found = _candidates(pyramid, guesses)
-    sure = uncovered([card for card in found if card.likelihood >= SURE_LIKELIHOOD])
+    sure = distinct([card for card in found if card.likelihood >= SURE_LIKELIHOOD])
     if not sure:
-        return uncovered([card for card in found if card.likelihood >= LONE_LIKELIHOOD])
+        return distinct([card for card in found if card.likelihood >= LONE_LIKELIHOOD])
     # Cards in one picture are of about one size, so the sure ones show what the rest must be like.
     largest = [
         card for card in sure if area(card.corners_px) > np.median([area(c.corners_px) for c in sure]) / 2
     ]
-    hints = [card for card in uncovered(found) if card not in largest][:MAX_HINTS]
+    hints = [card for card in distinct(found) if card not in largest][:MAX_HINTS]
     closer = [guess for hint in hints for guess in _copies_near(hint, _nearest(largest, hint))]
     found += _candidates(pyramid, closer)
-    return uncovered([card for card in found if _holds_beside(card, _nearest(largest, card), len(largest))])
+    return distinct([card for card in found if _holds_beside(card, _nearest(largest, card), len(largest))])
 
 
 def _candidates(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[Card]:
@@ -76,7 +78,7 @@ def is_in_picture(card: Card, picture: Picture) -> bool:
     return bool((card.corners_px > -slack_px).all() and (card.corners_px < limit_px).all())
 
 
-def uncovered(cards: list[Card]) -> list[Card]:
+def distinct(cards: list[Card]) -> list[Card]:
     """Without those that are a part of a likelier card, or a frame round one."""
     kept: list[Card] = []
     for card in sorted(cards, key=lambda card: -card.likelihood):

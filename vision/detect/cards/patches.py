@@ -31,6 +31,10 @@ class Pyramid:
     picture: Picture
     _levels: list[Picture] = field(default_factory=list)
 
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.picture.shape[1], self.picture.shape[0]
+
     def sample(self, to_picture: Pixels, size_px: tuple[int, int], px_per_sample: float) -> Picture:
         level = int(np.clip(np.log2(max(px_per_sample, 1e-3)) + 0.4, 0, 5))
         self._levels = self._levels or [self.picture]

@@ -11,6 +11,7 @@ from vision.detect.cards.card import clockwise
 from vision.detect.cards.patches import SQUARE, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
+BEST_CARD_PX = 62  # a card's length where the network sees it best
 CORE_SHARE = 0.7  # of a card's width and height: small enough that touching cards' cores stay apart
 CORE_LEVELS = (0.4, 0.8)  # the low level finds faint cards, and the high one parts merged ones
 MIN_CORE_PX = 60
@@ -28,7 +29,8 @@ class CardMap:
 
     def cover_at(self, points_px: Pixels) -> Pixels:
         places = ((points_px + 0.5) * self.map_px_per_px - 0.5).astype(np.float32)
-        return np.asarray(cv2.remap(self.cover, places[..., 0], places[..., 1], cv2.INTER_LINEAR))
+        x, y = places.reshape(1, -1, 2).transpose(2, 0, 1)
+        return np.asarray(cv2.remap(self.cover, x, y, cv2.INTER_LINEAR), float).reshape(points_px.shape[:-1])
 
     def outlines_px(self) -> list[Pixels]:
         outlines = []

@@ -18,7 +18,8 @@ from vision.games.jump.pointing import card_under
 from vision.pictures import Picture, Pixels
 from vision.table.flat import flat_cards
 from vision.table.lane import grid, shown
-from vision.table.scene import FITTING_LIKELIHOOD, plane_from
+from vision.table.scene import plane_from
+from vision.table.search import FITTING_LIKELIHOOD
 
 SURE = 0.8
 MAX_RIVAL = 0.08  # the likelihood of any other count
@@ -63,7 +64,7 @@ def count_folds(picture: Picture, at_px: Pixels | None, own_plane: Plane | None 
     if plane is None:
         return Count(obstacle=Obstacle.NO_SCALE)
     if tapped and others:  # a second card steadies the plane, if it proves to be of the first one's size
-        joint = plane_from(picture, whole)
+        joint = plane_from(pyramid.size_px, whole)
         plane = joint if len(flat_cards(joint, whole)) == len(whole) else plane
     count = _search(pyramid, plane) if at_px is None else _count_at(pyramid, plane, at_px)
     if count.folds == 0 and not _lies_flat(pyramid, plane, count):

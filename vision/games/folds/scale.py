@@ -32,8 +32,8 @@ def agreed_plane(pyramid: Pyramid, cards: list[Card]) -> Plane | None:
     """None unless most of the cards agree on one size."""
     if not cards:
         return None
-    plane = plane_from(pyramid.picture, cards)
+    plane = plane_from(pyramid.size_px, cards)
     agreeing = flat_cards(plane, cards)
     if len(agreeing) == len(cards):
         return plane
-    return plane_from(pyramid.picture, agreeing) if 2 * len(agreeing) > len(cards) else None
+    return plane_from(pyramid.size_px, agreeing) if 2 * len(agreeing) > len(cards) else None
