@@ -1,9 +1,10 @@
-"""Train the network that marks the middle of each card.
+"""Train the network in which each bit of a card votes for the whole card.
 
 python -m tests.training.cores FOLDER STEPS RATE
 """
 
 import sys
+from itertools import count
 
 import cv2
 import numpy as np
@@ -11,18 +12,19 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from calibration.plane import transform
 from tests.training import scenes
-from tests.training.loop import Residual, as_another_camera, conv, tensor, train
-from vision.detect.cards.patches import SQUARE, card_to_picture, side_lengths
+from tests.training.loop import Residual, answers, as_another_camera, batches, conv, train
+from vision.detect.cards.patches import side_lengths
+from vision.detect.cards.votes import CELL_PX, cell_middles_px, encoded
 
-CROP_PX, STRIDE, BATCH = 160, 4, 12
-CORE_SHARE = 0.7
+CROP_PX, BATCH = 160, 12
+CELLS = CROP_PX // CELL_PX
+VOTE_WEIGHTS = torch.tensor([2, 2, 2, 0.7, 0.7, 0.5, 0.5])
 LONG_SIDE_PX = (36, 105)
 
 
 class Cores(nn.Module):
-    """At a quarter of the input's size: the logits of "a card's core" and of "any part of a card"."""
+    """For each cell: the logits of "any card" and of "a card that shows enough", then that card's vote."""
 
     def __init__(self):
         super().__init__()
@@ -33,27 +35,40 @@ class Cores(nn.Module):
             Residual(conv(64, 64)),
             Residual(conv(64, 64, dilation=2)),
             Residual(conv(64, 64)),
+            Residual(conv(64, 64)),
         )
         self.narrow = conv(64, 48, kernel=(1, 1))
-        self.merged = nn.Sequential(conv(48, 48), conv(48, 32, dilation=2), nn.Conv2d(32, 8, 3, padding=1))
+        self.merged = nn.Sequential(
+            conv(48, 48), conv(48, 64, dilation=2), Residual(conv(64, 64)), nn.Conv2d(64, 9, 1)
+        )
 
     def forward(self, picture):
         eighth = self.eighth(self.quarter(picture))
         context = functional.interpolate(self.narrow(self.sixteenth(eighth)), scale_factor=2.0)
-        return functional.pixel_shuffle(self.merged(eighth + context), 2)
+        return self.merged(eighth + context)
 
 
-def core_mask(still):
-    mask = np.zeros_like(still.owner)
-    for label, card in enumerate(still.cards, 1):
-        core = np.zeros_like(mask)
-        corners = transform(0.5 + (SQUARE - 0.5) * CORE_SHARE, card_to_picture(card.corners_px))
-        cv2.fillConvexPoly(core, np.round(corners * 8).astype(np.int32), 255, shift=3)
-        mask |= core & (np.uint8(255) * ((still.owner == label) | (still.owner == 0)))
-    return cv2.merge([mask, np.uint8(255) * (still.owner > 0)])
+def targets(still, warp):
+    """What each cell of the crop that `warp` makes should say, and how much its vote counts."""
+    fine = 3  # samples across a cell
+    to_samples = warp * fine / CELL_PX + np.array([0, 0, (fine / CELL_PX - 1) / 2])
+    owners = cv2.warpAffine(still.owner, to_samples, (fine * CELLS,) * 2, flags=cv2.INTER_NEAREST)
+    shares = np.array([0, *(card.visible_share for card in still.cards)], np.float32)
+    enough = scenes.shows_enough(shares)
+    target = np.zeros((CELLS, CELLS, 10), np.float32)
+    target[..., :2] = cv2.resize(
+        np.dstack([owners > 0, enough[owners]]), (CELLS, CELLS), interpolation=cv2.INTER_AREA
+    )
+    if still.cards:
+        owner = owners[fine // 2 :: fine, fine // 2 :: fine].astype(int)
+        corners_px = np.array([card.corners_px for card in still.cards]) @ warp[:, :2].T + warp[:, 2]
+        target[..., 2:9] = encoded(corners_px[owner - 1], cell_middles_px(CELLS, CELLS))
+        # A covered card has few cells, and is no less wanted.
+        target[..., 9] = enough[owner] / shares[owner].clip(0.5, 1)
+    return target
 
 
-def example(rng, still, masks):
+def example(rng, still):
     centre, long_side_px = rng.uniform(0.3, 0.7, 2) * scenes.SIZE_PX, 130
     if still.cards:
         corners = still.cards[rng.integers(len(still.cards))].corners_px
@@ -64,26 +79,23 @@ def example(rng, still, masks):
     degrees = rng.uniform(0, 360) if rng.random() < 0.4 else 90 * rng.integers(4)
     warp = cv2.getRotationMatrix2D(tuple(centre), degrees, 2 * zoom)
     warp[:, 2] += CROP_PX - centre
-
-    def cut(image, shrink):
-        large = cv2.warpAffine(image, warp, (2 * CROP_PX, 2 * CROP_PX))
-        return cv2.resize(large, (CROP_PX // shrink,) * 2, interpolation=cv2.INTER_AREA)
-
-    return as_another_camera(rng, cut(still.picture, 1)), cut(masks, STRIDE)
+    large = cv2.warpAffine(still.picture, warp, (2 * CROP_PX, 2 * CROP_PX))
+    picture = cv2.resize(large, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)
+    return as_another_camera(rng, picture), targets(still, warp / 2 - np.array([0, 0, 0.25]))
 
 
 def main(folder, steps, rate):
-    rng, stills, model, masks = np.random.default_rng(steps), scenes.load(folder), Cores(), {}
+    rng, stills, model = np.random.default_rng(steps), scenes.load(folder), Cores()
+    source = batches(rng, (example(rng, stills[rng.integers(len(stills))]) for _ in count()), BATCH)
 
     def batch_loss():
-        chosen = rng.integers(len(stills), size=BATCH)
-        masks.update({index: core_mask(stills[index]) for index in chosen if index not in masks})
-        pictures, targets = zip(*(example(rng, stills[index], masks[index]) for index in chosen), strict=True)
-        target = torch.from_numpy(np.array(targets)).permute(0, 3, 1, 2) / 255
-        losses = functional.binary_cross_entropy_with_logits(
-            model(tensor(pictures)), target, reduction="none"
-        )
-        return losses.mean(dim=(0, 2, 3)) * torch.tensor([4, 2])
+        pictures, wanted = next(source)
+        answer, target = answers(model, pictures).permute(0, 2, 3, 1), torch.from_numpy(np.array(wanted))
+        cover = functional.binary_cross_entropy_with_logits(answer[..., :2], target[..., :2])
+        errors = functional.smooth_l1_loss(answer[..., 2:], target[..., 2:9], reduction="none", beta=0.04)
+        weights = target[..., 9:]
+        votes = (errors * weights).sum(dim=(0, 1, 2)) / (weights.sum() + 1) * VOTE_WEIGHTS
+        return torch.stack([6 * cover, votes[:2].sum(), votes[2], votes[3:].sum()])
 
     train("cores", model, batch_loss, torch.zeros(1, 3, CROP_PX, CROP_PX), folder, steps, rate)
 

@@ -1,6 +1,7 @@
 """Train the network that finds a card's outer edge: `python -m tests.training.edges FOLDER STEPS RATE`."""
 
 import sys
+from itertools import count
 
 import cv2
 import numpy as np
@@ -10,17 +11,19 @@ from torch.nn import functional
 
 from calibration.plane import transform
 from tests.training import scenes
-from tests.training.loop import Residual, as_another_camera, conv, tensor, train
+from tests.training.loop import Residual, answers, as_another_camera, batches, conv, train
 from vision.detect.cards import patches
 from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 
 CARDS_IN_BATCH = 16
+HIDDEN_SHARE = 0.8  # of a side's length
 
 
 class Edges(nn.Module):
     """Reads a card's four strips together, since a plain side tells how wide a faint side's border is.
 
-    For each row of each strip: the logit that the edge lies there at each probe, and that of "sleeved".
+    For each row of each strip: the logit that the edge lies there at each probe, and those of "sleeved"
+    and of "this side is hidden".
     """
 
     def __init__(self):
@@ -36,7 +39,7 @@ class Edges(nn.Module):
         self.row_bias = nn.Parameter(torch.zeros(1, 64, patches.STRIP_SHAPE[0], 1))
         self.own = nn.Sequential(across(1), across(3))
         self.shared = conv(64, 64, kernel=(1, 1))
-        self.decide = nn.Sequential(across(6), across(2), nn.Conv2d(64, 3, 1))
+        self.decide = nn.Sequential(across(6), across(2), nn.Conv2d(64, 4, 1))
 
     def forward(self, strips):
         """`strips` is (cards, 3, rows, 4 × columns), with the four sides next to each other."""
@@ -54,7 +57,17 @@ def smeared_colours(rng, strips):
     return cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR)
 
 
-def example(rng, pyramid, card):
+def hidden_sides(still, label, corners_px):
+    """Whether something lies on each side. What is beyond the picture is hidden too."""
+    along, inside = np.linspace(0.05, 0.95, 10), np.full(10, 0.025)
+    sides = np.array([(along, inside), (1 - inside, along), (along, 1 - inside), (inside, along)])
+    points_px = transform(sides.transpose(0, 2, 1), card_to_picture(corners_px)).astype(np.float32)
+    owners = cv2.remap(still.owner, points_px[..., 0], points_px[..., 1], cv2.INTER_NEAREST)
+    return (owners != label).mean(axis=1) > HIDDEN_SHARE
+
+
+def example(rng, still, label):
+    pyramid, card = Pyramid(still.picture), still.cards[label - 1]
     corners_px = np.roll(card.corners_px[:: rng.choice([1, -1])], 2 * rng.integers(2), axis=0)
     lengths = side_lengths(corners_px)
     spread_mm = rng.choice([0.4, 1.0, 2.0])
@@ -74,33 +87,33 @@ def example(rng, pyramid, card):
         as_another_camera(rng, smeared_colours(rng, np.hstack(strips))),
         np.array(edges_mm).T,
         float(card.sleeved),
+        hidden_sides(still, label, corners_px),
     )
 
 
 def main(folder, steps, rate):
     rng, model = np.random.default_rng(steps), Edges()
     cards = [
-        (still, card)
+        (still, label)
         for still in scenes.load(folder)
-        for card in still.cards
-        if card.visible_share > 0.85 and side_lengths(card.corners_px).min() > 16
+        for label, card in enumerate(still.cards, 1)
+        if card.visible_share > scenes.SHOWS_ENOUGH and side_lengths(card.corners_px).min() > 16
     ]
+    source = batches(rng, (example(rng, *cards[rng.integers(len(cards))]) for _ in count()), CARDS_IN_BATCH)
 
     def batch_loss():
-        chosen = (cards[index] for index in rng.integers(len(cards), size=CARDS_IN_BATCH))
-        strips, edges_mm, sleeved = zip(
-            *(example(rng, Pyramid(s.picture), card) for s, card in chosen), strict=True
-        )
-        answer = model(tensor(strips))
+        strips, edges_mm, sleeved, hidden = next(source)
+        answer, hidden = answers(model, strips), torch.tensor(np.array(hidden), dtype=torch.float32)
         away_rows = (
             patches.STRIP_ROWS_MM[:, None] - np.array(edges_mm)[:, :, None]
         ) / patches.STRIP_MM_PER_ROW
         target = torch.tensor(1 - np.abs(away_rows), dtype=torch.float32).clamp(0)
-        position = -(target * functional.log_softmax(answer[:, :2], dim=2)).sum(dim=2).mean()
+        position = -(target * functional.log_softmax(answer[:, :2], dim=2)).sum(dim=2).mean(dim=1)
+        hiding = functional.binary_cross_entropy_with_logits(answer[:, 3].mean(dim=1), hidden)
         sleeve = functional.binary_cross_entropy_with_logits(
             answer[:, 2].mean(dim=(1, 2)), torch.tensor(sleeved)
         )
-        return torch.stack([position, 0.5 * sleeve])
+        return torch.stack([(position * (1 - hidden)).mean(), 0.5 * sleeve, hiding])
 
     rows, columns = patches.STRIP_SHAPE
     train("edges", model, batch_loss, torch.zeros(1, 3, rows, 4 * columns), folder, steps, rate)

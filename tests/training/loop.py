@@ -1,6 +1,8 @@
 """What the training scripts share: layers, augmentation, the loop and the export."""
 
 import time
+from collections import deque
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -13,6 +15,7 @@ from tests.training.shipped import load_shipped
 from vision.detect import networks
 
 NETWORKS = Path(networks.__file__).parent
+ECHOES, POOL_BATCHES = 3, 150
 
 
 def conv(inputs, outputs, stride=1, dilation=1, kernel=(3, 3)):
@@ -43,10 +46,26 @@ def as_another_camera(rng, picture):
     return through_jpeg(picture, int(rng.integers(25, 80))) if rng.random() < 0.15 else picture
 
 
+def batches(rng, examples, size):
+    """Batches as columns. Making an example costs more than learning from it, so each serves a few times."""
+    pool = deque(islice(examples, 10 * size), POOL_BATCHES * size)
+    while True:
+        fresh = list(islice(examples, size // ECHOES))
+        pool.extend(fresh)
+        again = [pool[index] for index in rng.integers(len(pool), size=size - len(fresh))]
+        yield zip(*fresh, *again, strict=True)
+
+
 def tensor(pictures):
     return torch.from_numpy(networks.standardised(np.array(pictures))).contiguous(
         memory_format=torch.channels_last
     )
+
+
+def answers(model, pictures):
+    """In half precision, which is about twice as fast on a processor that has it."""
+    with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
+        return model(tensor(pictures)).float()
 
 
 def train(name, model, batch_loss, example, folder, steps, rate):

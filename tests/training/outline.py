@@ -5,7 +5,6 @@ python -m tests.training.outline FOLDER STEPS RATE
 
 import sys
 from collections import deque
-from itertools import islice
 
 import cv2
 import numpy as np
@@ -15,22 +14,21 @@ from torch.nn import functional
 
 from calibration.plane import transform
 from tests.training import scenes
-from tests.training.loop import Residual, as_another_camera, conv, tensor, train
+from tests.training.loop import Residual, answers, as_another_camera, batches, conv, train
 from vision.detect.cards.card import overlap
 from vision.detect.cards.fitting import is_usable
 from vision.detect.cards.patches import PATCH_PX, SQUARE, Pyramid, card_to_picture, side_lengths, whole_patch
 from vision.detect.cards.proposals import map_cards
 
-PROPOSED = {}
-BATCH, RETRIES = 64, 14
-NEAR, FAR = (
-    0.09,
-    0.17,
-)  # mean corner error, in cards, under which a guess is the card and over which it is not
+PROPOSED, PYRAMIDS = {}, {}
+BATCH = 64
+# The mean corner error, in cards, under which a guess is the card, and over which it is not.
+NEAR, FAR = 0.055, 0.14
+ORDERS = np.array([np.roll(np.arange(4)[::way], shift) for way in (1, -1) for shift in range(4)])
 
 
 class Outline(nn.Sequential):
-    """Eight corner offsets in tenths of the card, then the logits of "a whole card" and "sleeved"."""
+    """Eight corner offsets in tenths of the card, then the logits of "a card" and of the share that shows."""
 
     def __init__(self):
         super().__init__(
@@ -39,7 +37,10 @@ class Outline(nn.Sequential):
             Residual(conv(32, 32)),
             conv(32, 48, 2),
             Residual(conv(48, 48)),
+            Residual(conv(48, 48)),
+            Residual(conv(48, 48)),
             conv(48, 64, 2),
+            Residual(conv(64, 64)),
             Residual(conv(64, 64)),
             nn.Flatten(),
             nn.Linear(64 * 16, 128),
@@ -50,43 +51,48 @@ class Outline(nn.Sequential):
 
 def shaken(rng, corners_px, spread):
     """Any corner first, mirrored or not, and each side and corner a little out."""
-    corners_px = np.roll(corners_px[:: rng.choice([1, -1])], rng.integers(4), axis=0)
+    corners_px = corners_px[ORDERS[rng.integers(8)]]
     left, top, right, bottom = rng.normal(0, spread, 4)
     moved = SQUARE + np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
     moved += rng.normal(0, spread * 0.5, (4, 2)) + (SQUARE - 0.5)[:, ::-1] * (1, -1) * rng.normal(0, spread)
     return transform(moved, card_to_picture(corners_px))
 
 
-def wrong_proposals(still):
-    """The core network's mistakes: the wrong guesses that this network will really meet."""
+def poor_proposals(rng, still):
+    """The core network's mistakes: the poor guesses that this network will really meet."""
     if id(still) not in PROPOSED:
-        maps = (map_cards(still.picture, shrink) for shrink in (0.3, 0.6, 1.0))
-        offered = filter(is_usable, (outline for card_map in maps for outline in card_map.outlines_px()))
+        offered = filter(
+            is_usable, map_cards(still.picture, rng.choice([0.25, 0.375, 0.5, 0.75])).outlines_px()
+        )
         PROPOSED[id(still)] = [
-            guess for guess in offered if all(overlap(guess, card.corners_px) < 0.75 for card in still.cards)
+            guess for guess in offered if all(overlap(guess, card.corners_px) < 0.8 for card in still.cards)
         ]
     return PROPOSED[id(still)]
 
 
+def patch(still, guess_px):
+    return whole_patch(PYRAMIDS.setdefault(id(still), Pyramid(still.picture)), guess_px)
+
+
 def guesses(rng, still):
-    wrong = wrong_proposals(still)
-    for index in rng.permutation(len(wrong))[:2]:
-        yield shaken(rng, wrong[index], 0.015)
+    poor = poor_proposals(rng, still)
+    for index in rng.permutation(len(poor))[:4]:
+        yield shaken(rng, poor[index], 0.015)
     if rng.random() < 0.15:  # cut off by the picture's border
         size_px, corner_px = rng.uniform(40, 200, 2), rng.uniform(0, scenes.SIZE_PX)
         axis = rng.integers(2)
         corner_px[axis] = rng.choice([0, scenes.SIZE_PX[axis] - size_px[axis]])
         yield shaken(rng, corner_px + SQUARE * size_px, 0.03)
-    whole = [
-        card for card in still.cards if card.visible_share > 0.6 and side_lengths(card.corners_px).min() > 12
-    ]
-    for index in rng.permutation(len(whole))[:3]:
-        yield shaken(rng, whole[index].corners_px, rng.choice([0.015, 0.04, 0.07, 0.1]))
+    for least, most, count in ((0.85, 2, 2), (scenes.SHOWS_ENOUGH, 0.85, 3), (0.05, scenes.TOO_HIDDEN, 1)):
+        cards = [card for card in still.cards if least < card.visible_share <= most]
+        for index in rng.permutation(len(cards))[:count]:
+            if side_lengths(cards[index].corners_px).min() > 12:
+                yield shaken(rng, cards[index].corners_px, (0.01, 0.025, 0.05, 0.09)[rng.integers(4)])
     if still.cards and rng.random() < 0.6:  # a part of a card, or parts of two
         corners = still.cards[rng.integers(len(still.cards))].corners_px
         part = SQUARE * rng.uniform(0.4, 1.4, 2) + rng.choice([0, 0, 0.07, 0.5, -0.5], 2)
         yield shaken(rng, transform(part, card_to_picture(corners)), 0.03)
-    if rng.random() < 0.6:  # shapes that are not cards
+    if rng.random() < 0.3:  # shapes that are not cards
         grey = cv2.cvtColor(cv2.pyrDown(still.picture), cv2.COLOR_BGR2GRAY)
         edges = cv2.dilate(cv2.Canny(grey, 25, 70), np.ones((2, 2), np.uint8)) | (still.owner[::2, ::2] > 0)
         contours = cv2.findContours(np.uint8(edges == 0), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
@@ -98,19 +104,17 @@ def guesses(rng, still):
 
 
 def labels(guess_px, still):
-    """The offsets, whether to learn them, whether it is a card (-1: either), and whether sleeved."""
-    offsets, error, found = np.zeros((4, 2)), np.inf, None
-    if still.cards:
-        corners = np.array([card.corners_px for card in still.cards])
-        seen = transform(corners, np.linalg.inv(card_to_picture(guess_px)))
-        orders = [np.roll(np.arange(4)[::way], shift) for way in (1, -1) for shift in range(4)]
-        candidates = seen[:, orders] - SQUARE
-        errors = np.linalg.norm(candidates, axis=-1).mean(axis=-1)
-        errors += np.array([[card.visible_share < 0.6] for card in still.cards])
-        index, order = np.unravel_index(errors.argmin(), errors.shape)
-        offsets, error, found = candidates[index, order].clip(-1, 1), errors[index, order], still.cards[index]
-    is_card = 0 if error > FAR else 1 if error < NEAR and found.visible_share > 0.78 else -1
-    return [*(offsets.ravel() * 10), error < 0.28, is_card, bool(found and found.sleeved)]
+    """The offsets, whether to learn them, how nearly it is a card, and the share that shows."""
+    cards = [card for card in still.cards if card.visible_share > scenes.TOO_HIDDEN]
+    if not cards:
+        return [0] * 11
+    seen = transform(np.array([card.corners_px for card in cards]), np.linalg.inv(card_to_picture(guess_px)))
+    candidates = seen[:, ORDERS] - SQUARE
+    errors = np.linalg.norm(candidates, axis=-1).mean(axis=-1)
+    index, order = np.unravel_index(errors.argmin(), errors.shape)
+    error, share = errors[index, order], min(cards[index].visible_share, 1)
+    is_card = np.interp(error, (NEAR, FAR), (1, 0)) * scenes.shows_enough(share)
+    return [*(candidates[index, order].clip(-1, 1).ravel() * 10), error < 0.28, is_card, share]
 
 
 def main(folder, steps, rate):
@@ -119,26 +123,28 @@ def main(folder, steps, rate):
     mistakes = deque(maxlen=6000)  # where its own corrections led it astray: the best lessons it can have
 
     def examples():
-        for index in rng.integers(len(mistakes), size=min(len(mistakes) // 20, RETRIES)) if mistakes else ():
-            yield mistakes[index]
         while True:
             still = stills[rng.integers(len(stills))]
-            yield from ((still, guess_px) for guess_px in guesses(rng, still))
+            pairs = [(still, guess_px) for guess_px in guesses(rng, still)]
+            if len(mistakes) > 100:
+                pairs += [mistakes[index] for index in rng.integers(len(mistakes), size=2)]
+            for still, guess_px in pairs:
+                if is_usable(guess_px):
+                    view = as_another_camera(rng, patch(still, guess_px))
+                    yield view, labels(guess_px, still), (still, guess_px)
+
+    source = batches(rng, examples(), BATCH)
 
     def batch_loss():
-        usable = (pair for pair in examples() if is_usable(pair[1]))
-        batch = list(islice(usable, BATCH))
-        answer = model(tensor([as_another_camera(rng, whole_patch(Pyramid(s.picture), g)) for s, g in batch]))
-        target = torch.tensor(
-            np.array([labels(guess_px, still) for still, guess_px in batch]), dtype=torch.float32
-        )
+        views, wanted, batch = next(source)
+        answer, target = answers(model, views), torch.tensor(np.array(wanted), dtype=torch.float32)
         for (still, guess_px), said, truth in zip(
             batch, answer.detach().numpy(), target.numpy(), strict=True
         ):
-            if truth[9] == 0 and said[8] > -3:
+            if truth[9] == 0 and said[8] > -2:
                 moved = SQUARE + said[:8].reshape(4, 2) / 10
                 mistakes.append((still, shaken(rng, transform(moved, card_to_picture(guess_px)), 0.005)))
-        near, is_card, sleeved = target[:, 8:].T
+        near, is_card, share = target[:, 8:].T
         offsets = functional.smooth_l1_loss(answer[:, :8], target[:, :8], reduction="none", beta=0.05).mean(
             dim=1
         )
@@ -146,8 +152,8 @@ def main(folder, steps, rate):
         return torch.stack(
             [
                 3 * (offsets * near).sum() / near.sum(),
-                entropy(answer[:, 8], is_card.clamp(0), (is_card >= 0).float()),
-                0.5 * entropy(answer[:, 9], sleeved, (is_card > 0).float()),
+                3 * entropy(answer[:, 8], is_card),
+                2 * entropy(answer[:, 9], share, is_card),
             ]
         )
 

@@ -9,6 +9,7 @@ from calibration.plane import Plane, transform
 from vision.detect.cards.card import Card
 from vision.detect.cards.fitting import fit_edges, is_usable
 from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
+from vision.detect.cards.sizing import Sizing
 from vision.pictures import Millimetres
 
 CARD_SIZE_MM = np.array([64.5, 89.5])  # between bare and sleeved
@@ -16,6 +17,7 @@ MISREAD_MM = (4.5, 12.0)  # of size: less may be the sleeve's or the plane's, an
 SQUARE_MM = 4.5  # the most taper or skew that one misread side leaves
 UNSEEN_SIDE_SIGMA_MM = 1.2
 OUTSHONE_SIGMAS = 5.0
+PLANE_SIGMA, MAX_MISFIT = 0.025, 6.0
 
 
 def card_at(middle_mm: Millimetres, lengthways: Millimetres) -> Millimetres:
@@ -35,8 +37,16 @@ def flat_cards(plane: Plane, cards: list[Card]) -> list[Card]:
 
 
 def mended(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
+    """Brought to a card's size, if it is near enough to that to have been misread or partly supposed."""
+    if card.is_covered:
+        sizing = Sizing.of(card, plane)
+        return sizing.completed() if sizing.misfit(PLANE_SIGMA) < MAX_MISFIT else card
+    refit = _refitted(pyramid, plane, _upright(pyramid, plane, card))
+    return replace(refit, visible_share=card.visible_share)
+
+
+def _refitted(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
     """An outline of the wrong size has a side on the print or on a shadow. Look again at a card's size."""
-    card = _upright(pyramid, plane, card)
     corners_mm = plane.to_mm(card.corners_px)
     lengths_mm = side_lengths(corners_mm).reshape(2, 2).mean(axis=0)
     missing_mm = CARD_SIZE_MM - lengths_mm

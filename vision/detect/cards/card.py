@@ -8,6 +8,7 @@ import numpy as np
 from calibration.plane import transform
 from vision.pictures import Pixels
 
+HIDDEN_SIGMA_MM = 5.0  # of a side that lies under something, while a card's size is not known
 WHOLE_SHARE = 0.85  # a die or a fingertip hides less
 
 
@@ -34,7 +35,8 @@ def area(polygon: Pixels) -> float:
 
 def shared_area(first: Pixels, second: Pixels) -> float:
     """Of two convex polygons."""
-    if (first.min(axis=0) > second.max(axis=0)).any() or (second.min(axis=0) > first.max(axis=0)).any():
+    spans = zip(first.T.tolist(), second.T.tolist(), strict=True)
+    if any(min(one) > max(other) or min(other) > max(one) for one, other in spans):
         return 0.0
     # OpenCV's clipper can lose its way where edges coincide, so one polygon is nudged off the other.
     nudged = (second + np.array([0.013, 0.029])).astype(np.float32)

@@ -1,21 +1,27 @@
-"""All the whole cards in a picture about which nothing else is known."""
+"""All the cards in a picture about which nothing else is known, if about half of each shows."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from vision.detect.cards.card import Card, area, shared_area
+from calibration.fit import CARD_MM
+from vision.detect.cards.card import Card, area, overlap, shared_area
 from vision.detect.cards.fitting import fit_cards
 from vision.detect.cards.patches import Pyramid, is_plain
 from vision.detect.cards.proposals import map_cards
+from vision.detect.cards.sizing import CardRuler, Sizing
 from vision.pictures import Picture, Pixels
 
 # From one card that fills the picture to a whole table of them.
 SEARCH_LONG_SIDES_PX = (112, 176, 272, 416, 640, 960)
-HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.65, 0.95
-LONE_LIKELIHOOD = 0.4  # with no sure card in view, as when one is held up into the glare
-MAX_HINTS = 12
-SAME_SIZE = 1.4  # in area: perspective, and a sleeve
-SIZE_DRIFT = 0.2  # of the logarithm of area, for each card's width between two cards
-MAX_SHARE_COVERED = 0.6  # of a card, by a likelier one
+HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.35, 0.95
+MAX_HINTS = 16
+NEIGHBOURS = 3
+# How ill one card measures another, as a share of its size: alongside it, and for each card's length away.
+RULER_SIGMA, RULER_DRIFT = 0.03, 0.025
+ODD_ONE_OUT = 4.0  # the most that its size counts against a whole card, which may be held up to the camera
+MAX_HIDDEN_SHARE = 0.7
+COVER_SLACK = 0.4  # one white card on another hardly looks covered
 
 
 def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
@@ -26,50 +32,61 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     guesses = [guess for shrink in shrinks for guess in map_cards(picture, shrink).outlines_px()]
     pyramid = Pyramid(picture)
     found = _candidates(pyramid, guesses)
-    sure = distinct([card for card in found if card.likelihood >= SURE_LIKELIHOOD])
+    sure = distinct([card for card in found if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered])
     if not sure:
-        return distinct([card for card in found if card.likelihood >= LONE_LIKELIHOOD])
+        return distinct([card for card in found if _stands_alone(pyramid, card)])
     # Cards in one picture are of about one size, so the sure ones show what the rest must be like.
-    largest = [
-        card for card in sure if area(card.corners_px) > np.median([area(c.corners_px) for c in sure]) / 2
-    ]
-    hints = [card for card in distinct(found) if card not in largest][:MAX_HINTS]
-    closer = [guess for hint in hints for guess in _copies_near(hint, _nearest(largest, hint))]
-    found += _candidates(pyramid, closer)
-    return distinct([card for card in found if _holds_beside(card, _nearest(largest, card), len(largest))])
+    least_px = np.median([area(card.corners_px) for card in sure]) / 2
+    models = [CardRuler(card) for card in sure if area(card.corners_px) > least_px]
+    hints = [card for card in distinct(found) if card not in sure][:MAX_HINTS]
+    closer = [guess for hint in hints for guess in _guesses_near(hint, _neighbours(models, hint)[0][1])]
+    judged = (_beside(models, card) for card in found + _candidates(pyramid, closer))
+    return distinct([card for card in judged if card.likelihood >= MIN_LIKELIHOOD])
 
 
 def _candidates(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[Card]:
+    found = fit_cards(pyramid, guesses_px, HINT_LIKELIHOOD)
+    return [card for card in found if is_in_picture(card, pyramid.picture)]
+
+
+def _stands_alone(pyramid: Pyramid, card: Card) -> bool:
+    """With no other card to give its size, it takes a print and four sides, or else great likeness."""
+    doubtful = card.is_covered or is_plain(pyramid, card.corners_px)
+    return card.likelihood >= (SURE_LIKELIHOOD if doubtful else MIN_LIKELIHOOD)
+
+
+def _neighbours(models: list[CardRuler], card: Card) -> list[tuple[float, CardRuler]]:
+    """The nearest few, each with how many of its own lengths away it lies."""
+    offsets_px = np.array([model.card.corners_px - card.corners_px for model in models]).mean(axis=1)
+    nearest = [models[index] for index in np.argsort(np.hypot(*offsets_px.T))[: NEIGHBOURS + 1]]
+    others = [model for model in nearest if overlap(model.card.corners_px, card.corners_px) < 0.6]
+    middle_px = card.corners_px.mean(axis=0)
     return [
-        card
-        for card in fit_cards(pyramid, guesses_px, HINT_LIKELIHOOD)
-        if is_in_picture(card, pyramid.picture)
-        and (card.likelihood >= SURE_LIKELIHOOD or not is_plain(pyramid, card.corners_px))
+        (float(np.hypot(*model.to_mm(middle_px))) / CARD_MM[1], model)
+        for model in (others or nearest)[:NEIGHBOURS]
     ]
 
 
-def _nearest(cards: list[Card], to: Card) -> Card:
-    return min(cards, key=lambda card: float(np.linalg.norm((card.corners_px - to.corners_px).mean(axis=0))))
+def _guesses_near(hint: Card, model: CardRuler) -> list[Pixels]:
+    """Outlines of a card's size round the hint, which may be only a card's art, or the part that shows."""
+    copy_px = model.card.corners_px + (hint.corners_px - model.card.corners_px).mean(axis=0)
+    return [copy_px, *Sizing.of(hint, model).guesses_px()]
 
 
-def _copies_near(hint: Card, model: Card) -> list[Pixels]:
-    """The model's outline round the hint, which may be only a card's art or its text box."""
-    copy_px = model.corners_px + (hint.corners_px - model.corners_px).mean(axis=0)
-    length_px = model.corners_px[2] - model.corners_px[1]
-    return [copy_px + share * length_px for share in (-0.22, 0, 0.22)]
-
-
-def _holds_beside(card: Card, model: Card, sure_cards: int) -> bool:
-    size = area(card.corners_px) / area(model.corners_px)
-    if 1 / SAME_SIZE < size < SAME_SIZE:
-        return card.likelihood >= MIN_LIKELIHOOD / 2
-    # Under a low camera, a card that lies well away from the model may be of quite another size.
-    apart = np.linalg.norm((card.corners_px - model.corners_px).mean(axis=0)) / np.sqrt(
-        area(model.corners_px)
-    )
-    if abs(np.log(size)) < min(np.log(SAME_SIZE) + SIZE_DRIFT * apart, np.log(3)):
-        return card.likelihood >= MIN_LIKELIHOOD
-    return card.likelihood >= SURE_LIKELIHOOD and (size > 0.5 or sure_cards < 3)
+def _beside(models: list[CardRuler], card: Card) -> Card:
+    """Less likely the more it differs from its neighbours in size, and completed by them if covered."""
+    sizings = [
+        (RULER_SIGMA + RULER_DRIFT * apart, Sizing.of(card, model))
+        for apart, model in _neighbours(models, card)
+    ]
+    misfits = [sizing.misfit(sigma) + np.log(sigma / RULER_SIGMA) for sigma, sizing in sizings]
+    misfit = min(misfits)
+    if card.is_covered:
+        card = sizings[np.argmin(misfits)][1].completed()
+    else:
+        misfit = min(misfit, ODD_ONE_OUT)
+    odds = card.likelihood * np.exp(-misfit)
+    return replace(card, likelihood=float(odds / (odds + 1 - card.likelihood)))
 
 
 def is_in_picture(card: Card, picture: Picture) -> bool:
@@ -79,14 +96,22 @@ def is_in_picture(card: Card, picture: Picture) -> bool:
 
 
 def distinct(cards: list[Card]) -> list[Card]:
-    """Without those that are a part of a likelier card, or a frame round one."""
+    """Likeliest first, and without those that are a part of a likelier card, or a frame round one."""
     kept: list[Card] = []
     for card in sorted(cards, key=lambda card: -card.likelihood):
-        if not any(_nested(card, other) for other in kept):
+        shared = [(other, shared_area(card.corners_px, other.corners_px)) for other in kept]
+        touching = [(other, px) for other, px in shared if px]
+        # Whole cards cannot lie under it, so what they share with it is hidden.
+        hidden_px = sum(px for other, px in touching if not other.is_covered)
+        if hidden_px < MAX_HIDDEN_SHARE * area(card.corners_px) and all(
+            _may_stack(card, *each) for each in touching
+        ):
             kept.append(card)
     return kept
 
 
-def _nested(first: Card, second: Card) -> bool:
-    smaller = min(area(first.corners_px), area(second.corners_px))
-    return shared_area(first.corners_px, second.corners_px) > MAX_SHARE_COVERED * smaller
+def _may_stack(first: Card, second: Card, shared_px: float) -> bool:
+    """Two cards share only as much as one of them looks covered."""
+    share = shared_px / min(area(first.corners_px), area(second.corners_px))
+    hidden_share = 1 - min(first.visible_share, second.visible_share)
+    return share < min(hidden_share + COVER_SLACK, MAX_HIDDEN_SHARE)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -11,7 +12,7 @@ from calibration.fit import shapes
 from calibration.plane import transform
 from vision.detect import networks
 from vision.detect.cards import patches
-from vision.detect.cards.card import Card, area, clockwise, overlap, shared_area
+from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, clockwise, overlap, shared_area
 from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
@@ -22,6 +23,7 @@ ROUNDS = ((0.0, 0.88), (0.001, 0.8), (0.1, 0.75))  # likelihood to go on, and th
 FITTING_CAN_GAIN = 0.02  # an outline with less than this share of the likelihood needed is not worth fitting
 EVEN_SIGMA_MM, CRISP_WEIGHT = 0.75, 3.0  # edges this vague say nothing either way
 SURE = 0.9
+SIDE_HIDDEN_SHARE = 0.8  # the most that shows of a card with a hidden side
 TORN_SIGMA_MM, OUTSIDE_SHARE = 0.8, 0.025
 FLAW_WEIGHT = 0.5
 MIN_SIDE_PX = 8
@@ -32,23 +34,32 @@ NEAR_ROWS = np.array([np.convolve(row, np.hanning(7), "same") for row in np.eye(
 BATCH = 8  # one fixed size, as OpenCV lays a network out afresh for each new shape
 
 
+class _Rough(NamedTuple):
+    """What the outline network makes of a guess."""
+
+    corners_px: Pixels
+    likelihood: float
+    visible_share: float
+
+
 def fit_cards(
     pyramid: Pyramid, guesses_px: list[Pixels], min_likelihood: float, flatten: Flatten | None = None
 ) -> list[Card]:
     """The cards that the guesses lead to, likeliest first and without twins."""
     floor_to_fit = min_likelihood * FITTING_CAN_GAIN
-    scored = _without_twins([(1.0, guess) for guess in guesses_px], ROUNDS[0][1])
+    rough = _without_twins([_Rough(guess_px, 1.0, 1.0) for guess_px in guesses_px], ROUNDS[0][1])
     for floor, twin_overlap in ROUNDS:
-        corrected = _corrected(pyramid, [guess for _, guess in scored])
-        scored = [pair for pair in corrected if pair[0] >= min(floor, floor_to_fit)]
-        scored = _without_twins(scored, twin_overlap)
+        rough = _corrected(pyramid, [each.corners_px for each in rough])
+        rough = _without_twins(
+            [each for each in rough if each.likelihood >= min(floor, floor_to_fit)], twin_overlap
+        )
     cards: list[Card] = []
-    for likelihood, corners_px in scored:
+    for corners_px, likelihood, _ in rough:
         if likelihood >= floor_to_fit and not any(_rules_out(card, likelihood, corners_px) for card in cards):
             card = fit_by_edges(pyramid, corners_px, likelihood, flatten)
             cards += [card] if card else []
     looks = _corrected(pyramid, [card.corners_px for card in cards])
-    weighed = (_weighed(card, exact) for card, (exact, _) in zip(cards, looks, strict=True))
+    weighed = (_weighed(card, exact) for card, exact in zip(cards, looks, strict=True))
     return sorted(
         (card for card in weighed if card.likelihood >= min_likelihood), key=lambda card: -card.likelihood
     )
@@ -64,7 +75,7 @@ def fit_by_edges(
     if not is_usable(corners_px) or not is_usable((first := fit_edges(pyramid, corners_px)).corners_px):
         return None
     starts_px = [first.corners_px]
-    torn = first.side_sigmas_mm > TORN_SIGMA_MM
+    torn = (first.side_sigmas_mm > TORN_SIGMA_MM) & (first.side_sigmas_mm < HIDDEN_SIGMA_MM)
     if torn.any() and likelihood > SURE / 2:
         # Torn between frame and border, a second fit would only confirm the first. So start outside too.
         top, right, bottom, left = torn * OUTSIDE_SHARE
@@ -73,9 +84,8 @@ def fit_by_edges(
     fitted = (fit_edges(pyramid, start_px, likelihood) for start_px in starts_px)
     usable = [card for card in fitted if is_usable(card.corners_px)]
     best = min(usable, key=lambda card: _unsoundness_mm(card, flatten), default=None)
-    doubts_mm = (
-        torn * first.side_sigmas_mm / 2
-    )  # a choice between two edges is never as sure as it then looks
+    # A choice between two edges is never as sure as it then looks.
+    doubts_mm = torn * first.side_sigmas_mm / 2
     return best and replace(best, side_sigmas_mm=np.maximum(best.side_sigmas_mm, doubts_mm))
 
 
@@ -92,13 +102,14 @@ def _rules_out(card: Card, likelihood: float, corners_px: Pixels) -> bool:
     )
 
 
-def _weighed(card: Card, looks: float) -> Card:
-    """By its looks at the exact outline, and by its edges: few things but a card have four crisp ones."""
-    looks = float(np.clip(max(looks, card.likelihood / 2), 1e-5, 0.999))
-    crispness = np.log(EVEN_SIGMA_MM / card.side_sigmas_mm).mean()
-    return replace(
-        card, likelihood=float(networks.sigmoid(np.log(looks / (1 - looks)) + CRISP_WEIGHT * crispness))
-    )
+def _weighed(card: Card, exact: _Rough) -> Card:
+    """By its looks at the exact outline, and by its edges: few things but a card have crisp ones."""
+    looks = float(np.clip(max(exact.likelihood, card.likelihood / 2), 1e-5, 0.999))
+    seen = card.side_sigmas_mm < HIDDEN_SIGMA_MM
+    crispness = (np.log(EVEN_SIGMA_MM / card.side_sigmas_mm) * seen).mean()
+    likelihood = float(networks.sigmoid(np.log(looks / (1 - looks)) + CRISP_WEIGHT * crispness))
+    visible_share = exact.visible_share if seen.all() else min(exact.visible_share, SIDE_HIDDEN_SHARE)
+    return replace(card, likelihood=likelihood, visible_share=visible_share)
 
 
 def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> Card:
@@ -107,6 +118,8 @@ def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> 
     strips = [patches.side_strip(pyramid, turned[side], DEPTHS_MM[side]) for side in range(4)]
     answer = networks.run("edges", networks.standardised(np.hstack(strips)[None]))[0]
     inward_mm, sigmas_mm = _read_edges(answer[:2])
+    hidden = answer[3].mean(axis=0) > 0
+    inward_mm[:, hidden], sigmas_mm[:, hidden] = 0, HIDDEN_SIGMA_MM
     lines = []
     for side in range(4):
         probes = np.array([patches.STRIP_PROBES, inward_mm[:, side] / DEPTHS_MM[side]]).T
@@ -132,7 +145,7 @@ def _read_edges(logits: Picture) -> tuple[Pixels, Pixels]:
     return place_mm, np.sqrt(np.maximum(variance - between_rows, 0.1**2))
 
 
-def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[tuple[float, Pixels]]:
+def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[_Rough]:
     results = []
     for start in range(0, len(guesses_px), BATCH):
         group = guesses_px[start : start + BATCH]
@@ -140,18 +153,18 @@ def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[tuple[float, 
         views[: len(group)] = [patches.whole_patch(pyramid, guess) for guess in group]
         for guess, answer in zip(group, networks.run("outline", networks.standardised(views)), strict=False):
             corners_px = transform(SQUARE + answer[:8].reshape(4, 2) / 10, card_to_picture(guess))
-            results.append((float(networks.sigmoid(answer[8])), corners_px))
+            results.append(_Rough(corners_px, *networks.sigmoid(answer[8:]).tolist()))
     return results
 
 
-def _without_twins(scored: list[tuple[float, Pixels]], twin_overlap: float) -> list[tuple[float, Pixels]]:
-    usable = [pair for pair in sorted(scored, key=lambda pair: -pair[0]) if is_usable(pair[1])]
-    middles = [complex(*corners_px.mean(axis=0)) for _, corners_px in usable]
+def _without_twins(rough: list[_Rough], twin_overlap: float) -> list[_Rough]:
+    usable = [each for each in sorted(rough, key=lambda each: -each.likelihood) if is_usable(each.corners_px)]
+    middles = [complex(*each.corners_px.mean(axis=0)) for each in usable]
     kept: list[int] = []
-    for index, (_, corners_px) in enumerate(usable):
-        reach_px = area(corners_px) ** 0.5 / 2
-        near = (usable[other][1] for other in kept if abs(middles[other] - middles[index]) < reach_px)
-        if all(overlap(corners_px, other_px) < twin_overlap for other_px in near):
+    for index, each in enumerate(usable):
+        reach_px = area(each.corners_px) ** 0.5 / 2
+        near = (usable[other] for other in kept if abs(middles[other] - middles[index]) < reach_px)
+        if all(overlap(each.corners_px, other.corners_px) < twin_overlap for other in near):
             kept.append(index)
     return [usable[index] for index in kept]
 

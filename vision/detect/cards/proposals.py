@@ -1,76 +1,72 @@
-"""Where cards may be: rough outlines from the network that marks each card's core."""
+"""Where cards may be: rough outlines, from a network in which each bit of a card votes for the whole."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from calibration.plane import transform
 from vision.detect import networks
+from vision.detect.cards import votes
 from vision.detect.cards.card import clockwise
-from vision.detect.cards.patches import SQUARE, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
 BEST_CARD_PX = 62  # a card's length where the network sees it best
-CORE_SHARE = 0.7  # of a card's width and height: small enough that touching cards' cores stay apart
-CORE_LEVELS = (0.4, 0.8)  # the low level finds faint cards, and the high one parts merged ones
-MIN_CORE_PX = 60
-CARD_ASPECT, RIBBON = 88 / 63, 2.0
 NETWORK_STEP_PX = 16
+MIN_VOTE = 0.15
+BALLOT_PX = 3  # the bins in which votes for a card's middle are counted
+AGREEING = 0.3  # how far a vote may be from a card's middle, in half cards
+MIN_SUPPORT = 0.07  # the share of a card's cells that must agree on it
 
 
 @dataclass(frozen=True)
 class CardMap:
-    """Likelihoods over a picture, at the network's scale."""
+    """The network's answer for each cell of a picture."""
 
-    core: Picture
-    cover: Picture  # any part of a card, whole or not
+    cover: Picture  # the likelihood of any part of a card
+    weights: Picture  # that of a card of which enough shows
+    votes: Picture
     map_px_per_px: Pixels
 
     def cover_at(self, points_px: Pixels) -> Pixels:
-        places = ((points_px + 0.5) * self.map_px_per_px - 0.5).astype(np.float32)
-        x, y = places.reshape(1, -1, 2).transpose(2, 0, 1)
+        cells = ((points_px + 0.5) * self.map_px_per_px / votes.CELL_PX - 0.5).astype(np.float32)
+        x, y = cells.reshape(1, -1, 2).transpose(2, 0, 1)
         return np.asarray(cv2.remap(self.cover, x, y, cv2.INTER_LINEAR), float).reshape(points_px.shape[:-1])
 
     def outlines_px(self) -> list[Pixels]:
+        voting = self.weights > MIN_VOTE
+        weights, shapes = self.weights[voting], self.votes[voting][:, 2:]
+        middles_px = votes.cell_middles_px(*voting.shape)[voting] + votes.UNIT_PX * self.votes[voting][:, :2]
+        sizes_px = votes.UNIT_PX * np.exp(shapes[:, 0])
+        shares = weights * (votes.CELL_PX / 2 / sizes_px) ** 2
         outlines = []
-        for level in CORE_LEVELS:
-            mask = (self.core > level).astype(np.uint8)
-            for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-                if cv2.contourArea(contour) >= MIN_CORE_PX:
-                    outlines += [(quad + 0.5) / self.map_px_per_px - 0.5 for quad in _round_core(contour)]
+        for peak_px in _peaks_px(middles_px, shares):
+            near = np.hypot(*(middles_px - peak_px).T) < AGREEING * sizes_px
+            if shares[near].sum() > MIN_SUPPORT:
+                mean = weights[near] / weights[near].sum()
+                outline = votes.decoded(mean @ middles_px[near], mean @ shapes[near])
+                outlines.append(clockwise((outline + 0.5) / self.map_px_per_px - 0.5))
         return outlines
 
 
 def map_cards(picture: Picture, shrink: float) -> CardMap:
     """Cards show best when `shrink` leaves them 40 to 100 pixels long."""
     size_px = np.array(picture.shape[1::-1])
-    width, height = (np.maximum(np.round(size_px * shrink / NETWORK_STEP_PX), 2) * NETWORK_STEP_PX).astype(
-        int
-    )
+    steps = np.maximum(np.round(size_px * shrink / NETWORK_STEP_PX), 2).astype(int)
+    width, height = steps * NETWORK_STEP_PX
     small = cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
-    likelihoods = networks.sigmoid(networks.run("cores", networks.standardised(small[None]))[0])
-    core, cover = (cv2.resize(layer, (width, height)) for layer in likelihoods)
-    return CardMap(core, cover, np.array([width, height]) / size_px)
+    answer = networks.run("cores", networks.standardised(small[None]))[0]
+    cover, weights = networks.sigmoid(answer[:2])
+    return CardMap(cover, weights, answer[2:].transpose(1, 2, 0), np.array([width, height]) / size_px)
 
 
-def _round_core(contour: Picture) -> list[Pixels]:
-    """A box suits a ragged core, and a free quadrilateral one seen at a slant."""
-    cores: list[Picture] = [cv2.boxPoints(cv2.minAreaRect(contour))]
-    hull = cv2.convexHull(contour).astype(np.float32)
-    if len(hull) >= 4:
-        free = cv2.approxPolyN(hull, 4).reshape(-1, 2)
-        if len(free) == 4 and cv2.contourArea(free) < 0.9 * cv2.contourArea(cores[0]):
-            cores.append(free)
-    short_px, long_px = np.sort(side_lengths(cores[0])[:2])
-    if long_px > RIBBON * short_px:  # a fanned stack, of which only an end card is whole
-        box = (
-            cores[0]
-            if side_lengths(cores[0])[0] > side_lengths(cores[0])[1]
-            else np.roll(cores[0], 1, axis=0)
-        )
-        share = CARD_ASPECT * short_px / long_px
-        for start in (0, 1 - share):
-            cores.append(transform(SQUARE * (share, 1) + (start, 0), card_to_picture(box)))
-    whole = 0.5 + (SQUARE - 0.5) / CORE_SHARE
-    return [transform(whole, card_to_picture(clockwise(core.astype(float)))) for core in cores]
+def _peaks_px(middles_px: Pixels, shares: Pixels) -> Pixels:
+    """The places where votes crowd."""
+    if not len(middles_px):
+        return middles_px
+    first_px = middles_px.min(axis=0)
+    x, y = np.round((middles_px - first_px) / BALLOT_PX).astype(int).T
+    ballot = np.zeros((y.max() + 1, x.max() + 1), np.float32)
+    np.add.at(ballot, (y, x), shares)
+    crowd = cv2.GaussianBlur(ballot, (5, 5), 1.0, borderType=cv2.BORDER_CONSTANT)
+    peaks = (crowd == cv2.dilate(crowd, np.ones((5, 5), np.uint8))) & (crowd > MIN_SUPPORT / 25)
+    return np.asarray(first_px + BALLOT_PX * np.argwhere(peaks)[:, ::-1])
