@@ -13,12 +13,13 @@ from torch import nn
 from torch.nn import functional
 
 from tests.training import scenes
-from tests.training.loop import Residual, answers, as_another_camera, batches, conv, train
+from tests.training.loop import Residual, answers, as_another_camera, batches, conv, tensor, train
 from vision.detect.cards.patches import side_lengths
 from vision.detect.cards.votes import CELL_PX, cell_middles_px, encoded
 
 CROP_PX, BATCH = 160, 12
 CELLS = CROP_PX // CELL_PX
+MISS_WEIGHTS = torch.tensor([1, 2])  # a wrong proposal is soon dismissed, but a missing one is lost
 VOTE_WEIGHTS = torch.tensor([2, 2, 2, 0.7, 0.7, 0.5, 0.5])
 LONG_SIDE_PX = (36, 105)
 
@@ -90,8 +91,13 @@ def main(folder, steps, rate):
 
     def batch_loss():
         pictures, wanted = next(source)
-        answer, target = answers(model, pictures).permute(0, 2, 3, 1), torch.from_numpy(np.array(wanted))
-        cover = functional.binary_cross_entropy_with_logits(answer[..., :2], target[..., :2])
+        # A whole picture is standardised by more than one crop shows: an empty table leaves a card starker.
+        contrast, level = torch.randn(2, BATCH, 1, 1, 1)
+        batch = tensor(pictures) * torch.exp(0.2 + 0.35 * contrast) + 0.3 * level
+        answer, target = answers(model, batch).permute(0, 2, 3, 1), torch.from_numpy(np.array(wanted))
+        cover = functional.binary_cross_entropy_with_logits(
+            answer[..., :2], target[..., :2], pos_weight=MISS_WEIGHTS
+        )
         errors = functional.smooth_l1_loss(answer[..., 2:], target[..., 2:9], reduction="none", beta=0.04)
         weights = target[..., 9:]
         votes = (errors * weights).sum(dim=(0, 1, 2)) / (weights.sum() + 1) * VOTE_WEIGHTS

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from calibration.plane import transform
 from tests.training import scenes
-from tests.training.loop import Residual, answers, as_another_camera, batches, conv, train
+from tests.training.loop import Residual, answers, as_another_camera, batches, conv, tensor, train
 from vision.detect.cards import patches
 from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 
@@ -103,7 +103,7 @@ def main(folder, steps, rate):
 
     def batch_loss():
         strips, edges_mm, sleeved, hidden = next(source)
-        answer, hidden = answers(model, strips), torch.tensor(np.array(hidden), dtype=torch.float32)
+        answer, hidden = answers(model, tensor(strips)), torch.tensor(np.array(hidden), dtype=torch.float32)
         away_rows = (
             patches.STRIP_ROWS_MM[:, None] - np.array(edges_mm)[:, :, None]
         ) / patches.STRIP_MM_PER_ROW

@@ -62,10 +62,10 @@ def tensor(pictures):
     )
 
 
-def answers(model, pictures):
+def answers(model, batch):
     """In half precision, which is about twice as fast on a processor that has it."""
     with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
-        return model(tensor(pictures)).float()
+        return model(batch).float()
 
 
 def train(name, model, batch_loss, example, folder, steps, rate):

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from calibration.plane import transform
 from tests.training import scenes
-from tests.training.loop import Residual, answers, as_another_camera, batches, conv, train
+from tests.training.loop import ECHOES, Residual, answers, as_another_camera, batches, conv, tensor, train
 from vision.detect.cards.card import overlap
 from vision.detect.cards.fitting import is_usable
 from vision.detect.cards.patches import PATCH_PX, SQUARE, Pyramid, card_to_picture, side_lengths, whole_patch
@@ -127,7 +127,7 @@ def main(folder, steps, rate):
             still = stills[rng.integers(len(stills))]
             pairs = [(still, guess_px) for guess_px in guesses(rng, still)]
             if len(mistakes) > 100:
-                pairs += [mistakes[index] for index in rng.integers(len(mistakes), size=2)]
+                pairs.append(mistakes[rng.integers(len(mistakes))])
             for still, guess_px in pairs:
                 if is_usable(guess_px):
                     view = as_another_camera(rng, patch(still, guess_px))
@@ -137,10 +137,9 @@ def main(folder, steps, rate):
 
     def batch_loss():
         views, wanted, batch = next(source)
-        answer, target = answers(model, views), torch.tensor(np.array(wanted), dtype=torch.float32)
-        for (still, guess_px), said, truth in zip(
-            batch, answer.detach().numpy(), target.numpy(), strict=True
-        ):
+        answer, target = answers(model, tensor(views)), torch.tensor(np.array(wanted), dtype=torch.float32)
+        fresh = batch[: BATCH // ECHOES]  # else what cannot be learnt would multiply
+        for (still, guess_px), said, truth in zip(fresh, answer.detach().numpy(), wanted, strict=False):
             if truth[9] == 0 and said[8] > -2:
                 moved = SQUARE + said[:8].reshape(4, 2) / 10
                 mistakes.append((still, shaken(rng, transform(moved, card_to_picture(guess_px)), 0.005)))

@@ -17,7 +17,8 @@ MISREAD_MM = (4.5, 12.0)  # of size: less may be the sleeve's or the plane's, an
 SQUARE_MM = 4.5  # the most taper or skew that one misread side leaves
 UNSEEN_SIDE_SIGMA_MM = 1.2
 OUTSHONE_SIGMAS = 5.0
-PLANE_SIGMA, MAX_MISFIT = 0.025, 6.0
+PLANE_SIGMA = 0.012  # of a card's size: sleeves differ, and the scale is never exact
+MAX_MISFIT = 12.0
 
 
 def card_at(middle_mm: Millimetres, lengthways: Millimetres) -> Millimetres:
@@ -39,8 +40,8 @@ def flat_cards(plane: Plane, cards: list[Card]) -> list[Card]:
 def mended(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
     """Brought to a card's size, if it is near enough to that to have been misread or partly supposed."""
     if card.is_covered:
-        sizing = Sizing.of(card, plane)
-        return sizing.completed() if sizing.misfit(PLANE_SIGMA) < MAX_MISFIT else card
+        sizing = Sizing.of(card, plane, PLANE_SIGMA)
+        return sizing.completed() if sizing.misfit < MAX_MISFIT else card
     refit = _refitted(pyramid, plane, _upright(pyramid, plane, card))
     return replace(refit, visible_share=card.visible_share)
 

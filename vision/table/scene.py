@@ -7,7 +7,7 @@ import numpy as np
 from calibration.fit import Rectangles, fit_plane
 from calibration.plane import Plane
 from vision.detect.cards.card import Card, overlap
-from vision.detect.cards.finder import distinct, find_cards
+from vision.detect.cards.finder import SAME_CARD_OVERLAP, distinct, find_cards
 from vision.detect.cards.patches import Pyramid
 from vision.detect.cards.proposals import BEST_CARD_PX
 from vision.pictures import Millimetres, Picture
@@ -16,7 +16,6 @@ from vision.table.lane import shown
 from vision.table.search import Region, cards_at, on_plane
 
 STRAIGHT_REACH_MM = 410.0
-SAME_CARD_OVERLAP = 0.6
 
 
 @dataclass(frozen=True, eq=False)

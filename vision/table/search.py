@@ -8,16 +8,17 @@ import numpy as np
 from calibration.fit import shapes
 from calibration.plane import Plane, inverse, transform
 from vision.detect.cards.card import Card
-from vision.detect.cards.finder import distinct, is_in_picture
-from vision.detect.cards.fitting import fit_by_edges, fit_cards
+from vision.detect.cards.finder import HINT_LIKELIHOOD, MAX_HINTS, MIN_LIKELIHOOD, distinct, is_in_picture
+from vision.detect.cards.fitting import fit_by_edges, fit_cards, fit_in_place
 from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture
 from vision.detect.cards.proposals import BEST_CARD_PX, CardMap, map_cards
+from vision.detect.cards.sizing import Sizing
 from vision.pictures import Millimetres, Pixels
-from vision.table.flat import CARD_SIZE_MM, flat_cards, mended
+from vision.table.flat import CARD_SIZE_MM, PLANE_SIGMA, flat_cards, mended
 
 # A shape that has exactly a card's size on the known plane needs less of a card's looks.
 FITTING_LIKELIHOOD = 0.08
-EXACT_MM, CRISP_MM = 3.5, 1.25
+EXACT_MM, CRISP_MM = 3.5, 0.9
 UNVOUCHED_SIGMAS = 3.0
 VIEW_PX_PER_MM = BEST_CARD_PX / CARD_SIZE_MM[1]
 VIEW_STEP_PX = 64  # few sizes, as OpenCV lays a network out afresh for each
@@ -55,12 +56,20 @@ def cards_at(
     pyramid: Pyramid, plane: Plane, guesses_px: list[Pixels], min_likelihood: float = FITTING_LIKELIHOOD
 ) -> list[Card]:
     """The cards of a card's size that the guesses lead to, likeliest first."""
-    return on_plane(pyramid, plane, fit_cards(pyramid, guesses_px, min_likelihood, plane.to_mm))
+    found = fit_cards(pyramid, guesses_px, min(min_likelihood, HINT_LIKELIHOOD), plane.to_mm)
+    hints = [card for card in distinct(found) if card.is_covered or not flat_cards(plane, [card])]
+    closer_px = [
+        each for hint in hints[:MAX_HINTS] for each in Sizing.of(hint, plane, PLANE_SIGMA).guesses_px()
+    ]
+    found += fit_in_place(pyramid, closer_px, min_likelihood, plane.to_mm)
+    return on_plane(pyramid, plane, [card for card in found if card.likelihood >= min_likelihood])
 
 
 def on_plane(pyramid: Pyramid, plane: Plane, cards: list[Card]) -> list[Card]:
     """Those that have a card's size once they are mended, and lie wholly in the picture."""
-    flat = flat_cards(plane, [mended(pyramid, plane, card) for card in cards])
+    # A covered card was given its size, so that size is no evidence for it.
+    credible = [card for card in cards if card.likelihood >= MIN_LIKELIHOOD or not card.is_covered]
+    flat = flat_cards(plane, [mended(pyramid, plane, card) for card in credible])
     return distinct([card for card in flat if is_in_picture(card, pyramid.picture)])
 
 

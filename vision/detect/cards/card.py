@@ -8,7 +8,7 @@ import numpy as np
 from calibration.plane import transform
 from vision.pictures import Pixels
 
-HIDDEN_SIGMA_MM = 5.0  # of a side that lies under something, while a card's size is not known
+HIDDEN_SIGMA_MM = 7.0  # of a side that lies under something, while a card's size is not known
 WHOLE_SHARE = 0.85  # a die or a fingertip hides less
 
 

@@ -5,20 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.fit import CARD_MM
-from vision.detect.cards.card import Card, area, overlap, shared_area
-from vision.detect.cards.fitting import fit_cards
-from vision.detect.cards.patches import Pyramid, is_plain
+from vision.detect.cards.card import WHOLE_SHARE, Card, area, overlap, shared_area
+from vision.detect.cards.fitting import fit_cards, fit_in_place
+from vision.detect.cards.patches import Pyramid, is_plain, whole_patch
 from vision.detect.cards.proposals import map_cards
 from vision.detect.cards.sizing import CardRuler, Sizing
-from vision.pictures import Picture, Pixels
+from vision.pictures import Picture
 
 # From one card that fills the picture to a whole table of them.
 SEARCH_LONG_SIDES_PX = (112, 176, 272, 416, 640, 960)
 HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.35, 0.95
 MAX_HINTS = 16
 NEIGHBOURS = 3
+SAME_CARD_OVERLAP = 0.6
 # How ill one card measures another, as a share of its size: alongside it, and for each card's length away.
-RULER_SIGMA, RULER_DRIFT = 0.03, 0.025
+RULER_SIGMA, RULER_DRIFT = 0.02, 0.035
+RIGHT_SIZE = 1.5  # in log odds, for a card that is just like its neighbour in size
 ODD_ONE_OUT = 4.0  # the most that its size counts against a whole card, which may be held up to the camera
 MAX_HIDDEN_SHARE = 0.7
 COVER_SLACK = 0.4  # one white card on another hardly looks covered
@@ -31,62 +33,65 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     shrinks = every if shrink is None else [min(shrink, SEARCH_LONG_SIDES_PX[-1] / long_side_px)]
     guesses = [guess for shrink in shrinks for guess in map_cards(picture, shrink).outlines_px()]
     pyramid = Pyramid(picture)
-    found = _candidates(pyramid, guesses)
+    found = _in_picture(fit_cards(pyramid, guesses, HINT_LIKELIHOOD), picture)
     sure = distinct([card for card in found if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered])
     if not sure:
         return distinct([card for card in found if _stands_alone(pyramid, card)])
     # Cards in one picture are of about one size, so the sure ones show what the rest must be like.
     least_px = np.median([area(card.corners_px) for card in sure]) / 2
     models = [CardRuler(card) for card in sure if area(card.corners_px) > least_px]
-    hints = [card for card in distinct(found) if card not in sure][:MAX_HINTS]
-    closer = [guess for hint in hints for guess in _guesses_near(hint, _neighbours(models, hint)[0][1])]
-    judged = (_beside(models, card) for card in found + _candidates(pyramid, closer))
+    likeliest = distinct(found)
+    hints = [card for card in likeliest if card not in sure][:MAX_HINTS]
+    closer = [guess for hint in hints for guess in _sized(models, hint).guesses_px()]
+    found += _in_picture(fit_in_place(pyramid, closer, HINT_LIKELIHOOD), picture)
+    judged = (_judged(_sized(models, card), likeliest) for card in found)
     return distinct([card for card in judged if card.likelihood >= MIN_LIKELIHOOD])
 
 
-def _candidates(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[Card]:
-    found = fit_cards(pyramid, guesses_px, HINT_LIKELIHOOD)
-    return [card for card in found if is_in_picture(card, pyramid.picture)]
+def _in_picture(cards: list[Card], picture: Picture) -> list[Card]:
+    return [card for card in cards if is_in_picture(card, picture)]
 
 
 def _stands_alone(pyramid: Pyramid, card: Card) -> bool:
     """With no other card to give its size, it takes a print and four sides, or else great likeness."""
-    doubtful = card.is_covered or is_plain(pyramid, card.corners_px)
+    doubtful = card.is_covered or is_plain(whole_patch(pyramid, card.corners_px))
     return card.likelihood >= (SURE_LIKELIHOOD if doubtful else MIN_LIKELIHOOD)
 
 
-def _neighbours(models: list[CardRuler], card: Card) -> list[tuple[float, CardRuler]]:
-    """The nearest few, each with how many of its own lengths away it lies."""
+def _sized(models: list[CardRuler], card: Card) -> Sizing:
+    """By whichever of its nearest neighbours suits it best, and by itself only if it has none."""
     offsets_px = np.array([model.card.corners_px - card.corners_px for model in models]).mean(axis=1)
     nearest = [models[index] for index in np.argsort(np.hypot(*offsets_px.T))[: NEIGHBOURS + 1]]
-    others = [model for model in nearest if overlap(model.card.corners_px, card.corners_px) < 0.6]
-    middle_px = card.corners_px.mean(axis=0)
-    return [
-        (float(np.hypot(*model.to_mm(middle_px))) / CARD_MM[1], model)
-        for model in (others or nearest)[:NEIGHBOURS]
+    others = [
+        model for model in nearest if overlap(model.card.corners_px, card.corners_px) < SAME_CARD_OVERLAP
     ]
+    sizings = []
+    for model in (others or nearest)[:NEIGHBOURS]:
+        apart = np.hypot(*model.to_mm(card.corners_px.mean(axis=0))) / CARD_MM[1]
+        sizings.append(Sizing.of(card, model, RULER_SIGMA + RULER_DRIFT * apart))
+    return min(sizings, key=_unlikeness)
 
 
-def _guesses_near(hint: Card, model: CardRuler) -> list[Pixels]:
-    """Outlines of a card's size round the hint, which may be only a card's art, or the part that shows."""
-    copy_px = model.card.corners_px + (hint.corners_px - model.card.corners_px).mean(axis=0)
-    return [copy_px, *Sizing.of(hint, model).guesses_px()]
+def _unlikeness(sizing: Sizing) -> float:
+    """In log odds. A far neighbour allows more sizes, and so says less for any of them."""
+    return sizing.misfit + float(np.log(sizing.ruler_sigma / RULER_SIGMA))
 
 
-def _beside(models: list[CardRuler], card: Card) -> Card:
-    """Less likely the more it differs from its neighbours in size, and completed by them if covered."""
-    sizings = [
-        (RULER_SIGMA + RULER_DRIFT * apart, Sizing.of(card, model))
-        for apart, model in _neighbours(models, card)
-    ]
-    misfits = [sizing.misfit(sigma) + np.log(sigma / RULER_SIGMA) for sigma, sizing in sizings]
-    misfit = min(misfits)
-    if card.is_covered:
-        card = sizings[np.argmin(misfits)][1].completed()
+def _judged(sizing: Sizing, others: list[Card]) -> Card:
+    """Likelier or less so by its size, and completed if it is covered."""
+    if sizing.card.is_covered:
+        card = sizing.completed()
+        # A hand may be what hides it, but more often such an outline is two crisp lines in some print.
+        evidence = RIGHT_SIZE * any(_may_cover(other, card) for other in others) - _unlikeness(sizing)
     else:
-        misfit = min(misfit, ODD_ONE_OUT)
-    odds = card.likelihood * np.exp(-misfit)
+        card, evidence = sizing.card, max(RIGHT_SIZE - _unlikeness(sizing), -ODD_ONE_OUT)
+    odds = card.likelihood * np.exp(evidence)
     return replace(card, likelihood=float(odds / (odds + 1 - card.likelihood)))
+
+
+def _may_cover(upper: Card, lower: Card) -> bool:
+    share = shared_area(upper.corners_px, lower.corners_px) / area(lower.corners_px)
+    return upper.likelihood >= MIN_LIKELIHOOD and 1 - WHOLE_SHARE < share < MAX_HIDDEN_SHARE
 
 
 def is_in_picture(card: Card, picture: Picture) -> bool:

@@ -19,10 +19,12 @@ from vision.pictures import Picture, Pixels
 Flatten = Callable[[Pixels], Pixels]
 """Pixels to millimetres on the table, so that a card's long side can be told from its short one."""
 
-ROUNDS = ((0.0, 0.88), (0.001, 0.8), (0.1, 0.75))  # likelihood to go on, and the overlap that makes twins
-FITTING_CAN_GAIN = 0.02  # an outline with less than this share of the likelihood needed is not worth fitting
+TWIN_OVERLAPS = (0.88, 0.88, 0.8, 0.75)  # before the first round of corrections, and after each
+HOPELESS = 0.0005
+FITTING_CAN_GAIN = 0.1  # an outline with less than this share of the likelihood needed is not worth fitting
 EVEN_SIGMA_MM, CRISP_WEIGHT = 0.75, 3.0  # edges this vague say nothing either way
 SURE = 0.9
+PLAIN_LIKELIHOOD = 0.1  # a sleeve's back looks like any plain rectangle, so its edges and size must decide
 SIDE_HIDDEN_SHARE = 0.8  # the most that shows of a card with a hidden side
 TORN_SIGMA_MM, OUTSIDE_SHARE = 0.8, 0.025
 FLAW_WEIGHT = 0.5
@@ -46,16 +48,30 @@ def fit_cards(
     pyramid: Pyramid, guesses_px: list[Pixels], min_likelihood: float, flatten: Flatten | None = None
 ) -> list[Card]:
     """The cards that the guesses lead to, likeliest first and without twins."""
-    floor_to_fit = min_likelihood * FITTING_CAN_GAIN
-    rough = _without_twins([_Rough(guess_px, 1.0, 1.0) for guess_px in guesses_px], ROUNDS[0][1])
-    for floor, twin_overlap in ROUNDS:
+    rough = _without_twins([_Rough(guess_px, 1.0, 1.0) for guess_px in guesses_px], TWIN_OVERLAPS[0])
+    for twin_overlap in TWIN_OVERLAPS[1:]:
         rough = _corrected(pyramid, [each.corners_px for each in rough])
-        rough = _without_twins(
-            [each for each in rough if each.likelihood >= min(floor, floor_to_fit)], twin_overlap
-        )
+        rough = _without_twins([each for each in rough if each.likelihood >= HOPELESS], twin_overlap)
+    return _fitted(pyramid, rough, min_likelihood, flatten)
+
+
+def fit_in_place(
+    pyramid: Pyramid, guesses_px: list[Pixels], min_likelihood: float, flatten: Flatten | None = None
+) -> list[Card]:
+    """For guesses of a card's size. The outline network sees no size, and would shrink them to what shows."""
+    usable_px = [guess_px for guess_px in guesses_px if is_usable(guess_px)]
+    rated = zip(usable_px, _corrected(pyramid, usable_px), strict=True)
+    rough = _without_twins([each._replace(corners_px=guess_px) for guess_px, each in rated], TWIN_OVERLAPS[0])
+    return _fitted(pyramid, rough, min_likelihood, flatten)
+
+
+def _fitted(
+    pyramid: Pyramid, rough: list[_Rough], min_likelihood: float, flatten: Flatten | None
+) -> list[Card]:
     cards: list[Card] = []
     for corners_px, likelihood, _ in rough:
-        if likelihood >= floor_to_fit and not any(_rules_out(card, likelihood, corners_px) for card in cards):
+        promising = likelihood >= min_likelihood * FITTING_CAN_GAIN
+        if promising and not any(_rules_out(card, likelihood, corners_px) for card in cards):
             card = fit_by_edges(pyramid, corners_px, likelihood, flatten)
             cards += [card] if card else []
     looks = _corrected(pyramid, [card.corners_px for card in cards])
@@ -151,9 +167,13 @@ def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[_Rough]:
         group = guesses_px[start : start + BATCH]
         views = np.zeros((BATCH, patches.PATCH_PX, patches.PATCH_PX, 3), np.uint8)
         views[: len(group)] = [patches.whole_patch(pyramid, guess) for guess in group]
-        for guess, answer in zip(group, networks.run("outline", networks.standardised(views)), strict=False):
+        answers = networks.run("outline", networks.standardised(views))
+        for guess, view, answer in zip(group, views, answers, strict=False):
             corners_px = transform(SQUARE + answer[:8].reshape(4, 2) / 10, card_to_picture(guess))
-            results.append(_Rough(corners_px, *networks.sigmoid(answer[8:]).tolist()))
+            likelihood, visible_share = networks.sigmoid(answer[8:]).tolist()
+            if likelihood < PLAIN_LIKELIHOOD and patches.is_plain_back(view):
+                likelihood = PLAIN_LIKELIHOOD
+            results.append(_Rough(corners_px, likelihood, visible_share))
     return results
 
 

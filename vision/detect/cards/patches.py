@@ -12,7 +12,8 @@ SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
 
 PATCH_PX = 64
 PATCH_BORDER = 0.22  # of the card, on each side
-PLAIN_SHARE = 0.04  # of its brightness, by which a plain face varies
+PLAIN_SHARE = 0.06  # of its brightness, by which a plain face varies
+STANDING_OUT = 0.1  # the logarithm of a ratio of colours
 
 STRIP_SHAPE = (48, 32)  # rows across a side, columns along it
 STRIP_MM_PER_ROW = 0.4
@@ -84,7 +85,18 @@ def side_strip(pyramid: Pyramid, corners_px: Pixels, depth_mm: float) -> Picture
     return cv2.resize(strip, (columns, rows), interpolation=cv2.INTER_AREA)
 
 
-def is_plain(pyramid: Pyramid, corners_px: Pixels) -> bool:
+def is_plain(patch: Picture) -> bool:
     """Without a print, it may be a sleeve's back, or just a deck box or a zone that is marked on the mat."""
-    inside = whole_patch(pyramid, corners_px)[16:-16, 16:-16].astype(float)
-    return bool(np.abs(inside - np.median(inside, axis=(0, 1))).mean() < PLAIN_SHARE * (inside.mean() + 30))
+    mean, spread = cv2.meanStdDev(patch[16:-16, 16:-16])
+    return bool(spread.mean() < PLAIN_SHARE * (mean.mean() + 30))
+
+
+def is_plain_back(patch: Picture) -> bool:
+    """Plain, and unlike the table beyond three sides at least, as a zone or a gap in a row is not."""
+    if not is_plain(patch):
+        return False
+    turned = (np.rot90(patch, turns)[:, 14:-14] for turns in range(4))
+    steps = [
+        np.log((side[12:18].mean(axis=(0, 1)) + 15) / (side[2:8].mean(axis=(0, 1)) + 15)) for side in turned
+    ]
+    return bool((np.abs(steps).max(axis=1) > STANDING_OUT).sum() >= 3)

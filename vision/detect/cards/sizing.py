@@ -13,7 +13,6 @@ from vision.detect.cards.patches import SQUARE, side_lengths
 from vision.pictures import Millimetres, Pixels
 
 SLEEVE_EXTRA_MM = 3.0
-SIZE_SIGMA_MM = 0.7  # between sleeves of one kind and another
 SUPPOSED_SIGMA_MM = 2.0  # of a hidden side that is put where the opposite one implies
 OUTWARDS = np.array([-1j, 1, 1j, -1])  # from each side of an upright card, as complex numbers
 
@@ -51,12 +50,13 @@ class Sizing:
 
     card: Card
     ruler: Ruler
+    ruler_sigma: float  # as a share of any length
     middle_mm: complex
     heading: complex
     corners_mm: NDArray[np.complex128]
 
     @classmethod
-    def of(cls, card: Card, ruler: Ruler) -> "Sizing":
+    def of(cls, card: Card, ruler: Ruler, ruler_sigma: float) -> "Sizing":
         corners_mm = ruler.to_mm(card.corners_px)
         lengths_mm = side_lengths(corners_mm)
         if lengths_mm[::2].sum() > lengths_mm[1::2].sum():  # foreshortening passed a long side off as short
@@ -66,28 +66,32 @@ class Sizing:
         corners = corners_mm @ np.array([1, 1j])
         sides = _next(corners) - corners
         heading = np.exp(1j * np.angle((sides * np.abs(sides) / (1j * OUTWARDS)) @ card.side_sigmas_mm**-2))
-        return cls(card, ruler, corners.mean(), heading, (corners - corners.mean()) / heading)
+        return cls(card, ruler, ruler_sigma, corners.mean(), heading, (corners - corners.mean()) / heading)
 
-    def misfit(self, ruler_sigma: float) -> float:
-        """Half a chi-square, of its size and its squareness. `ruler_sigma` is a share of any length."""
-        variances = self._pair_variances + (ruler_sigma * np.tile(CARD_MM[::-1], 2)) ** 2
-        askew_mm = ((_next(self.corners_mm) - self.corners_mm) / OUTWARDS).real
-        return float(((self._lacking_mm**2 + askew_mm**2) / variances).sum() / 4)
+    @property
+    def misfit(self) -> float:
+        """Half a chi-square, of its size and its squareness."""
+        return float(((self._lacking_mm**2 + self._askew_mm**2) / self._pair_variances).sum() / 4)
 
     def completed(self) -> Card:
-        """Opposite sides share out what their distance lacks, by how vague each is."""
+        """Each side gives way to a card's size and squareness, by how vague it is."""
         sigmas_mm = self.card.side_sigmas_mm
         shares = sigmas_mm**2 / self._pair_variances
-        top, right, bottom, left = self._reaches_mm + shares * self._lacking_mm
-        corners_mm = np.array([-left, right, right, -left]) + 1j * np.array([-top, -top, bottom, bottom])
+        reaches_mm, askew_mm = self._reaches_mm + shares * self._lacking_mm, self._askew_mm * (1 - shares)
+        corners_mm = OUTWARDS * (reaches_mm - askew_mm / 2) + np.roll(
+            OUTWARDS * (reaches_mm + askew_mm / 2), 1
+        )
         remaining_mm = np.minimum(sigmas_mm, np.maximum(sigmas_mm * np.sqrt(1 - shares), SUPPOSED_SIGMA_MM))
         return replace(self.card, corners_px=self._to_px(corners_mm), side_sigmas_mm=remaining_mm)
 
     def guesses_px(self) -> list[Pixels]:
-        """Outlines of a card's size, upright and crosswise, that share this one's crispest corner."""
+        """Outlines of a card's size: about its middle, and both ways round from its crispest corner."""
         anchor = np.argmin(self.card.side_sigmas_mm + np.roll(self.card.side_sigmas_mm, 1))
-        outlines_mm = ((SQUARE - SQUARE[anchor]) * size_mm(self.card)[::way] for way in (1, -1))
-        return [self._to_px(self.corners_mm[anchor] + each @ np.array([1, 1j])) for each in outlines_mm]
+        upright, crosswise = (
+            (SQUARE - 0.5) * size_mm(self.card)[::way] @ np.array([1, 1j]) for way in (1, -1)
+        )
+        anchored = (each + self.corners_mm[anchor] - each[anchor] for each in (upright, crosswise))
+        return [self._to_px(each) for each in (upright, *anchored)]
 
     @cached_property
     def _reaches_mm(self) -> Millimetres:
@@ -100,9 +104,15 @@ class Sizing:
         )
 
     @property
+    def _askew_mm(self) -> Millimetres:
+        return np.asarray(((_next(self.corners_mm) - self.corners_mm) / OUTWARDS).real)
+
+    @cached_property
     def _pair_variances(self) -> Millimetres:
         variances = self.card.side_sigmas_mm**2
-        return np.asarray(variances + variances[[2, 3, 0, 1]] + SIZE_SIGMA_MM**2)
+        return np.asarray(
+            variances + variances[[2, 3, 0, 1]] + (self.ruler_sigma * CARD_MM[[1, 0, 1, 0]]) ** 2
+        )
 
     def _to_px(self, points_mm: NDArray[np.complex128]) -> Pixels:
         on_table_mm = self.middle_mm + self.heading * points_mm
