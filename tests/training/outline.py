@@ -92,6 +92,10 @@ def guesses(rng, still):
         corners = still.cards[rng.integers(len(still.cards))].corners_px
         part = SQUARE * rng.uniform(0.4, 1.4, 2) + rng.choice([0, 0, 0.07, 0.5, -0.5], 2)
         yield shaken(rng, transform(part, card_to_picture(corners)), 0.03)
+    if still.cards and rng.random() < 0.6:  # the gap beside a card, which has that card's edge
+        corners = still.cards[rng.integers(len(still.cards))].corners_px[ORDERS[rng.integers(8)]]
+        beside = SQUARE * rng.uniform(0.75, 1.3, 2) + (rng.uniform(0.55, 1.05), rng.normal(0, 0.05))
+        yield shaken(rng, transform(beside, card_to_picture(corners)), 0.015)
     if rng.random() < 0.3:  # shapes that are not cards
         grey = cv2.cvtColor(cv2.pyrDown(still.picture), cv2.COLOR_BGR2GRAY)
         edges = cv2.dilate(cv2.Canny(grey, 25, 70), np.ones((2, 2), np.uint8)) | (still.owner[::2, ::2] > 0)

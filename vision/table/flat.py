@@ -8,7 +8,7 @@ from calibration.fit import fits, shapes
 from calibration.plane import Plane, transform
 from vision.detect.cards.card import Card
 from vision.detect.cards.fitting import fit_edges, is_usable
-from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
+from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, is_plain, side_lengths, whole_patch
 from vision.detect.cards.sizing import Sizing
 from vision.pictures import Millimetres
 
@@ -42,7 +42,9 @@ def mended(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
     if card.is_covered:
         sizing = Sizing.of(card, plane, PLANE_SIGMA)
         return sizing.completed() if sizing.misfit < MAX_MISFIT else card
-    refit = _refitted(pyramid, plane, _upright(pyramid, plane, card))
+    refit = _upright(pyramid, plane, card)
+    if not is_plain(whole_patch(pyramid, card.corners_px)):  # with no print to mislead, its size is its own
+        refit = _refitted(pyramid, plane, refit)
     return replace(refit, visible_share=card.visible_share)
 
 

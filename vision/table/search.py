@@ -10,7 +10,7 @@ from calibration.plane import Plane, inverse, transform
 from vision.detect.cards.card import Card
 from vision.detect.cards.finder import HINT_LIKELIHOOD, MAX_HINTS, MIN_LIKELIHOOD, distinct, is_in_picture
 from vision.detect.cards.fitting import fit_by_edges, fit_cards, fit_in_place
-from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture
+from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, is_plain, whole_patch
 from vision.detect.cards.proposals import BEST_CARD_PX, CardMap, map_cards
 from vision.detect.cards.sizing import Sizing
 from vision.pictures import Millimetres, Pixels
@@ -67,10 +67,16 @@ def cards_at(
 
 def on_plane(pyramid: Pyramid, plane: Plane, cards: list[Card]) -> list[Card]:
     """Those that have a card's size once they are mended, and lie wholly in the picture."""
-    # A covered card was given its size, so that size is no evidence for it.
-    credible = [card for card in cards if card.likelihood >= MIN_LIKELIHOOD or not card.is_covered]
+    credible = [
+        card for card in cards if card.likelihood >= MIN_LIKELIHOOD or _size_is_evidence(pyramid, card)
+    ]
     flat = flat_cards(plane, [mended(pyramid, plane, card) for card in credible])
     return distinct([card for card in flat if is_in_picture(card, pyramid.picture)])
+
+
+def _size_is_evidence(pyramid: Pyramid, card: Card) -> bool:
+    """Not for a covered card, which is given its size, nor a plain one, which fits on any deck box."""
+    return not card.is_covered and not is_plain(whole_patch(pyramid, card.corners_px))
 
 
 def card_by_edges(pyramid: Pyramid, plane: Plane, guess_px: Pixels) -> Card | None:

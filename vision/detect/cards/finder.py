@@ -7,21 +7,22 @@ import numpy as np
 from calibration.fit import CARD_MM
 from vision.detect.cards.card import WHOLE_SHARE, Card, area, overlap, shared_area
 from vision.detect.cards.fitting import fit_cards, fit_in_place
-from vision.detect.cards.patches import Pyramid, is_plain, whole_patch
+from vision.detect.cards.patches import Pyramid, is_plain, patch_mask, whole_patch
 from vision.detect.cards.proposals import map_cards
 from vision.detect.cards.sizing import CardRuler, Sizing
 from vision.pictures import Picture
 
 # From one card that fills the picture to a whole table of them.
 SEARCH_LONG_SIDES_PX = (112, 176, 272, 416, 640, 960)
-HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.35, 0.95
+HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.5, 0.95
+WARY_LIKELIHOOD = 0.8  # for a card without a print, or without a neighbour
 MAX_HINTS = 16
 NEIGHBOURS = 3
 SAME_CARD_OVERLAP = 0.6
 # How ill one card measures another, as a share of its size: alongside it, and for each card's length away.
 RULER_SIGMA, RULER_DRIFT = 0.02, 0.035
 RIGHT_SIZE = 1.5  # in log odds, for a card that is just like its neighbour in size
-ODD_ONE_OUT = 4.0  # the most that its size counts against a whole card, which may be held up to the camera
+ODD_ONE_OUT = 3.0  # the most that its size counts against a whole card, which may be held up to the camera
 MAX_HIDDEN_SHARE = 0.7
 COVER_SLACK = 0.4  # one white card on another hardly looks covered
 
@@ -34,7 +35,8 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     guesses = [guess for shrink in shrinks for guess in map_cards(picture, shrink).outlines_px()]
     pyramid = Pyramid(picture)
     found = _in_picture(fit_cards(pyramid, guesses, HINT_LIKELIHOOD), picture)
-    sure = distinct([card for card in found if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered])
+    sure = [card for card in found if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered]
+    sure = distinct([card for card in sure if not any(_is_panel_of(other, card) for other in sure)])
     if not sure:
         return distinct([card for card in found if _stands_alone(pyramid, card)])
     # Cards in one picture are of about one size, so the sure ones show what the rest must be like.
@@ -45,17 +47,39 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     closer = [guess for hint in hints for guess in _sized(models, hint).guesses_px()]
     found += _in_picture(fit_in_place(pyramid, closer, HINT_LIKELIHOOD), picture)
     judged = (_judged(_sized(models, card), likeliest) for card in found)
-    return distinct([card for card in judged if card.likelihood >= MIN_LIKELIHOOD])
+    cards = distinct([card for card in judged if card.likelihood >= MIN_LIKELIHOOD])
+    return [
+        card for card in cards if card.likelihood >= WARY_LIKELIHOOD or _shows_print(pyramid, card, cards)
+    ]
 
 
 def _in_picture(cards: list[Card], picture: Picture) -> list[Card]:
     return [card for card in cards if is_in_picture(card, picture)]
 
 
+def _is_panel_of(outer: Card, inner: Card) -> bool:
+    """A card's art or text box can look like a whole card, and takes up about a third of it."""
+    inner_px = area(inner.corners_px)
+    return (
+        2 < area(outer.corners_px) / inner_px < 6
+        and shared_area(outer.corners_px, inner.corners_px) > 0.9 * inner_px
+    )
+
+
 def _stands_alone(pyramid: Pyramid, card: Card) -> bool:
     """With no other card to give its size, it takes a print and four sides, or else great likeness."""
     doubtful = card.is_covered or is_plain(whole_patch(pyramid, card.corners_px))
-    return card.likelihood >= (SURE_LIKELIHOOD if doubtful else MIN_LIKELIHOOD)
+    return card.likelihood >= (SURE_LIKELIHOOD if doubtful else WARY_LIKELIHOOD)
+
+
+def _shows_print(pyramid: Pyramid, card: Card, cards: list[Card]) -> bool:
+    """The bare table between two cards looks like a plain card that is tucked under one of them."""
+    others_px = [
+        other.corners_px
+        for other in cards
+        if other is not card and shared_area(other.corners_px, card.corners_px)
+    ]
+    return not is_plain(whole_patch(pyramid, card.corners_px), patch_mask(card.corners_px, others_px))
 
 
 def _sized(models: list[CardRuler], card: Card) -> Sizing:
@@ -84,7 +108,9 @@ def _judged(sizing: Sizing, others: list[Card]) -> Card:
         # A hand may be what hides it, but more often such an outline is two crisp lines in some print.
         evidence = RIGHT_SIZE * any(_may_cover(other, card) for other in others) - _unlikeness(sizing)
     else:
-        card, evidence = sizing.card, max(RIGHT_SIZE - _unlikeness(sizing), -ODD_ONE_OUT)
+        card, evidence = sizing.card, RIGHT_SIZE - _unlikeness(sizing)
+        if area(sizing.ruler.to_mm(card.corners_px)) > CARD_MM.prod() / 2:  # more than a card's text box
+            evidence = max(evidence, -ODD_ONE_OUT)
     odds = card.likelihood * np.exp(evidence)
     return replace(card, likelihood=float(odds / (odds + 1 - card.likelihood)))
 

@@ -12,7 +12,7 @@ from calibration.fit import shapes
 from calibration.plane import transform
 from vision.detect import networks
 from vision.detect.cards import patches
-from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, clockwise, overlap, shared_area
+from vision.detect.cards.card import HIDDEN_SIGMA_MM, WHOLE_SHARE, Card, area, clockwise, overlap, shared_area
 from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 from vision.pictures import Picture, Pixels
 
@@ -24,6 +24,7 @@ HOPELESS = 0.0005
 FITTING_CAN_GAIN = 0.1  # an outline with less than this share of the likelihood needed is not worth fitting
 EVEN_SIGMA_MM, CRISP_WEIGHT = 0.75, 3.0  # edges this vague say nothing either way
 SURE = 0.9
+HIDDEN_LOGIT = 1.5  # a faint side is still worth fitting
 PLAIN_LIKELIHOOD = 0.1  # a sleeve's back looks like any plain rectangle, so its edges and size must decide
 SIDE_HIDDEN_SHARE = 0.8  # the most that shows of a card with a hidden side
 TORN_SIGMA_MM, OUTSIDE_SHARE = 0.8, 0.025
@@ -134,7 +135,7 @@ def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> 
     strips = [patches.side_strip(pyramid, turned[side], DEPTHS_MM[side]) for side in range(4)]
     answer = networks.run("edges", networks.standardised(np.hstack(strips)[None]))[0]
     inward_mm, sigmas_mm = _read_edges(answer[:2])
-    hidden = answer[3].mean(axis=0) > 0
+    hidden = answer[3].mean(axis=0) > HIDDEN_LOGIT
     inward_mm[:, hidden], sigmas_mm[:, hidden] = 0, HIDDEN_SIGMA_MM
     lines = []
     for side in range(4):
@@ -171,7 +172,7 @@ def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[_Rough]:
         for guess, view, answer in zip(group, views, answers, strict=False):
             corners_px = transform(SQUARE + answer[:8].reshape(4, 2) / 10, card_to_picture(guess))
             likelihood, visible_share = networks.sigmoid(answer[8:]).tolist()
-            if likelihood < PLAIN_LIKELIHOOD and patches.is_plain_back(view):
+            if likelihood < PLAIN_LIKELIHOOD and visible_share > WHOLE_SHARE and patches.is_plain_back(view):
                 likelihood = PLAIN_LIKELIHOOD
             results.append(_Rough(corners_px, likelihood, visible_share))
     return results

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
+from calibration.plane import inverse, transform
 from vision.pictures import Picture, Pixels
 
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float64)
@@ -85,9 +86,20 @@ def side_strip(pyramid: Pyramid, corners_px: Pixels, depth_mm: float) -> Picture
     return cv2.resize(strip, (columns, rows), interpolation=cv2.INTER_AREA)
 
 
-def is_plain(patch: Picture) -> bool:
+def patch_mask(corners_px: Pixels, others_px: list[Pixels]) -> Picture:
+    """Where a card's patch is clear of the other outlines."""
+    mask, to_card = np.ones((PATCH_PX, PATCH_PX), np.uint8), inverse(card_to_picture(corners_px))
+    for other_px in others_px:
+        outline = ((transform(other_px, to_card) + PATCH_BORDER) * PATCH_PX / (1 + 2 * PATCH_BORDER)).astype(
+            np.int32
+        )
+        cv2.fillConvexPoly(mask, outline, 0)
+    return cv2.erode(mask, np.ones((5, 5), np.uint8))
+
+
+def is_plain(patch: Picture, mask: Picture | None = None) -> bool:
     """Without a print, it may be a sleeve's back, or just a deck box or a zone that is marked on the mat."""
-    mean, spread = cv2.meanStdDev(patch[16:-16, 16:-16])
+    mean, spread = cv2.meanStdDev(patch[16:-16, 16:-16], mask=None if mask is None else mask[16:-16, 16:-16])
     return bool(spread.mean() < PLAIN_SHARE * (mean.mean() + 30))
 
 

@@ -12,10 +12,10 @@ from vision.pictures import Picture, Pixels
 
 BEST_CARD_PX = 62  # a card's length where the network sees it best
 NETWORK_STEP_PX = 16
-MIN_VOTE = 0.15
+MIN_VOTE = 0.22
 BALLOT_PX = 3  # the bins in which votes for a card's middle are counted
 AGREEING = 0.3  # how far a vote may be from a card's middle, in half cards
-MIN_SUPPORT = 0.07  # the share of a card's cells that must agree on it
+MIN_SUPPORT = 0.1  # the share of a card's cells that must agree on it
 
 
 @dataclass(frozen=True)
