@@ -35,10 +35,12 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     guesses = [guess for shrink in shrinks for guess in map_cards(picture, shrink).outlines_px()]
     pyramid = Pyramid(picture)
     found = _in_picture(fit_cards(pyramid, guesses, HINT_LIKELIHOOD), picture)
-    sure = [card for card in found if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered]
+    # Only a printed card's size can tell a sleeve's back from a sticky note.
+    printed = [card for card in found if not is_plain(whole_patch(pyramid, card.corners_px))]
+    sure = [card for card in printed if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered]
     sure = distinct([card for card in sure if not any(_is_panel_of(other, card) for other in sure)])
     if not sure:
-        return distinct([card for card in found if _stands_alone(pyramid, card)])
+        return distinct([card for card in printed if _stands_alone(card)])
     # Cards in one picture are of about one size, so the sure ones show what the rest must be like.
     least_px = np.median([area(card.corners_px) for card in sure]) / 2
     models = [CardRuler(card) for card in sure if area(card.corners_px) > least_px]
@@ -66,10 +68,9 @@ def _is_panel_of(outer: Card, inner: Card) -> bool:
     )
 
 
-def _stands_alone(pyramid: Pyramid, card: Card) -> bool:
-    """With no other card to give its size, it takes a print and four sides, or else great likeness."""
-    doubtful = card.is_covered or is_plain(whole_patch(pyramid, card.corners_px))
-    return card.likelihood >= (SURE_LIKELIHOOD if doubtful else WARY_LIKELIHOOD)
+def _stands_alone(card: Card) -> bool:
+    """With no other card to give its size, it takes more likeness."""
+    return card.likelihood >= (SURE_LIKELIHOOD if card.is_covered else WARY_LIKELIHOOD)
 
 
 def _shows_print(pyramid: Pyramid, card: Card, cards: list[Card]) -> bool:

@@ -7,7 +7,7 @@ from fixtures.generator.cards import Sleeve, make_card
 from fixtures.generator.hand import SKINS, Hand
 from fixtures.generator.paint import Painter
 from tests.generated import stock
-from tests.tables import CAMERA, CROSSWISE, empty_table, lay
+from tests.tables import CAMERA, CROSSWISE, empty_table, lay, paint
 from vision.detect.cards.card import overlap
 from vision.detect.cards.finder import find_cards
 
@@ -69,3 +69,9 @@ def test_the_plain_back_of_a_sleeve_is_a_card(colour):
         put(canvas, sleeved.back, sleeved.size_mm, (10, 70), 0.3),
     ]
     found_as(canvas.picture, true_px)
+
+
+def test_a_plain_rectangle_with_no_card_to_measure_it_is_not_a_card():
+    canvas = empty_table()
+    paint(canvas, (120, 230, 240), (76, 102), (0, 110), 20)
+    assert find_cards(canvas.picture) == []
