@@ -35,9 +35,11 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     guesses = [guess for shrink in shrinks for guess in map_cards(picture, shrink).outlines_px()]
     pyramid = Pyramid(picture)
     found = _in_picture(fit_cards(pyramid, guesses, HINT_LIKELIHOOD), picture)
-    # Only a printed card's size can tell a sleeve's back from a sticky note.
+    # Only a printed card, beside it or under it, can tell a sleeve's back from a sticky note.
     printed = [card for card in found if not is_plain(whole_patch(pyramid, card.corners_px))]
-    sure = [card for card in printed if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered]
+    under = [card for card in printed if card.is_covered and card.likelihood >= MIN_LIKELIHOOD]
+    sure = [card for card in found if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered]
+    sure = [card for card in sure if card in printed or any(_may_cover(card, lower) for lower in under)]
     sure = distinct([card for card in sure if not any(_is_panel_of(other, card) for other in sure)])
     if not sure:
         return distinct([card for card in printed if _stands_alone(card)])
