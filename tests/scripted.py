@@ -11,9 +11,9 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
+from api.service.errors import TapNeeded
 from api.service.pipeline import Pipeline
 from referee.facts import Attempt, Doubt, Flick, Layout, Outline
-from referee.refusal import Refusal
 from referee.verdict import Verdict, decide
 from vision.video.recording import Recording
 from vision.video.writer import write_h264
@@ -23,6 +23,7 @@ FELT_BGR = (70, 110, 40)
 CUE_PX, CUE_STEP = 32, 20
 FRAME_S = 1 / 30
 BARE_TABLE_X = 0.1  # a tap to the left of this finds no card
+CROWDED_X = 0.8  # for a Devil to the right of this, the row must be tapped too
 NO_JUMP = "no card over the table's edge"
 
 
@@ -71,12 +72,13 @@ class Judged:
     verdict: Verdict
     has_footage: bool = True
     footage_start_s: float = 0.0
+    jump_key: str | None = None
 
     def evidence_jpeg(self):
         return jpeg(cv2.putText(picture(), self.verdict.summary, (4, 100), 0, 0.4, (255, 255, 255)))
 
     def scene(self):
-        return json.dumps({"scripted": self.verdict.creatures}).encode()
+        return _scene(self.verdict.creatures, self.verdict.margin_mm)
 
     def write_replay(self, path):
         write_h264(path, ((number * 0.1, np.roll(picture(), number * 9, 1)) for number in range(10)))
@@ -142,14 +144,12 @@ class ScriptedPipeline(Pipeline):
         return SimpleNamespace(warnings=recording.warnings, hint=None if calls else NO_JUMP)
 
     def judge_photo(self, picture, devil_at, last_creature_at, *, trusting):
-        _find_card(devil_at)
+        _find_card(devil_at, "devil")
         unseen = attempt(flick=Flick.UNKNOWN, airborne=None, launch_s=None, rest_s=None)
         return Judged(decide(unseen, trusting=trusting), has_footage=False)
 
-    def remeasure(self, scene, last_creature_at):
-        """The row turns out to be one creature shorter, and cleared."""
-        _find_card(last_creature_at)
-        return Judged(decide(attempt(json.loads(scene)["scripted"] - 1, 40.0)), has_footage=False)
+    def remeasure(self, scene, devil_at, last_creature_at):
+        return Judged(decide(_pointed_at(*json.loads(scene), devil_at, last_creature_at)), has_footage=False)
 
     def read_folds(self, picture, at, saved, backdrop=None):
         """Three folds, unless the tap is on bare table."""
@@ -161,9 +161,28 @@ class ScriptedPipeline(Pipeline):
         )
 
 
-def _find_card(at):
+def _scene(creatures, margin_mm):
+    return json.dumps([creatures, margin_mm]).encode()
+
+
+def _pointed_at(creatures, margin_mm, devil_at, last_creature_at):
+    """Devil's margin is how far its tap lies below the middle. A tap on the row takes a creature off it."""
+    if devil_at:
+        _find_card(devil_at, "devil")
+        margin_mm = 100 * (devil_at[1] - 0.5)
+        if devil_at[0] > CROWDED_X and not last_creature_at:
+            raise TapNeeded("it is not clear where the row ends", "last_creature")
+    if margin_mm is None:
+        raise TapNeeded("it is not clear which card is Devil", "devil")
+    if last_creature_at:
+        _find_card(last_creature_at, "last_creature")
+        creatures, margin_mm = creatures - 1, margin_mm + 63
+    return attempt(creatures, margin_mm)
+
+
+def _find_card(at, tap):
     if at[0] < BARE_TABLE_X:
-        raise Refusal("no card lies there: tap the card itself")
+        raise TapNeeded("no card lies there: tap the card itself", tap)
 
 
 def main():

@@ -7,11 +7,11 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from api.service.errors import BusyError, ConflictError, NotFoundError, NotReadyError
+from api.service.errors import BusyError, ConflictError, NotFoundError, NotReadyError, TapNeeded, TapTarget
 from api.store.errors import StoreError
 from referee.refusal import Refusal
 from vision.video.errors import SourceError
@@ -37,16 +37,23 @@ class Problem(BaseModel):
     detail: str
 
 
+class TapProblem(Problem):
+    tap: TapTarget | None = Field(None, description="The card to point at next. Absent if no tap can help.")
+
+
 PROBLEM_RESPONSES: dict[int | str, dict[str, Any]] = {
     401: {"model": Problem, "description": "No token or cookie, or a wrong one"},
     "4XX": {"model": Problem, "description": "Refused, for the reason given"},
     507: {"model": Problem, "description": "The disk is full or failing; nothing was changed"},
 }
+TAP_RESPONSES: dict[int | str, dict[str, Any]] = {
+    422: {"model": TapProblem, "description": "It cannot be measured, or not without another tap"}
+}
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **fields: str) -> Response:
     # ASCII, because the detail may quote input that is not valid Unicode.
-    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
+    return Response(json.dumps({"detail": detail, **fields}), status, headers, "application/json")
 
 
 def explain_errors(app: FastAPI) -> None:
@@ -60,6 +67,8 @@ async def _explained(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         mistakes = "; ".join(_mistake(each) for each in error.errors()[:MISTAKES_REPORTED])
         return problem(422, mistakes[:LONGEST_DETAIL])
+    if isinstance(error, TapNeeded):
+        return problem(422, str(error), tap=error.tap)
     status = next((status for kind, status in STATUS_OF.items() if isinstance(error, kind)), None)
     if status is None:
         return problem(500, f"the referee hit a fault ({type(error).__name__}): see its terminal")

@@ -1,5 +1,19 @@
 """The ways in which the table says no. Each message names the cause, for a player to read."""
 
+from typing import Literal
+
+from referee.refusal import Refusal
+
+TapTarget = Literal["devil", "last_creature"]
+
+
+class TapNeeded(Refusal):
+    """The jump can be measured once a player points at this card."""
+
+    def __init__(self, message: str, tap: TapTarget) -> None:
+        super().__init__(message)
+        self.tap = tap
+
 
 class NotFoundError(Exception):
     """There is no such thing, or no longer."""

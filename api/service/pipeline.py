@@ -71,10 +71,10 @@ class Pipeline:
 
         return judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
 
-    def remeasure(self, scene: bytes, last_creature_at: Tap) -> Judged:
+    def remeasure(self, scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None) -> Judged:
         from api.service.photos import remeasure
 
-        return remeasure(scene, last_creature_at)
+        return remeasure(scene, devil_at, last_creature_at)
 
     def read_folds(
         self, picture: Picture, at: Tap | None, saved: Calibration | None, backdrop: Picture | None = None

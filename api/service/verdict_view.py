@@ -1,6 +1,7 @@
 """A stored verdict as the phones see it: the call that stands, and how it came about."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -53,7 +54,8 @@ class VerdictView(BaseModel):
     override: Override | None
     measured: Measured
     measured_summary: str
-    remeasured: bool = Field(description="A player pointed out the last creature.")
+    remeasured: bool = Field(description="A later measurement lies over the first, and can be undone.")
+    can_remeasure: bool = Field(description="There is a stored scene of the cards to measure again.")
     replay: Availability
 
 
@@ -74,6 +76,7 @@ def view_of(record: VerdictRecord, evidence: EvidenceFiles) -> VerdictView:
         "measured": measured.to_json(),
         "measured_summary": measured.summary,
         "remeasured": record.remeasured is not None,
+        "can_remeasure": scene_path(record, evidence) is not None,
         "replay": availability(evidence, record.id, Part.REPLAY),
     }
     return VerdictView.model_validate(measured.to_json() | stored)
@@ -84,6 +87,12 @@ def availability(evidence: EvidenceFiles, verdict_id: str, video: Part) -> Avail
     if evidence.path(verdict_id, video).exists():
         return "ready"
     return "pending" if expected else "none"
+
+
+def scene_path(record: VerdictRecord, evidence: EvidenceFiles) -> Path | None:
+    """The scene behind the picture shown. Version 1 kept only the first, and measured again in its frame."""
+    parts = (Part.REMEASURED_SCENE, Part.SCENE) if record.remeasured else (Part.SCENE,)
+    return next(filter(Path.exists, (evidence.path(record.id, part) for part in parts)), None)
 
 
 def _players_summary(record: VerdictRecord) -> str:

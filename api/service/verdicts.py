@@ -1,9 +1,12 @@
 """Announcing verdicts, looking them up, and the players' corrections to them."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -12,13 +15,16 @@ from api.service.events import Events
 from api.service.game import Game
 from api.service.pipeline import Pipeline, Tap
 from api.service.saved_case import saved_case_zip
-from api.service.verdict_view import VerdictView, availability, view_of
+from api.service.verdict_view import VerdictView, availability, scene_path, view_of
 from api.store.evidence import Part
 from api.store.files import discard
 from api.store.records import Override, Source, VerdictRecord
 from api.store.store import Store
 from referee.jump import Outcome
 from referee.refusal import Refusal
+
+if TYPE_CHECKING:
+    from api.service.judged import Judged
 
 NO_SUCH_VERDICT = "there is no verdict with that id"
 
@@ -34,7 +40,7 @@ class Verdicts:
         self._events = events
         self._game = game
         self._pipeline = pipeline
-        self._remeasuring = threading.Lock()
+        self._remeasuring = threading.RLock()
 
     def announce(self, verdict_id: str) -> VerdictView:
         """Takes an id and reads the rest back, so nothing can be announced that is not stored."""
@@ -62,21 +68,24 @@ class Verdicts:
         """None gives the call back to the camera."""
         return self._change(verdict_id, lambda record: _checked(replace(record, override=override)))
 
-    def remeasure(self, verdict_id: str, last_creature_at: Tap) -> VerdictView:
-        scene_path = self._store.evidence.path(self._record(verdict_id).id, Part.SCENE)
+    def remeasure(self, verdict_id: str, devil_at: Tap | None, last_creature_at: Tap | None) -> VerdictView:
+        """From the scene that the verdict now shows, so that one correction builds on another."""
         with self._remeasuring:
-            try:
-                scene = scene_path.read_bytes()
-            except FileNotFoundError:
-                raise ConflictError("this verdict's scene was deleted, so it cannot be measured") from None
-            judged = self._pipeline.remeasure(scene, last_creature_at)
+            scene = self._scene(self._record(verdict_id))
+            return self.lay_over(verdict_id, self._pipeline.remeasure(scene, devil_at, last_creature_at))
+
+    def lay_over(self, verdict_id: str, judged: Judged) -> VerdictView:
+        """A new measurement of the same jump. The first one stays beneath it, for the undo."""
+        with self._remeasuring:
+            self._store.evidence.write(verdict_id, Part.REMEASURED_SCENE, judged.scene())
             self._store.evidence.write(verdict_id, Part.REMEASURED_PICTURE, judged.evidence_jpeg())
             return self._change(verdict_id, lambda record: replace(record, remeasured=judged.verdict))
 
     def undo_remeasure(self, verdict_id: str) -> VerdictView:
         with self._remeasuring:
             view = self._change(verdict_id, lambda record: replace(record, remeasured=None))
-            discard(self._store.evidence.path(verdict_id, Part.REMEASURED_PICTURE))
+            for part in (Part.REMEASURED_PICTURE, Part.REMEASURED_SCENE):
+                discard(self._store.evidence.path(verdict_id, part))
             return view
 
     def picture_jpeg(self, verdict_id: str) -> bytes:
@@ -104,6 +113,11 @@ class Verdicts:
         if record := self._store.history.get(verdict_id):
             return record
         raise NotFoundError(NO_SUCH_VERDICT)
+
+    def _scene(self, record: VerdictRecord) -> bytes:
+        if path := scene_path(record, self._store.evidence):
+            return path.read_bytes()
+        raise ConflictError("this verdict's scene was deleted, so it cannot be measured")
 
     def _change(self, verdict_id: str, edit: Callable[[VerdictRecord], VerdictRecord]) -> VerdictView:
         before = self._record(verdict_id)

@@ -19,6 +19,7 @@ class Part(StrEnum):
     PICTURE = "jpg"
     REMEASURED_PICTURE = "remeasured.jpg"
     SCENE = "scene"
+    REMEASURED_SCENE = "remeasured.scene"
     REPLAY = "replay.mp4"
     FOOTAGE = "footage.mp4"
 

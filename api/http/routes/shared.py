@@ -28,6 +28,11 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class TapsRequest(Body):
+    devil_at: TapAt | None = None
+    last_creature_at: TapAt | None = None
+
+
 class Jpeg(Response):
     media_type = "image/jpeg"
 

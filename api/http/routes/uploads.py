@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from api.http.problems import TAP_RESPONSES
 from api.http.receiving import declared_size_bytes, receive_file
 from api.http.routes.shared import Body, Jpeg, TapAt, TheTable, file_route
 from api.service.uploads import UploadLimits, UploadView
@@ -48,7 +49,7 @@ def uploaded_photo(table: TheTable, id: str) -> Response:
     return Jpeg(table.taps.photo(id).read_bytes())
 
 
-@router.post("/{id}/jump", status_code=201)
+@router.post("/{id}/jump", status_code=201, responses=TAP_RESPONSES)
 def judge_photo(table: TheTable, id: str, taps: PhotoJumpRequest) -> VerdictView:
     """Measure the resting cards in the photo. The flick is not seen."""
     return table.taps.judge_photo(id, taps.devil_at, taps.last_creature_at)

@@ -6,14 +6,15 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from api.http.problems import Problem
-from api.http.routes.shared import Body, Jpeg, TapAt, TheTable, binary, file_route
+from api.http.problems import TAP_RESPONSES, Problem
+from api.http.routes.shared import Body, Jpeg, TapsRequest, TheTable, binary, file_route
 from api.service.saved_case import saved_case_name
 from api.service.verdict_view import VerdictView
 from api.service.verdicts import VerdictPage
 from api.store.evidence import Part
 from api.store.records import Override, Source
 from referee.jump import Outcome
+from referee.refusal import Refusal
 
 MAX_PAGE = 200
 MAX_CREATURES = 99  # six metres of cards
@@ -31,10 +32,6 @@ class OverrideRequest(Body):
     outcome: Literal["cleared", "failed", "illegal", "no_attempt"]
     creatures: Annotated[int, Field(ge=0, le=MAX_CREATURES, strict=True)] | None = None
     note: Annotated[str, Field(max_length=LONGEST_NOTE)] | None = None
-
-
-class RemeasureRequest(Body):
-    last_creature_at: TapAt
 
 
 @router.get("")
@@ -95,10 +92,12 @@ def undo_override(table: TheTable, id: str) -> VerdictView:
     return table.verdicts.set_override(id, None)
 
 
-@router.put("/{id}/remeasure")
-def remeasure(table: TheTable, id: str, asked: RemeasureRequest) -> VerdictView:
-    """Measure again, after a tap on the true last creature in the evidence picture."""
-    return table.verdicts.remeasure(id, asked.last_creature_at)
+@router.put("/{id}/remeasure", responses=TAP_RESPONSES)
+def remeasure(table: TheTable, id: str, taps: TapsRequest) -> VerdictView:
+    """Measure again, after a tap on the true Devil, the true last creature or both, in the evidence."""
+    if taps.devil_at is None and taps.last_creature_at is None:
+        raise Refusal("give `devil_at`, `last_creature_at` or both")
+    return table.verdicts.remeasure(id, taps.devil_at, taps.last_creature_at)
 
 
 @router.delete("/{id}/remeasure")

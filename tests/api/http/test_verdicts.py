@@ -122,3 +122,24 @@ def test_a_paused_camera_is_let_go_and_shows_nothing(server, camera):
     wait_for(lambda: camera.viewers == 0, "the camera to be let go")
     server.api.put("/camera", json={"paused": False})
     assert server.jump()["outcome"] == "cleared"
+
+
+def test_a_second_tap_builds_on_the_first_and_the_undo_lifts_both(server):
+    path = f"/verdicts/{server.jump('cleared')['id']}/remeasure"
+    assert server.api.put(path, json={"devil_at": [0.5, 0.2]}).json()["margin_mm"] == -30
+    server.restart()
+    both = server.api.put(path, json={"last_creature_at": [0.5, 0.5]}).json()
+    assert (both["creatures"], both["margin_mm"]) == (2, -30 + 63)
+    assert server.api.delete(path).json()["margin_mm"] == 14
+    assert server.api.put(path, json={"last_creature_at": [0.5, 0.5]}).json()["margin_mm"] == 14 + 63
+
+
+def test_measuring_again_names_the_tap_that_it_lacks(server):
+    path = f"/verdicts/{server.jump('out_of_view')['id']}/remeasure"
+    devil, row = {"devil_at": [0.9, 0.6]}, {"last_creature_at": [0.5, 0.5]}
+    assert "devil_at" in server.api.put(path, json={}).json()["detail"]
+    assert [server.api.put(path, json=taps).json()["tap"] for taps in (row, devil)] == [
+        "devil",
+        "last_creature",
+    ]
+    assert server.api.put(path, json=devil | row).json()["outcome"] == "cleared"
