@@ -18,6 +18,7 @@ from api.store.errors import StoreError
 
 if TYPE_CHECKING:
     from api.service.judged import Judged
+    from api.service.judging import Considered
     from vision.detect.hands.finder import HandFinder
 
 
@@ -29,13 +30,16 @@ def judge(
     trust: Annotated[
         bool, typer.Option("--trust", help="Take the hand and the flight as legal unless a foul is seen.")
     ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Also tell what was considered, and why it was no attempt.")
+    ] = False,
     jobs: JobsOption = None,
     models: ModelsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Judge every jump in each recording."""
     history_dir = _usable_history(data_dir) if store else None
-    task = JudgeFile(OutFolder.prepare(out, files), history_dir, trust, models)
+    task = JudgeFile(OutFolder.prepare(out, files), history_dir, trust, models, explain)
     if len(files) > 1:
         fetch_weights_once(models)
     run_batch(task, files, doing="Judging", jobs=jobs, as_json=as_json)
@@ -47,11 +51,13 @@ class JudgeFile:
     history_dir: Path | None
     trusting: bool
     models: Path | None
+    explaining: bool = False
 
     def __call__(self, file: str, on_progress: OnProgress) -> Report:
         from api.service.judging import judge_recording
 
         attempts: list[dict[str, Any]] = []
+        considered: list[dict[str, Any]] = []
         unsaved: list[str] = []
 
         def keep(judged: Judged) -> None:
@@ -66,15 +72,33 @@ class JudgeFile:
             except OSError as error:
                 unsaved.append(f"The evidence for jump {len(attempts)} was not saved: {describe(error)}.")
 
+        def explain(moment: Considered) -> None:
+            considered.append(
+                {"at_s": round(moment.at_s, 3), "reason": moment.reason, "summary": moment.summary}
+            )
+            try:
+                self._draw(moment, considered[-1], file, len(considered))
+            except OSError as error:
+                unsaved.append(f"The picture at {_clock(moment.at_s)} was not saved: {describe(error)}.")
+
         hands = _hand_finder(self.models)
         report = judge_recording(
-            Path(file), hands, trusting=self.trusting, on_progress=on_progress, on_judged=keep
+            Path(file),
+            hands,
+            trusting=self.trusting,
+            on_progress=on_progress,
+            on_judged=keep,
+            on_considered=explain if self.explaining else None,
         )
         warnings = [*report.warnings, *unsaved]
         if attempts and hands.unavailable_reason:
             warnings.append(f"The hand was not checked: {hands.unavailable_reason}.")
         fields = {"attempts": attempts, "warnings": warnings, "hint": report.hint}
-        return Report(fields, _for_people(attempts, warnings, report.hint))
+        if self.explaining:
+            fields["considered"] = considered
+        return Report(
+            fields, _for_people(attempts, considered if self.explaining else None, warnings, report.hint)
+        )
 
     def _store(self, judged: Judged, fields: dict[str, Any]) -> None:
         if self.history_dir is None:
@@ -94,6 +118,13 @@ class JudgeFile:
         if judged.has_footage:
             judged.write_replay(picture.with_suffix(".mp4"))
             fields["replay"] = str(picture.with_suffix(".mp4"))
+
+    def _draw(self, moment: Considered, fields: dict[str, Any], file: str, number: int) -> None:
+        if self.out is None:
+            return
+        picture = self.out.path(file, f"considered-{number}.jpg")
+        picture.write_bytes(moment.picture_jpeg())
+        fields["picture"] = str(picture)
 
 
 def fetch_weights_once(models: Path | None) -> None:
@@ -122,14 +153,30 @@ def _usable_history(data_dir: Path | None) -> Path:
         fail(str(error))
 
 
-def _for_people(attempts: list[dict[str, Any]], warnings: list[str], hint: str | None) -> list[str]:
+def _for_people(
+    attempts: list[dict[str, Any]],
+    considered: list[dict[str, Any]] | None,
+    warnings: list[str],
+    hint: str | None,
+) -> list[str]:
     lines = [] if attempts else [f"No jump: {hint}"]
     for attempt in attempts:
         when = "" if attempt["launch_s"] is None else f"At {_clock(attempt['launch_s'])}: "
         lines.append(when + attempt["summary"])
         if saved := [attempt[kind] for kind in ("evidence", "replay") if kind in attempt]:
             lines.append(f"Saved {' and '.join(saved)}")
+    if considered is not None:
+        lines += _explanation(considered)
     return lines + [f"Warning: {warning}" for warning in warnings]
+
+
+def _explanation(considered: list[dict[str, Any]]) -> list[str]:
+    lines = [] if considered else ["Nothing else was considered."]
+    for moment in considered:
+        lines.append(f"Considered at {_clock(moment['at_s'])} ({moment['reason']}): {moment['summary']}")
+        if "picture" in moment:
+            lines.append(f"Saved {moment['picture']}")
+    return lines
 
 
 def _clock(time_s: float) -> str:
