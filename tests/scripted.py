@@ -14,16 +14,18 @@ import numpy as np
 from api.service.errors import TapNeeded
 from api.service.pipeline import Pipeline
 from referee.facts import Attempt, Doubt, Flick, Layout, Outline
+from referee.refusal import Refusal
 from referee.verdict import Verdict, decide
 from vision.video.recording import Recording
 from vision.video.writer import write_h264
 
 SIZE_PX = (320, 180)
 FELT_BGR = (70, 110, 40)
-CUE_PX, CUE_STEP = 32, 20
+CUE_PX, CUE_STEP = 32, 18
 FRAME_S = 1 / 30
 BARE_TABLE_X = 0.1  # a tap to the left of this finds no card
 CROWDED_X = 0.8  # for a Devil to the right of this, the row must be tapped too
+READY = "Ready: 3 creatures"
 NO_JUMP = "no card over the table's edge"
 
 
@@ -46,7 +48,10 @@ CALLS = {
     "hand_unseen": attempt(flick=Flick.UNKNOWN),
     "out_of_view": attempt(margin_mm=None, doubt=Doubt.OUT_OF_VIEW),
 }
-CUES = (None, *CALLS, "defect", "hang")
+CALLS["comes_to_rest"] = CALLS["cleared"]  # the same throw as the call before it
+SILENT = ("overlooked", "unseen", "swept_up")
+"""These give no verdict, and become the hint. A call then finds a throw, needs a tap, or finds no card."""
+CUES = (None, *CALLS, *SILENT, "defect", "hang")
 """`defect` makes the judge raise, and `hang` makes it never return."""
 
 
@@ -87,10 +92,14 @@ class Judged:
 
 
 class Judge:
-    state, hint, why_no_attempt, calibration = "ready", "Ready: 3 creatures", NO_JUMP, None
+    """Until the first cue a call needs a tap on Devil, and the view is sharp. After it the view is greyed."""
+
+    state, why_no_attempt, calibration = "ready", NO_JUMP, None
 
     def __init__(self, trusting):
+        self.hint = READY
         self._trusting, self._cue = trusting, None
+        self._throws, self._latest = 0, None
 
     def feed(self, frame):
         level = frame.colour()[4 : CUE_PX - 4, 4 : CUE_PX - 4].mean()
@@ -101,7 +110,19 @@ class Judge:
             raise ZeroDivisionError("a scripted defect")
         if self._cue == "hang":
             time.sleep(3600)
-        return [Judged(decide(CALLS[self._cue], trusting=self._trusting()))]
+        self._throws += self._cue != "comes_to_rest"
+        self._latest, self.hint = self._cue, READY if self._cue in CALLS else self._cue
+        return [self._judged(CALLS[self._cue])] if self._cue in CALLS else []
+
+    def call_now(self, devil_at, last_creature_at):
+        if self._latest == "swept_up":
+            raise Refusal("no card is in view")
+        if self._latest in (None, "unseen") or devil_at or last_creature_at:
+            return self._judged(_pointed_at(3, None, devil_at, last_creature_at), has_footage=False)
+        return self._judged(CALLS.get(self._latest, CALLS["cleared"]))
+
+    def scene(self):
+        return None if self._latest == "swept_up" else _scene(3, None)
 
     def finish(self):
         return []
@@ -110,7 +131,10 @@ class Judge:
         return frame.colour()
 
     def view_jpeg(self, frame):
-        return jpeg(frame.colour())
+        return jpeg(cv2.cvtColor(frame.colour(), cv2.COLOR_BGR2GRAY) if self._latest else frame.colour())
+
+    def _judged(self, seen, **fields):
+        return Judged(decide(seen, trusting=self._trusting()), jump_key=str(self._throws), **fields)
 
 
 class NoHands:

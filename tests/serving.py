@@ -119,6 +119,12 @@ class Server:
         self.camera.show(call)
         return wait_for(lambda: [each for each in newest() if each["id"] not in before], "a verdict")[0]
 
+    def show_silently(self, cue):
+        """Shows one of `scripted.SILENT` to the PhoneCamera, and waits until the judge has seen it."""
+        self.wait_for_state("ready")
+        self.camera.show(cue)
+        wait_for(lambda: self.get("/table")["hint"] == cue, cue)
+
     def video(self, verdict, part="replay"):
         """The response, once the video is no longer being made."""
         path = f"/verdicts/{verdict['id']}/{part}"

@@ -92,7 +92,8 @@ class TableTerminal:
         newest = self._table.verdicts.page(VERDICTS_PER_REFRESH).items
         for verdict in reversed(newest):
             if verdict.id not in self._printed:
-                print(f"{verdict.created_at.astimezone():%H:%M:%S}  {verdict.measured_summary}", flush=True)
+                summary = verdict.summary if verdict.entered else verdict.measured_summary
+                print(f"{verdict.created_at.astimezone():%H:%M:%S}  {summary}", flush=True)
         self._printed = {verdict.id for verdict in newest}
 
 

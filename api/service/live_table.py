@@ -8,23 +8,20 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
-from api.service.archive import ReplayWriter, store_verdict
 from api.service.backlog import Backlog, Shot
 from api.service.camera_calibration import CameraCalibration
 from api.service.cameras import Programme
 from api.service.capture import CameraStatus, Capture
 from api.service.errors import ConflictError, NotFoundError
 from api.service.events import Events
+from api.service.live_jumps import LiveJumps, Watch
 from api.service.live_view import LiveView, Still
 from api.service.pipeline import Pipeline
-from api.service.verdicts import Verdicts
 from api.store.errors import StoreError
-from api.store.records import Source
 from api.store.store import Store
 
 if TYPE_CHECKING:
     from api.service.judged import Judged
-    from api.service.judging import TableJudge
     from vision.detect.hands.finder import HandFinder
 
 STOP_TIMEOUT_S = 3.0
@@ -57,19 +54,19 @@ class LiveTable:
         programme: Programme | None,
         store: Store,
         events: Events,
-        verdicts: Verdicts,
+        jumps: LiveJumps,
         pipeline: Pipeline,
     ) -> None:
         self.backlog = Backlog()
+        self.watch: Watch | None = None
         self._programme = programme
         self._store = store
         self._events = events
-        self._verdicts = verdicts
+        self._jumps = jumps
         self._pipeline = pipeline
         self._capture = programme and Capture(
             programme, pipeline.open_camera, self.backlog, self._tell_phones
         )
-        self._replays = ReplayWriter(store)
         self._view = LiveView()
         self._judge_says: tuple[str, str] | None = None
         self._hands_warning: str | None = None
@@ -80,7 +77,7 @@ class LiveTable:
 
     def start(self) -> None:
         if self._capture:
-            self._replays.start()
+            self._jumps.replays.start()
             self._analysis.start()
 
     def stop(self) -> None:
@@ -88,7 +85,7 @@ class LiveTable:
             self.backlog.close()
             self._capture.stop(STOP_TIMEOUT_S)
             self._analysis.join(STOP_TIMEOUT_S)
-            self._replays.stop(STOP_TIMEOUT_S)
+            self._jumps.replays.stop(STOP_TIMEOUT_S)
 
     def view(self) -> TableView:
         camera = self._capture.status if self._capture else None
@@ -151,38 +148,42 @@ class LiveTable:
             fault = f"The referee hit a fault ({type(error).__name__}) and is looking at the table afresh."
             if fault != self._fault:
                 log.exception(fault)
-            self._fault = fault
+            self.watch, self._fault = None, fault
             self._tell_phones()
 
     def _watch(self, first: Shot, hands: HandFinder) -> None:
-        """One unbroken run of frames, with a judge of its own."""
+        """One unbroken run of frames. A source that comes back keeps its judge, and so its cards and blur."""
         calibration = CameraCalibration(self._store.calibrations, first.spec)
-        judge = self._pipeline.table_judge(hands, self._store.trust.is_on, calibration.saved)
-        self._step(judge, first)
+        if self.watch is None or self.watch.spec != first.spec:
+            judge = self._pipeline.table_judge(hands, self._store.trust.is_on, calibration.saved)
+            watch = Watch(first.spec, judge)
+        else:
+            watch = self.watch
+        self._step(watch, first)
         while isinstance(item := self.backlog.take(), Shot):
-            self._step(judge, item)
-            calibration.save_now_and_then(judge.calibration)
-        calibration.save(judge.calibration)
+            self._step(watch, item)
+            calibration.save_now_and_then(watch.judge.calibration)
+        calibration.save(watch.judge.calibration)
         self._view.freeze()
         if item is not None:  # at shutdown, an attempt cut off halfway is not worth a verdict
-            self._publish(judge.finish())
+            self._publish(watch, watch.judge.finish())
 
-    def _step(self, judge: TableJudge, shot: Shot) -> None:
-        self._publish(judge.feed(shot.frame))
+    def _step(self, watch: Watch, shot: Shot) -> None:
+        judge = watch.judge
+        self._publish(watch, judge.feed(shot.frame))
         self._view.show(judge, shot.frame)
+        self.watch = watch  # not before: phones may call only on a judge that has a picture
         if (says := (judge.state, judge.hint)) != self._judge_says:
             self._judge_says = says
             self._tell_phones()
 
-    def _publish(self, attempts: list[Judged]) -> None:
+    def _publish(self, watch: Watch, attempts: list[Judged]) -> None:
         for judged in attempts:
             try:
-                record = store_verdict(self._store, judged, Source.LIVE)
+                self._jumps.record(watch, judged)
             except StoreError as error:
                 log.warning("A verdict was not stored: %s.", error)
                 self._fault = f"The disk is full or failing, so this was not stored: {judged.verdict.summary}"
             else:
                 self._fault = None
-                self._verdicts.announce(record.id)
-                self._replays.submit(record.id, judged)
             self._tell_phones()

@@ -37,7 +37,7 @@ class LiveView:
         self._latest = judge, frame  # no lock: analysis does not wait for a drawing
 
     def freeze(self) -> None:
-        """Keep the last picture as it is now, before its judge forgets what to blur."""
+        """Keep the last picture as it is now, before its judge goes on to other frames."""
         with self._lock:
             if latest := self._latest:
                 self._latest = None

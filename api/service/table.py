@@ -7,9 +7,11 @@ from api.service.catalogue import Catalogue
 from api.service.contortionists import Contortionists
 from api.service.events import Events
 from api.service.game import Game, GameView
+from api.service.live_jumps import LiveJumps
 from api.service.live_table import LiveTable
 from api.service.pairing import Pairing
 from api.service.pipeline import Pipeline
+from api.service.players_calls import PlayersCalls
 from api.service.taps import Taps
 from api.service.uploads import UploadLimits, Uploads
 from api.service.verdicts import Verdicts
@@ -35,7 +37,9 @@ class Table:
         self.events = Events()
         self.game = Game(store, self.events)
         self.verdicts = Verdicts(store, self.events, self.game, pipeline)
-        self.live = LiveTable(programme, store, self.events, self.verdicts, pipeline)
+        jumps = LiveJumps(store, self.verdicts)
+        self.live = LiveTable(programme, store, self.events, jumps, pipeline)
+        self.calls = PlayersCalls(store, self.live, jumps)
         self.uploads = Uploads(store, self.verdicts, pipeline, upload_limits or UploadLimits())
         self.contortionists = Contortionists(store.contortionists, self.events)
         self.taps = Taps(store, self.live, self.verdicts, self.contortionists, pipeline)

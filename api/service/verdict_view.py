@@ -57,6 +57,8 @@ class VerdictView(BaseModel):
     remeasured: bool = Field(description="A later measurement lies over the first, and can be undone.")
     can_remeasure: bool = Field(description="There is a stored scene of the cards to measure again.")
     replay: Availability
+    entered: bool = Field(description="The players entered this jump themselves.")
+    player: str | None = Field(description="Who jumped, if the players said.")
 
 
 def view_of(record: VerdictRecord, evidence: EvidenceFiles) -> VerdictView:
@@ -76,6 +78,8 @@ def view_of(record: VerdictRecord, evidence: EvidenceFiles) -> VerdictView:
         "measured": measured.to_json(),
         "measured_summary": measured.summary,
         "remeasured": record.remeasured is not None,
+        "entered": record.entered,
+        "player": record.player,
         "can_remeasure": scene_path(record, evidence) is not None,
         "replay": availability(evidence, record.id, Part.REPLAY),
     }

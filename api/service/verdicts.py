@@ -50,7 +50,12 @@ class Verdicts:
         return view
 
     def get(self, verdict_id: str) -> VerdictView:
-        return view_of(self._record(verdict_id), self._store.evidence)
+        return view_of(self.record(verdict_id), self._store.evidence)
+
+    def record(self, verdict_id: str) -> VerdictRecord:
+        if record := self._store.history.get(verdict_id):
+            return record
+        raise NotFoundError(NO_SUCH_VERDICT)
 
     def page(self, limit: int, cursor: str | None = None, sources: Sequence[Source] = ()) -> VerdictPage:
         page = self._store.history.page(limit, None if cursor is None else int(cursor), sources)
@@ -71,7 +76,7 @@ class Verdicts:
     def remeasure(self, verdict_id: str, devil_at: Tap | None, last_creature_at: Tap | None) -> VerdictView:
         """From the scene that the verdict now shows, so that one correction builds on another."""
         with self._remeasuring:
-            scene = self._scene(self._record(verdict_id))
+            scene = self._scene(self.record(verdict_id))
             return self.lay_over(verdict_id, self._pipeline.remeasure(scene, devil_at, last_creature_at))
 
     def lay_over(self, verdict_id: str, judged: Judged) -> VerdictView:
@@ -89,14 +94,14 @@ class Verdicts:
             return view
 
     def picture_jpeg(self, verdict_id: str) -> bytes:
-        part = Part.REMEASURED_PICTURE if self._record(verdict_id).remeasured else Part.PICTURE
+        part = Part.REMEASURED_PICTURE if self.record(verdict_id).remeasured else Part.PICTURE
         try:
             return self._store.evidence.path(verdict_id, part).read_bytes()
         except FileNotFoundError:
             raise NotFoundError("this verdict's picture was deleted from the data folder") from None
 
     def video(self, verdict_id: str, part: Part) -> Path:
-        record = self._record(verdict_id)
+        record = self.record(verdict_id)
         match availability(self._store.evidence, record.id, part):
             case "ready":
                 return self._store.evidence.path(record.id, part)
@@ -104,23 +109,24 @@ class Verdicts:
                 raise NotReadyError("the video is still being made")
         if record.source is Source.PHOTO:
             raise NotFoundError("a photo has no video")
+        if record.original.launch_s is None:
+            raise NotFoundError("there is no video of this jump: its throw was not seen")
         raise NotFoundError("the video was not kept: old ones make way for new ones, and for a full disk")
 
     def saved_case(self, verdict_id: str) -> bytes:
-        return saved_case_zip(self._record(verdict_id), self.video(verdict_id, Part.FOOTAGE))
-
-    def _record(self, verdict_id: str) -> VerdictRecord:
-        if record := self._store.history.get(verdict_id):
-            return record
-        raise NotFoundError(NO_SUCH_VERDICT)
+        return saved_case_zip(self.record(verdict_id), self.video(verdict_id, Part.FOOTAGE))
 
     def _scene(self, record: VerdictRecord) -> bytes:
         if path := scene_path(record, self._store.evidence):
             return path.read_bytes()
+        if record.entered:
+            raise Refusal(
+                "the camera saw no cards when this jump was entered, so there is nothing to measure"
+            )
         raise ConflictError("this verdict's scene was deleted, so it cannot be measured")
 
     def _change(self, verdict_id: str, edit: Callable[[VerdictRecord], VerdictRecord]) -> VerdictView:
-        before = self._record(verdict_id)
+        before = self.record(verdict_id)
         after = self._store.history.change(verdict_id, edit)
         # Repeating a request changes nothing, and must not make an old verdict look new.
         return self.get(verdict_id) if after == before else self.announce(verdict_id)

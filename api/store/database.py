@@ -39,6 +39,9 @@ MIGRATIONS: tuple[Migration, ...] = (
         "CREATE TABLE settings (trusting INTEGER NOT NULL, answered_at_position INTEGER NOT NULL)",
         "INSERT INTO settings VALUES (0, 0)",
     ),
+    # A verdict's record gains `entered` and `player`, which read as false and null where they are absent.
+    # Version 1 would drop them at the next correction, so it must not open this history.
+    (),
 )
 
 

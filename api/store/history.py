@@ -26,7 +26,7 @@ class History:
         self._database = database
         self._evidence = evidence
 
-    def add(self, record: VerdictRecord, picture_jpeg: bytes, scene: bytes) -> None:
+    def add(self, record: VerdictRecord, picture_jpeg: bytes, scene: bytes | None) -> None:
         """When this returns, the verdict and its picture are on the disk. Old replays make way if need be."""
         try:
             self._add(record, picture_jpeg, scene)
@@ -62,6 +62,15 @@ class History:
         records = [_RECORD.validate_json(text) for _, text in rows[:limit]]
         return HistoryPage(records, rows[limit - 1][0] if len(rows) > limit else None)
 
+    def newest_after(self, verdict_id: str, source: Source) -> VerdictRecord | None:
+        """Any verdict comes after one that is not in the history."""
+        return self._first(
+            "WHERE source = ? AND position > coalesce((SELECT position FROM verdicts WHERE id = ?), 0)"
+            " ORDER BY position DESC",
+            source,
+            verdict_id,
+        )
+
     def longest(self, game: int | None = None) -> VerdictRecord | None:
         """The cleared jump over most creatures, then by the widest margin, in one game or in all."""
         return self._first(
@@ -87,11 +96,12 @@ class History:
             connection.execute("INSERT INTO games DEFAULT VALUES")
             connection.execute("DELETE FROM contortionists")
 
-    def _add(self, record: VerdictRecord, picture_jpeg: bytes, scene: bytes) -> None:
+    def _add(self, record: VerdictRecord, picture_jpeg: bytes, scene: bytes | None) -> None:
         # The files are written inside the transaction, so that no sweep takes them for orphans.
         with self._evidence.ahead_of_verdict(record.id), self._database.writing() as connection:
             self._evidence.write(record.id, Part.PICTURE, picture_jpeg)
-            self._evidence.write(record.id, Part.SCENE, scene)
+            if scene is not None:
+                self._evidence.write(record.id, Part.SCENE, scene)
             _insert(connection, record)
 
     def _first(self, clauses: str, *values: str | int | None) -> VerdictRecord | None:

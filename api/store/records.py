@@ -43,6 +43,8 @@ class VerdictRecord:
     remeasured: Verdict | None = None
     override: Override | None = None
     revision: int = 0
+    entered: bool = False
+    player: str | None = None
     id: str = field(default_factory=new_id)
     created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 

@@ -7,10 +7,12 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import StrictBool
 
-from api.http.routes.shared import Body, Jpeg, TheTable, file_route
+from api.http.problems import TAP_RESPONSES
+from api.http.routes.shared import Body, Jpeg, TapsRequest, TheTable, file_route
 from api.service.events import Events
 from api.service.game import GameView, TrustView
 from api.service.live_table import TableView
+from api.service.verdict_view import VerdictView
 
 HEARTBEAT_S = 15.0  # writing something is the only way to learn that a phone has gone
 RECONNECT_MS = 1000
@@ -30,6 +32,13 @@ class TrustRequest(Body):
 async def table_state(table: TheTable) -> TableView:
     """What the referee sees, and what it is waiting for."""
     return table.live.view()
+
+
+@router.post("/table/call", responses=TAP_RESPONSES)
+def call_now(table: TheTable, taps: TapsRequest | None = None) -> VerdictView:
+    """Judge the latest throw of the last minute, or else the cards as they lie. Taps are on the live view."""
+    taps = taps or TapsRequest()
+    return table.calls.call_now(taps.devil_at, taps.last_creature_at)
 
 
 @router.get("/events", **file_route("text/event-stream"))

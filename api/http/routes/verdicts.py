@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from api.http.problems import TAP_RESPONSES, Problem
-from api.http.routes.shared import Body, Jpeg, TapsRequest, TheTable, binary, file_route
+from api.http.routes.shared import Body, Id, Jpeg, TapsRequest, TheTable, binary, file_route
 from api.service.saved_case import saved_case_name
 from api.service.verdict_view import VerdictView
 from api.service.verdicts import VerdictPage
@@ -19,10 +19,12 @@ from referee.refusal import Refusal
 MAX_PAGE = 200
 MAX_CREATURES = 99  # six metres of cards
 LONGEST_NOTE = 500
+LONGEST_PLAYER = 40
 
 NOT_YET = {503: {"model": Problem, "description": "Still being made: ask again after Retry-After"}}
 VIDEO = file_route("video/mp4", {206: binary("video/mp4"), **NOT_YET})
 
+Creatures = Annotated[int, Field(ge=0, le=MAX_CREATURES, strict=True)]
 Sources = Annotated[tuple[Source, ...], Query(description="Only verdicts from these sources.")]
 
 router = APIRouter(prefix="/verdicts", tags=["verdicts"])
@@ -30,8 +32,18 @@ router = APIRouter(prefix="/verdicts", tags=["verdicts"])
 
 class OverrideRequest(Body):
     outcome: Literal["cleared", "failed", "illegal", "no_attempt"]
-    creatures: Annotated[int, Field(ge=0, le=MAX_CREATURES, strict=True)] | None = None
+    creatures: Creatures | None = None
     note: Annotated[str, Field(max_length=LONGEST_NOTE)] | None = None
+
+
+class EntryRequest(Body):
+    outcome: Literal["cleared", "failed", "illegal"]
+    creatures: Creatures
+    player: Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_PLAYER)] | None = None
+    after: Id | None = Field(
+        None,
+        description="The newest verdict that you know of, or empty for none. 409 if a live one came since.",
+    )
 
 
 @router.get("")
@@ -43,6 +55,12 @@ def history(
 ) -> VerdictPage:
     """Newest first."""
     return table.verdicts.page(limit, cursor, source)
+
+
+@router.post("", status_code=201)
+def enter(table: TheTable, jump: EntryRequest) -> VerdictView:
+    """A jump that the players enter themselves. Their call is its override."""
+    return table.calls.enter(Outcome(jump.outcome), jump.creatures, jump.player or None, jump.after)
 
 
 @router.get("/latest")

@@ -6,6 +6,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
+from api.store.database import MIGRATIONS, Database
+from api.store.errors import StoreError
+from api.store.store import Store
 from calibration.saved import Calibration
 from tests.media import picture_at
 from tests.serving import ThreadServer
@@ -35,3 +40,14 @@ def test_the_history_settings_and_scenes_open_whole(tmp_path):
 def test_the_calibration_opens_and_still_fits_its_camera():
     saved = Calibration.from_json(json.loads((KEPT / "calibrations" / "camera.json").read_text()))
     assert saved.still_fits(picture_at("close-fail.mp4", 0))
+
+
+def test_the_migration_keeps_each_verdict_and_shuts_version_1_out(tmp_path):
+    path = tmp_path / "history.sqlite3"
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript((KEPT / "history.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        [record] = store.history.page(10).records
+    assert (record.original.margin_mm, record.entered, record.player) == (-2.88, False, None)
+    with pytest.raises(StoreError, match="newer Table Referee"):
+        Database(path, MIGRATIONS[:1])

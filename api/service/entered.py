@@ -1,0 +1,30 @@
+"""What stands in for the camera's part in a jump that the players enter."""
+
+import io
+from dataclasses import replace
+
+from referee.facts import Attempt, Doubt, Layout, Outline
+from referee.verdict import Verdict, decide
+
+NOT_MEASURED = "The camera did not measure this jump: you decide."
+NO_VIEW = "Entered by the players.\nThere was no live view."
+PICTURE_PX = (800, 450)
+TEXT_PX = 44
+
+
+def unmeasured(creatures: int) -> Verdict:
+    """The referee's own ruling on a row of that length, with Devil's rest unseen."""
+    layout = Layout(row=(Outline(corners_mm=()),) * creatures, devil=None)
+    return replace(decide(Attempt(layout, doubt=Doubt.REST_UNSEEN)), summary=NOT_MEASURED)
+
+
+def no_view_jpeg() -> bytes:
+    from PIL import Image, ImageDraw  # a server without a camera starts without any picture library
+
+    picture, jpeg = Image.new("RGB", PICTURE_PX, "#161d1a"), io.BytesIO()
+    middle_px = (picture.width / 2, picture.height / 2)
+    ImageDraw.Draw(picture).text(
+        middle_px, NO_VIEW, "#d5dbd6", anchor="mm", align="center", font_size=TEXT_PX
+    )
+    picture.save(jpeg, "JPEG")
+    return jpeg.getvalue()
