@@ -3,15 +3,8 @@
 from playwright.sync_api import expect
 
 from tests import scripted
+from tests.browser.gestures import headline, tap
 from tests.serving import wait_for
-
-
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).tap()
-
-
-def headline(page):
-    return page.locator("#latest-verdict h2")
 
 
 def choose_file(page, button, path):

@@ -1,7 +1,7 @@
 // Which verdict heads the table's screen, and telling this phone's player about a new one.
 
 import { api } from "./api.js";
-import { on } from "./connection.js";
+import { on, publish } from "./connection.js";
 import { reportIfAnswered, toast } from "./controls.js";
 import { byId } from "./dom.js";
 import { currentScreen, goTo } from "./screens.js";
@@ -24,6 +24,17 @@ export function announce(verdict) {
   if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
   if (currentScreen().name === "table") scrollTo(0, 0);
   else toast(verdict.summary, { label: "Show", run: () => goTo("table") });
+}
+
+/** Empty if this phone knows of no verdict at the table. */
+export const tablesLatestId = () => tablesLatest?.id ?? "";
+
+/** The verdict that this phone asked for. It may be news, or one that was put away. */
+export function showAnswer(verdict) {
+  publish("verdict", verdict);
+  takeIfNews(verdict);
+  card.show(verdict);
+  scrollTo(0, 0);
 }
 
 export function startAnnouncing() {

@@ -8,6 +8,7 @@ const UNREACHABLE = "The laptop cannot be reached. Is this phone still on its Wi
 
 const verdictPath = (id) => `/verdicts/${encodeURIComponent(id)}`;
 const pair = (point) => point && [point.x, point.y];
+const tapped = (taps) => ({ devil_at: pair(taps.devil), last_creature_at: pair(taps.last_creature) });
 
 export const urls = {
   events: `${ROOT}/events`,
@@ -24,6 +25,7 @@ export const urls = {
 
 export const api = {
   liveView: async () => (await request("GET", "/view")).blob(),
+  callNow: (taps) => ask("POST", "/table/call", tapped(taps)),
   setPaused: (paused) => ask("PUT", "/camera", { paused }),
   setTrust: (trusting) => ask("PUT", "/trust", { trusting }),
   newGame: () => ask("POST", "/game"),
@@ -37,16 +39,16 @@ export const api = {
     return ask("GET", `/verdicts?${query}`);
   },
   verdict: (id) => ask("GET", verdictPath(id)),
+  enterJump: (jump) => ask("POST", "/verdicts", jump),
   override: (id, call) => ask("PUT", `${verdictPath(id)}/override`, call),
   undoOverride: (id) => ask("DELETE", `${verdictPath(id)}/override`),
-  remeasure: (id, point) => ask("PUT", `${verdictPath(id)}/remeasure`, { last_creature_at: pair(point) }),
+  remeasure: (id, taps) => ask("PUT", `${verdictPath(id)}/remeasure`, tapped(taps)),
   undoRemeasure: (id) => ask("DELETE", `${verdictPath(id)}/remeasure`),
 
   upload,
   uploadLimits: () => ask("GET", "/uploads/limits"),
   uploadStatus: (id) => ask("GET", `/uploads/${id}`),
-  judgePhoto: (id, devil, lastCreature) =>
-    ask("POST", `/uploads/${id}/jump`, { devil_at: pair(devil), last_creature_at: pair(lastCreature) }),
+  judgePhoto: (id, taps) => ask("POST", `/uploads/${id}/jump`, tapped(taps)),
 
   addToken: (fields) => ask("POST", "/contortionists", fields),
   editToken: (id, fields) => ask("PATCH", `/contortionists/${id}`, fields),
@@ -90,7 +92,8 @@ function upload(file, onProgress, signal) {
   });
 }
 
-/** `status` is there only if the laptop answered. */
+/** `status` is there only if the laptop answered, and `tap` only if it asks for one. */
 function refusal(status, problem) {
-  return Object.assign(new Error(sentence(problem?.detail ?? `the laptop answered with error ${status}`)), { status });
+  const message = sentence(problem?.detail ?? `the laptop answered with error ${status}`);
+  return Object.assign(new Error(message), { status, tap: problem?.tap });
 }

@@ -15,8 +15,10 @@ const SILENCE_MS = 20_000; // the server writes every 15 s, so longer means that
 const listeners = new Map();
 let attempt = new AbortController();
 
-export function on(name, listener) {
+/** For good, or until the signal `until` aborts. */
+export function on(name, listener, until) {
   listeners.set(name, [...(listeners.get(name) ?? []), listener]);
+  until?.addEventListener("abort", () => listeners.set(name, listeners.get(name).filter((each) => each !== listener)));
 }
 
 export function publish(name, news) {

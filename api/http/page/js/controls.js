@@ -3,7 +3,24 @@
 import { byId, element, icon } from "./dom.js";
 
 const TOAST_MS = 7000;
+const DOUBLE_TAP = { ms: 400, px: 24 };
 let toastTimer;
+let lastTap = null;
+let tapThatMovedSheet = null;
+
+/** A sheet that opens, changes or closes puts something else under the second half of a double tap. */
+export function ignoreStrayTaps() {
+  const screen = (tap) => {
+    if (!tap.detail) return; // from the keyboard or a script
+    const first = tapThatMovedSheet;
+    const near = first && Math.hypot(tap.clientX - first.clientX, tap.clientY - first.clientY) < DOUBLE_TAP.px;
+    if (near && tap.timeStamp - first.timeStamp < DOUBLE_TAP.ms) {
+      tap.preventDefault();
+      tap.stopPropagation();
+    } else lastTap = tap;
+  };
+  addEventListener("click", screen, { capture: true });
+}
 
 export function toast(message, action) {
   const clear = () => byId("toast").replaceChildren();
@@ -56,8 +73,8 @@ export function button(content, action, attributes = {}) {
 
 export const field = (label, control) => element("label.field", label, control);
 
-export function numberInput(value, max) {
-  return element("input", { type: "number", inputmode: "numeric", min: 0, max, required: true, value });
+export function numberInput(value, max, min = 0) {
+  return element("input", { type: "number", inputmode: "numeric", min, max, required: true, value });
 }
 
 /** A dialog that rises from the thumb's end of the screen. `signal` aborts when it closes. */
@@ -65,7 +82,10 @@ export function openSheet(title, ...content) {
   const closing = new AbortController();
   const body = element("div.stack", ...content);
   const problem = element("p.problem", { role: "alert" });
-  const close = () => dialog.close();
+  const close = () => {
+    tapThatMovedSheet = lastTap;
+    dialog.close();
+  };
   const heading = element("h2", title);
   const header = element("header", heading, button(icon("close"), close, { class: "bare", "aria-label": "Close" }));
   const dialog = element("dialog.sheet", { "aria-label": title }, element("div.stack", header, problem, body));
@@ -77,10 +97,12 @@ export function openSheet(title, ...content) {
   closeSheet();
   document.body.append(dialog);
   dialog.showModal();
+  tapThatMovedSheet = lastTap;
   return {
     close,
     signal: closing.signal,
     show(...next) {
+      tapThatMovedSheet = lastTap;
       problem.textContent = "";
       body.replaceChildren(element("div.stack", ...next));
     },

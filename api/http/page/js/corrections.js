@@ -1,14 +1,14 @@
 // What the players can do about a call. Each correction has an undo on the verdict's card.
 
 import { api, urls } from "./api.js";
-import { publish } from "./connection.js";
+import { on, publish } from "./connection.js";
 import { button, field, numberInput, openSheet } from "./controls.js";
 import { element } from "./dom.js";
 import { playerFor } from "./evidence.js";
-import { tappable } from "./tap.js";
+import { askForTaps } from "./pointing.js";
 import { HEADLINES } from "./words.js";
 
-const MOST_CREATURES = 100;
+const MOST_CREATURES = 99;
 const LONGEST_NOTE = 500;
 
 /** Show the server's reply at once, without waiting for the same news on the event stream. */
@@ -22,36 +22,45 @@ export function decide(verdict, outcome) {
   return applied(api.override(verdict.id, { outcome }));
 }
 
+export const creaturesInput = (value, fewest) => numberInput(value, MOST_CREATURES, fewest);
+
+export function callButtons(onCall) {
+  const call = (outcome, label) => button(label, () => onCall(outcome), { "data-outcome": outcome });
+  return element("div.buttons.calls", call("cleared", "Cleared"), call("failed", "Failed"), call("illegal", "Illegal"));
+}
+
 export function changeCall(verdict) {
-  const creatures = numberInput(verdict.creatures, MOST_CREATURES);
+  const creatures = creaturesInput(verdict.creatures, 0);
   const note = element("input", { maxlength: LONGEST_NOTE, value: verdict.override?.note ?? "" });
-  const call = (outcome, label) =>
-    button(
-      label,
-      async () => {
-        if (!creatures.reportValidity()) return;
-        const override = { outcome, creatures: creatures.valueAsNumber, note: note.value.trim() || null };
-        await applied(api.override(verdict.id, override));
-        sheet.close();
-      },
-      { "data-outcome": outcome },
-    );
-  const sheet = openSheet(
-    "Change the call",
-    field("Creatures in the row", creatures),
-    field("Note (optional)", note),
-    element("div.buttons.calls", call("cleared", "Cleared"), call("failed", "Failed"), call("illegal", "Illegal")),
-  );
+  const call = async (outcome) => {
+    if (!creatures.reportValidity()) return;
+    await applied(api.override(verdict.id, { outcome, creatures: creatures.valueAsNumber, note: note.value.trim() || null }));
+    sheet.close();
+  };
+  const sheet = openSheet("Change the call", field("Creatures in the row", creatures), field("Note (optional)", note), callButtons(call));
 }
 
 export function measureAgain(verdict) {
-  const sheet = openSheet(
-    "Measure again",
-    tappable(urls.evidence(verdict), "Tap the row's true last creature.", async (point) => {
-      await applied(api.remeasure(verdict.id, point));
-      sheet.close();
-    }),
-  );
+  const sheet = openSheet("Measure again");
+  if (!verdict.can_remeasure) {
+    const change = button("Change the call", () => changeCall(verdict), { class: "primary" });
+    return sheet.show(element("p", "The camera has no picture of this jump's cards to measure."), change);
+  }
+  const measure = async (taps) => {
+    await applied(api.remeasure(verdict.id, taps));
+    sheet.close();
+  };
+  const ask = (shown, why) => {
+    verdict = shown;
+    askForTaps(sheet, urls.evidence(shown), measure, { first: shown.margin_mm === null ? "devil" : "last_creature", why });
+  };
+  // A tap is read on the picture that the laptop has now, and another phone may change that.
+  const follow = (news) => {
+    const newer = news.id === verdict.id && news.revision > verdict.revision;
+    if (newer && urls.evidence(news) !== urls.evidence(verdict)) ask(news, "This verdict has just changed.");
+  };
+  on("verdict", follow, sheet.signal);
+  ask(verdict);
 }
 
 export function saveAsTestCase(verdict) {

@@ -46,7 +46,7 @@ export class Evidence {
   show(verdict) {
     const before = this.#verdict;
     this.#verdict = verdict;
-    this.switcher.hidden = verdict.source === "photo";
+    this.switcher.hidden = verdict.replay === "none";
     if (!before || urls.evidence(before) !== urls.evidence(verdict)) this.#showPicture();
   }
 

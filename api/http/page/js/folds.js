@@ -31,7 +31,7 @@ export function countFolds(candidates, tapped = null) {
       );
     };
     const otherPhoto = photoButton(uploadId ? "Use another photo" : "Use a photo instead");
-    sheet.show(tappable(source, "Tap the folded token.", read, alreadyAt), otherPhoto);
+    sheet.show(tappable(source, "Tap the folded token.", read, { tapped: alreadyAt }), otherPhoto);
   }
 
   async function usePhoto() {

@@ -4,15 +4,14 @@ import { api } from "./api.js";
 import { on, publish } from "./connection.js";
 import { onTap } from "./controls.js";
 import { byId, icon, redraw, setText, sleep } from "./dom.js";
+import { recall, remember } from "./memory.js";
 
 const MOVING_MS = 150;
 const STILL_MS = 1000; // for a recording that has ended, and after a failure
-const PLACEMENT_HINT = /camera too low|more table|table's edge|closer|farther/i;
 
 const view = byId("live-view");
 let table = null;
 let inSight = false;
-let placementOffered = false;
 
 export const hasLiveView = () => Boolean(table?.has_view);
 
@@ -41,7 +40,10 @@ function draw(state, hint) {
   if (!hasLiveView()) showPicture(null);
   byId("pause").hidden = !table || state === "ended";
   redraw(byId("pause"), state === "paused" ? [icon("play"), "Resume the camera"] : [icon("pause"), "Pause the camera"]);
-  if (!placementOffered && PLACEMENT_HINT.test(hint)) byId("placement").open = placementOffered = true;
+  if (state === "looking" && !recall("placement-shown")) {
+    byId("placement").open = true;
+    remember("placement-shown", true);
+  }
 }
 
 /** One picture at a time, and only while it can be seen: a slow phone gets fewer, never stale ones. */

@@ -1,8 +1,10 @@
 // Starts each part of the page, then the connection that feeds them.
 
 import { startAnnouncing } from "./announcing.js";
+import { startCalling } from "./calling.js";
 import { connect } from "./connection.js";
 import { startContortionists } from "./contortionists.js";
+import { ignoreStrayTaps } from "./controls.js";
 import { startHistory } from "./history.js";
 import { startLive } from "./live.js";
 import { startRulings } from "./rulings.js";
@@ -11,9 +13,11 @@ import { startSettings } from "./settings.js";
 import { startSpeech } from "./speech.js";
 import { startUploads } from "./uploads.js";
 
+ignoreStrayTaps();
 startSpeech();
 startLive();
 startAnnouncing();
+startCalling();
 startHistory();
 startContortionists();
 startRulings();

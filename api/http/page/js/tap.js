@@ -13,8 +13,10 @@ export function pointOf(click) {
   return { x: clamped((click.clientX - box.left) / box.width), y: clamped((click.clientY - box.top) / box.height) };
 }
 
-/** `tapped` is a point that the player has given already. */
-export function tappable(source, instruction, onPoint, tapped = null) {
+const place = (pin, { x, y }) => Object.assign(pin.style, { left: `${100 * x}%`, top: `${100 * y}%` });
+
+/** `tapped` is this point, if the player has given it already. `earlier` is another card's `point` and `name`. */
+export function tappable(source, instruction, onPoint, { tapped = null, earlier = null } = {}) {
   const picture = element("img", { src: source, alt: "", draggable: "false" });
   const pin = element("span.pin", { hidden: true });
   const prompt = element("p", instruction);
@@ -24,7 +26,7 @@ export function tappable(source, instruction, onPoint, tapped = null) {
 
   const moveTo = ({ x, y }) => {
     point = { x: clamped(x), y: clamped(y) };
-    Object.assign(pin.style, { left: `${100 * point.x}%`, top: `${100 * point.y}%` });
+    place(pin, point);
     pin.hidden = false;
   };
   const submit = guarded(frame, () => onPoint(point));
@@ -39,10 +41,11 @@ export function tappable(source, instruction, onPoint, tapped = null) {
   frame.addEventListener("keydown", (event) => {
     const arrow = ARROWS[event.key];
     if (arrow) moveTo({ x: point.x + ARROW_STEP * arrow[0], y: point.y + ARROW_STEP * arrow[1] });
-    else if (event.key === "Enter") submit();
+    else if (event.key === "Enter") tapAt(point);
     else return;
     event.preventDefault();
   });
+  if (earlier) place(frame.appendChild(element("span.pin.earlier", element("span", earlier.name))), earlier.point);
   if (tapped) tapAt(tapped);
   return element("div.stack", prompt, frame);
 }

@@ -66,7 +66,7 @@ function offerPhoto(upload, content, dismiss) {
 function measurePhoto(upload, onMeasured) {
   const sheet = openSheet("Measure the photo");
   const judge = async (devil, lastCreature) => {
-    const verdict = await api.judgePhoto(upload.id, devil, lastCreature);
+    const verdict = await api.judgePhoto(upload.id, { devil, last_creature: lastCreature });
     sheet.close();
     onMeasured();
     announce(verdict);
@@ -81,7 +81,7 @@ function measurePhoto(upload, onMeasured) {
     sheet.show(
       tappable(urls.photo(upload), "Tap Devil.", (devil) =>
         judge(devil, null).catch((error) => {
-          if (error.status !== 422) throw error;
+          if (error.status !== 422 || error.tap === "devil") throw error;
           askForRow(devil, error.message);
         }),
       ),

@@ -69,10 +69,12 @@ function announcement(verdict) {
   const undecided = verdict.outcome === "undecided";
   const call = (outcome, label) =>
     button(label, () => decide(verdict, outcome), { class: verdict.leaning === outcome && "primary" });
+  const cameraHasCall = !verdict.entered || verdict.remeasured;
+  const undoable = verdict.override && (cameraHasCall || verdict.outcome === "no_attempt");
   const choices = [
     undecided && call("cleared", "It cleared"),
     undecided && call("failed", "It failed"),
-    verdict.override && button("Undo", () => undoOverride(verdict), { class: "undo" }),
+    undoable && button("Undo", () => undoOverride(verdict), { class: "undo" }),
     verdict.remeasured && button("Undo measuring", () => undoRemeasure(verdict), { class: "undo" }),
   ].filter(Boolean);
   return [
@@ -80,7 +82,7 @@ function announcement(verdict) {
     verdict.outcome === "failed" && element("p.shame", words.shame(verdict)),
     undecided && element("p", words.leaning(verdict)),
     verdict.override?.note && element("p.shame", `“${verdict.override.note}”`),
-    verdict.override && element("p.quiet", `The camera said: ${verdict.measured_summary}`),
+    verdict.override && cameraHasCall && element("p.quiet", `The camera said: ${verdict.measured_summary}`),
     element("ul.tags", words.tags(verdict).map((tag) => element("li", tag))),
     choices.length > 0 && element("div.buttons", choices),
   ];
@@ -100,6 +102,6 @@ function actions(verdict) {
     button("Change the call", () => changeCall(verdict)),
     button("Measure again", () => measureAgain(verdict)),
     verdict.outcome !== "no_attempt" && button("Not an attempt", () => decide(verdict, "no_attempt")),
-    verdict.source !== "photo" && button("Save as test case", () => saveAsTestCase(verdict)),
+    verdict.replay !== "none" && button("Save as test case", () => saveAsTestCase(verdict)),
   );
 }

@@ -48,7 +48,9 @@ export function leaning(verdict) {
 
 export function tags(verdict) {
   return [
+    verdict.player,
     verdict.override && "players' call",
+    verdict.entered && "entered by hand",
     verdict.remeasured && "measured again",
     verdict.trusted && "taken on trust",
     verdict.source === "photo" && "photo: flick not seen",
