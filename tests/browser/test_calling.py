@@ -119,3 +119,14 @@ def test_another_devil_and_then_another_last_creature_both_stand(phone, other, s
     expect(other.locator("dialog")).to_contain_text("just changed")
     tap_picture(other, ROW)
     expect(phone.locator("#latest-verdict")).to_contain_text("Cleared 2 creatures by 33 mm")
+
+
+def test_a_call_after_an_entry_offers_to_measure_the_entered_jump(phone, server):
+    begin_entry(phone, 3)
+    tap(phone, "Cleared")
+    expect(headline(phone)).to_have_text("Cleared!")
+    tap(phone, "Call it now")
+    tap(phone, "Measure that jump")
+    tap_picture(phone, SHORT)
+    expect(phone.locator("#latest-verdict")).to_contain_text("The camera said: Fell 30 mm")
+    assert len(server.verdicts()) == 1

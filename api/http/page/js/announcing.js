@@ -11,6 +11,7 @@ import { spoken } from "./words.js";
 
 const TABLES_OWN = ["live", "replay"]; // an upload's verdict is for the phone that sent it
 const BUZZ_MS = 80;
+const JUST_NOW_MS = 3 * 60_000;
 const STILL_NEWS_MS = 30 * 60_000; // last week's call must not greet a phone as if it were tonight's
 
 const card = new VerdictCard(byId("latest-verdict"), { closable: true });
@@ -25,6 +26,9 @@ export function announce(verdict) {
   if (currentScreen().name === "table") scrollTo(0, 0);
   else toast(verdict.summary, { label: "Show", run: () => goTo("table") });
 }
+
+/** Whether the table's latest jump was entered by hand a moment ago. */
+export const justEntered = () => tablesLatest?.entered && Date.now() - Date.parse(tablesLatest.created_at) < JUST_NOW_MS;
 
 /** Empty if this phone knows of no verdict at the table. */
 export const tablesLatestId = () => tablesLatest?.id ?? "";

@@ -1,9 +1,10 @@
 // "Call it now": having the referee look again when it has said nothing.
 
-import { showAnswer, tablesLatestId } from "./announcing.js";
+import { justEntered, showAnswer, tablesLatestId } from "./announcing.js";
 import { api } from "./api.js";
 import { on } from "./connection.js";
 import { button, onTap, openSheet, toast } from "./controls.js";
+import { measureAgain } from "./corrections.js";
 import { byId, element } from "./dom.js";
 import { enterByHand } from "./entering.js";
 import { askForTaps } from "./pointing.js";
@@ -22,8 +23,9 @@ async function callNow() {
   } catch (error) {
     if (!error.status) throw error;
     if (tablesLatestId() !== knownId) return; // the camera or another phone was quicker
-    if (error.tap) await point(error.tap, error.message);
-    else offerEntry(error.message);
+    if (!error.tap) offerEntry(error.message);
+    else if (justEntered()) askWhichJump(knownId, () => point(error.tap, error.message));
+    else await point(error.tap, error.message);
   }
 }
 
@@ -42,6 +44,15 @@ async function point(first, why) {
   } catch (error) {
     offerEntry(error.message);
   }
+}
+
+/** The referee cannot tell which card is Devil, so neither can it tell whether this jump is counted already. */
+function askWhichJump(enteredId, onAnother) {
+  openCallSheet().show(
+    element("p", "A jump was entered by hand a moment ago."),
+    button("Measure that jump", async () => measureAgain(await api.verdict(enteredId)), { class: "primary" }),
+    button("Call another jump", onAnother),
+  );
 }
 
 function offerEntry(why) {
