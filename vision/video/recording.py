@@ -88,7 +88,8 @@ class Recording:
 def _open_container(file: BinaryIO, path: Path) -> InputContainer:
     try:
         # FFmpeg gets the open file and no protocol at all, so nothing in the file can make it open another.
-        return av.open(file, "r", options=decoder_options(CONTAINERS, "none"), **LENIENT_TAGS)
+        container = av.open(file, "r", options=decoder_options(CONTAINERS, "none"), **LENIENT_TAGS)
+        return cast(InputContainer, container)
     except (av.FFmpegError, OSError):
         raise SourceError(_why_not_a_video(file, path)) from None
 
