@@ -13,6 +13,7 @@ MAX_BAND_TONES = 14  # of mains flicker under a rolling shutter
 SHADOW_TONES, SHADOW_TINT_TONES = 55, 8  # a shadow halves the light at most, and hardly changes its colour
 LIGHT_CELL_PX = 12
 LIGHT_SPAN_CELLS = 11  # wider than a card or an arm, so that neither passes for a change of light
+STIR_SHARE = 0.0004  # of the picture: a fingertip, or a card's edge that has moved
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -42,6 +43,15 @@ def strength(signed: Picture) -> Picture:
 def changed(signed: Picture, threshold_tones: int = CHANGE_TONES) -> Picture:
     """A mask of 0 and 1."""
     return cv2.threshold(strength(signed), threshold_tones, 1, cv2.THRESH_BINARY)[1]
+
+
+def differ(first: Picture, second: Picture) -> bool:
+    """Whether anything has moved between two `tones`."""
+    if first.shape != second.shape:
+        return True
+    if cv2.norm(first, second, cv2.NORM_INF) <= CHANGE_TONES:
+        return False
+    return bool(changed(difference(first, second)).mean() > STIR_SHARE)
 
 
 def solid(signed: Picture, threshold_tones: int = CHANGE_TONES) -> Picture:

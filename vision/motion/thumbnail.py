@@ -9,7 +9,7 @@ from vision.motion.difference import tones
 from vision.pictures import Picture
 from vision.video.frame import Frame
 
-GLANCE_PX = 640  # a card's print still shows, in a view of ten cards' length
+THUMBNAIL_PX = 640  # a card's print still shows, in a view of ten cards' length
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Thumbnail:
 
     @cached_property
     def picture(self) -> Picture:
-        return self.frame.colour(GLANCE_PX)
+        return self.frame.colour(THUMBNAIL_PX)
 
     @cached_property
     def small(self) -> Picture:

@@ -5,26 +5,34 @@ import numpy as np
 
 from vision.detect.cards.card import scaled
 from vision.detect.cards.patches import Pyramid, card_to_picture, side_lengths
-from vision.pictures import Picture, Pixels
+from vision.motion.reference import RegisteredFrame
+from vision.pictures import Millimetres, Picture, Pixels
+from vision.table.lane import Lane
 
-PRINT_PX = (20, 28)
+APPEARANCE_PX = (20, 28)
 INSIDE_SHARE = 0.94  # leaves out the table round the card
 PLAIN_LEVELS = 4.0  # a print with less contrast than this is one colour, such as a sleeve's back
 DETAIL_PX, PLAIN_DETAIL = 7, 1e-4
-SAME_PRINT = 0.7
-OTHER_PRINT = 0.35
+SAME_LOOK, SURELY_SAME_LOOK, SAME_DETAIL = 0.7, 0.93, 0.55
+OTHER_LOOK = 0.35
 
 
-def print_at(pyramid: Pyramid, corners_px: Pixels) -> Picture:
-    width, height = PRINT_PX
+def appearance_at(pyramid: Pyramid, corners_px: Pixels) -> Picture:
+    width, height = APPEARANCE_PX
     to_card = np.array([[1 / width, 0, 0.5 / width], [0, 1 / height, 0.5 / height], [0, 0, 1]])
     to_picture = card_to_picture(scaled(corners_px, INSIDE_SHARE)) @ to_card
-    view = pyramid.sample(to_picture, PRINT_PX, float(side_lengths(corners_px).mean()) / 24)
+    view = pyramid.sample(to_picture, APPEARANCE_PX, float(side_lengths(corners_px).mean()) / 24)
     return cv2.GaussianBlur(view.astype(np.float32), (3, 3), 0)
 
 
+def appearance_in(frame: RegisteredFrame, lane: Lane, corners_mm: Millimetres) -> Picture:
+    """`lane` is in the reference frame's pixels."""
+    corners_px = lane.seen_from(frame.thumbnail_to_reference).to_px(corners_mm)
+    return appearance_at(Pyramid(frame.thumbnail.picture), corners_px)
+
+
 def likeness(first: Picture, second: Picture) -> float:
-    """From -1 to 1. Two plain prints are alike if their colours are."""
+    """From -1 to 1. Two plain cards are alike if their colours are."""
     means = first.mean(axis=(0, 1)), second.mean(axis=(0, 1))
     first, second = first - means[0], second - means[1]
     alike_in_colour = np.abs(np.log((means[0] + 15) / (means[1] + 15))).max() < 0.15
@@ -32,8 +40,10 @@ def likeness(first: Picture, second: Picture) -> float:
     return float(shared / np.sqrt((first.var() + PLAIN_LEVELS**2) * (second.var() + PLAIN_LEVELS**2)))
 
 
-def likeness_either_way(first: Picture, second: Picture) -> float:
-    return max(likeness(first, second), likeness(first, second[::-1, ::-1]))
+def is_same(first: Picture, second: Picture) -> bool:
+    """The table's edge, a shadow or another card can match a print's light and dark, but not its detail."""
+    alike = likeness(first, second)
+    return alike > SURELY_SAME_LOOK or (alike > SAME_LOOK and detail_likeness(first, second) > SAME_DETAIL)
 
 
 def detail_likeness(first: Picture, second: Picture) -> float:
@@ -47,4 +57,4 @@ def detail_likeness(first: Picture, second: Picture) -> float:
 
 def are_unlike(first: Picture, second: Picture) -> bool:
     ways = second, second[::-1, ::-1]
-    return all(alike(first, way) < OTHER_PRINT for alike in (likeness, detail_likeness) for way in ways)
+    return all(alike(first, way) < OTHER_LOOK for alike in (likeness, detail_likeness) for way in ways)

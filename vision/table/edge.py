@@ -27,8 +27,9 @@ EITHER_SIDE_MM = np.arange(4.0, 20.0, 2.0)
 PARTING_RATIO, PARTING_TINT = 0.1, 0.06  # logarithms: of brightness, and of one colour against another
 MIN_PARTED_SHARE = 0.5
 RIVAL_SUPPORT = 0.75  # of the best course's
-USUAL_SLOPE, USUAL_OFFSET_MM = 0.07, 20.0  # how far from square, and from half over, players lay Devil
+USUAL_SLOPE, USUAL_OFFSET_MM = 0.07, 20.0  # how far from square, and from half over, players lay a card
 BEST_ODDS = 40  # that the plainest course, in the usual place, is a true border
+PLAIN_SUPPORT, MIN_CHANCE = 0.6, 0.35
 SIGMA_FLOOR_RAD = 0.001  # no table's edge is straighter
 START_SIGMA_MM = 3.0  # where on a round edge the lane starts
 
@@ -42,6 +43,7 @@ class Edge:
     sigma_rad: float
     support: float  # 0 to 1
     bend_per_mm: float = 0.0
+    chance: float = 1.0  # that this course, or one like it, is a true border
 
     @property
     def course_mm(self) -> Millimetres:
@@ -120,10 +122,12 @@ def _likeliest(parted_shares: dict[Edge, float]) -> Edge | None:
     chances = is_border * np.cumprod(np.r_[1, 1 - is_border[:-1]])
     best = edges[int(chances.argmax())]
     rivals_rad = np.sqrt(np.average((slopes - best.slope) ** 2, weights=chances))
-    faint_rad = best.slope * (parted_shares[best] < MIN_PARTED_SHARE)  # then the cards may be the truer guide
-    return replace(
-        best, sigma_rad=math.hypot(best.sigma_rad, rivals_rad, faint_rad), support=float(supports.max())
-    )
+    odds_alone = BEST_ODDS * usual.max() * (supports.max() / PLAIN_SUPPORT) ** 4
+    chance = float(odds_alone / (1 + odds_alone))
+    # Where it is faint, or may be no border at all, the cards may be the truer guide.
+    doubt = 1.0 if parted_shares[best] < MIN_PARTED_SHARE else 1 - chance
+    sigma_rad = math.hypot(best.sigma_rad, rivals_rad, doubt * best.slope)
+    return replace(best, sigma_rad=sigma_rad, chance=chance) if chance > MIN_CHANCE else None
 
 
 def _view(scene: Scene, lane: Lane) -> tuple[Picture, Picture]:

@@ -1,4 +1,4 @@
-"""The lane's own millimetres: across it, and along it from the table's edge."""
+"""Millimetres on the table that face one way: across a lane, and along it from its origin."""
 
 from dataclasses import dataclass, replace
 
@@ -8,7 +8,7 @@ import numpy as np
 from calibration.plane import Plane
 from vision.pictures import Millimetres, Picture, Pixels
 
-EDGE_REACH_MM = 150  # each way from Devil: a typical length of edge from which the direction is taken
+EDGE_REACH_MM = 150  # each way from the origin: a typical length of edge from which the direction is taken
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +17,11 @@ class Lane:
     origin_mm: Millimetres
     forward: Millimetres  # a unit vector on the plane
     direction_sigma_rad: float
+
+    @classmethod
+    def of(cls, plane: Plane) -> "Lane":
+        """The plane's own millimetres."""
+        return cls(plane, np.zeros(2), np.array([0.0, 1.0]), 0.0)
 
     @property
     def axes(self) -> Millimetres:
@@ -38,7 +43,10 @@ class Lane:
         return np.append((self.plane.camera_mm[:2] - self.origin_mm) @ self.axes.T, self.plane.camera_mm[2])
 
     def to_mm(self, points_px: Pixels) -> Millimetres:
-        return np.asarray((self.plane.to_mm(points_px) - self.origin_mm) @ self.axes.T)
+        return self.from_plane(self.plane.to_mm(points_px))
+
+    def from_plane(self, points_mm: Millimetres) -> Millimetres:
+        return np.asarray((points_mm - self.origin_mm) @ self.axes.T)
 
     def to_plane(self, points_mm: Millimetres) -> Millimetres:
         return np.asarray(self.origin_mm + points_mm @ self.axes)

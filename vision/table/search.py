@@ -62,21 +62,27 @@ def cards_at(
         each for hint in hints[:MAX_HINTS] for each in Sizing.of(hint, plane, PLANE_SIGMA).guesses_px()
     ]
     found += fit_in_place(pyramid, closer_px, min_likelihood, plane.to_mm)
-    return on_plane(pyramid, plane, [card for card in found if card.likelihood >= min_likelihood])
+    likely = [card for card in found if card.likelihood >= min_likelihood]
+    return on_plane(pyramid, plane, likely, vouched=min_likelihood < FITTING_LIKELIHOOD)
 
 
-def on_plane(pyramid: Pyramid, plane: Plane, cards: list[Card]) -> list[Card]:
-    """Those that have a card's size once they are mended, and lie wholly in the picture."""
+def on_plane(pyramid: Pyramid, plane: Plane, cards: list[Card], *, vouched: bool = False) -> list[Card]:
+    """Those that have a card's size once they are mended, and lie wholly in the picture.
+
+    `vouched`: a tap or a change in the picture says that a card is there, so it needs no print.
+    """
     credible = [
-        card for card in cards if card.likelihood >= MIN_LIKELIHOOD or _size_is_evidence(pyramid, card)
+        card
+        for card in cards
+        if card.likelihood >= MIN_LIKELIHOOD or _size_is_evidence(pyramid, card, vouched)
     ]
     flat = flat_cards(plane, [mended(pyramid, plane, card) for card in credible])
     return distinct([card for card in flat if is_in_picture(card, pyramid.picture)])
 
 
-def _size_is_evidence(pyramid: Pyramid, card: Card) -> bool:
+def _size_is_evidence(pyramid: Pyramid, card: Card, vouched: bool) -> bool:
     """Not for a covered card, which is given its size, nor a plain one, which fits on any deck box."""
-    return not card.is_covered and not is_plain(whole_patch(pyramid, card.corners_px))
+    return not card.is_covered and (vouched or not is_plain(whole_patch(pyramid, card.corners_px)))
 
 
 def card_by_edges(pyramid: Pyramid, plane: Plane, guess_px: Pixels) -> Card | None:

@@ -19,7 +19,7 @@ MIN_SEEN_SHARE = 0.2
 
 
 @dataclass(frozen=True)
-class Look:
+class TableView:
     """A picture, and the lane in its pixels."""
 
     pyramid: Pyramid
@@ -47,8 +47,8 @@ class _Slide:
 
 def track(
     corners_mm: Millimetres,
-    then: Look,
-    now: Look,
+    then: TableView,
+    now: TableView,
     reach: tuple[int, int],
     cover_mm: Millimetres | None = None,
 ) -> Millimetres | None:

@@ -1,51 +1,115 @@
-"""The recent past, bounded in bytes."""
+"""The last minute, bounded in bytes: the one buffer that analysis, replays and saved cases read."""
 
 import math
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections import deque
+from operator import attrgetter
 
+import cv2
 import numpy as np
 
+from vision.pictures import Picture
 from vision.video.frame import Frame
+from vision.video.scaling import fitted, shrunk
 
-BUDGET_BYTES = 90 * 1000**2  # a second of 1080p30
-KEEP_S = 1.5  # before a launch: the hand's approach
+KEEP_S = 60.0
+RAW_BYTES, PACKED_BYTES = 64 * 1000**2, 40 * 1000**2
+JPEG_QUALITY = 82
 SHORTEST_GAP_S = 0.014  # over 70 frames a second add nothing
-PRECIOUS_BEFORE_S, PRECIOUS_AFTER_S = 0.1, 0.45  # round a launch
-RECENT_S = 0.3
-PRECIOUS_WEIGHT = 8
+STILL_GAP_S = 1.0  # between the frames that are kept of a table where nothing moves
+STIR_REACH_S = 0.25  # a stir is noticed a little late, and what led up to it matters too
+RECENT_S, PRECIOUS_WEIGHT = 4.0, 8
+
+_TIME = attrgetter("time_s")
+
+
+class KeptFrame(Frame):
+    """It is compressed in place as it ages, so that whoever still holds it holds little."""
+
+    __slots__ = ("_pixels", "precious")
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame.time_s, frame.size_px)
+        self.precious = False
+        self._pixels: Frame | Picture = frame.compact()
+
+    @property
+    def nbytes(self) -> int:
+        return self._pixels.nbytes
+
+    def colour(self, long_side_px: int | None = None) -> Picture:
+        pixels, size_px = self._pixels, fitted(self.size_px, long_side_px)
+        if isinstance(pixels, Frame):
+            return pixels.colour(long_side_px)
+        halves = all(side % 2 == 0 and side >= 2 * to for side, to in zip(self.size_px, size_px, strict=True))
+        decoded = cv2.imdecode(pixels, cv2.IMREAD_REDUCED_COLOR_2 if halves else cv2.IMREAD_COLOR)
+        return shrunk(np.asarray(decoded), size_px)
+
+    def compact(self) -> Frame:
+        return self
+
+    def pack(self) -> None:
+        self._pixels = cv2.imencode(".jpg", self.colour(), [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
 
 
 class Footage:
-    """Over budget, it thins its frames out evenly, sparing the latest and those round the launch."""
+    """The latest frames are kept as they came. Older ones are compressed, and thinned out to fit."""
 
-    def __init__(self, budget_bytes: int = BUDGET_BYTES) -> None:
-        self.launch_s: float | None = None
-        self._budget_bytes = budget_bytes
-        self._frames: list[Frame] = []
+    def __init__(self, raw_bytes: int = RAW_BYTES, packed_bytes: int = PACKED_BYTES) -> None:
+        self._raw_bytes, self._packed_bytes = raw_bytes, packed_bytes
+        self._frames: list[KeptFrame] = []
+        self._packed_count = self._held_packed_bytes = 0
+        self._stirs_s: deque[float] = deque()
 
-    def __iter__(self) -> Iterator[Frame]:
-        return iter(self._frames)
-
-    def wants(self, frame: Frame) -> bool:
-        return not self._frames or frame.time_s - self._frames[-1].time_s >= SHORTEST_GAP_S
-
-    def add(self, frame: Frame) -> None:
+    def add(self, frame: Frame) -> KeptFrame | None:
+        """None if it comes too soon after the last to be worth keeping."""
         frames = self._frames
-        frames.append(frame)
-        while frames[0].time_s < (frame.time_s if self.launch_s is None else self.launch_s) - KEEP_S:
-            del frames[0]
-        while len(frames) > 2 and len(frames) * frame.nbytes > self._budget_bytes:
-            del frames[self._least_missed()]
+        if frames and frame.time_s - frames[-1].time_s < SHORTEST_GAP_S:
+            return None
+        frames.append(kept := KeptFrame(frame))
+        while (raw := len(frames) - self._packed_count) > 2 and (
+            raw * kept.nbytes > self._raw_bytes or frames[-raw].time_s < kept.time_s - RECENT_S
+        ):
+            self._age()
+        while self._packed_count and frames[0].time_s < kept.time_s - KEEP_S:
+            self._drop_packed(0)
+        while self._packed_count > 2 and self._held_packed_bytes > self._packed_bytes:
+            self._drop_packed(self._least_missed())
+        return kept
 
-    def between(self, start_s: float, end_s: float = math.inf) -> list[Frame]:
-        return [frame for frame in self._frames if start_s <= frame.time_s <= end_s]
+    def note_stir(self, time_s: float) -> None:
+        """Something moved then, so the frames around it differ from each other."""
+        self._stirs_s.append(time_s)
+
+    def treasure(self, start_s: float, end_s: float) -> None:
+        """These frames are the last to be thinned out."""
+        for frame in self.between(start_s, end_s):
+            frame.precious = True
+
+    def between(self, start_s: float = -math.inf, end_s: float = math.inf) -> list[KeptFrame]:
+        frames = self._frames
+        return frames[bisect_left(frames, start_s, key=_TIME) : bisect_right(frames, end_s, key=_TIME)]
+
+    def _age(self) -> None:
+        index, stirs_s = self._packed_count, self._stirs_s
+        frame = self._frames[index]
+        while stirs_s and stirs_s[0] < frame.time_s - STIR_REACH_S:
+            stirs_s.popleft()
+        stirred = bool(stirs_s) and stirs_s[0] <= frame.time_s + STIR_REACH_S
+        if index and not stirred and frame.time_s - self._frames[index - 1].time_s < STILL_GAP_S:
+            del self._frames[index]
+            return
+        frame.pack()
+        self._packed_count += 1
+        self._held_packed_bytes += frame.nbytes
+
+    def _drop_packed(self, index: int) -> None:
+        self._held_packed_bytes -= self._frames.pop(index).nbytes
+        self._packed_count -= 1
 
     def _least_missed(self) -> int:
-        times_s = np.array([frame.time_s for frame in self._frames])
-        inner_s = times_s[1:-1]
-        precious = inner_s > times_s[-1] - RECENT_S
-        if self.launch_s is not None:
-            precious |= (inner_s > self.launch_s - PRECIOUS_BEFORE_S) & (
-                inner_s < self.launch_s + PRECIOUS_AFTER_S
-            )
-        return 1 + int(np.argmin((times_s[2:] - times_s[:-2]) * np.where(precious, PRECIOUS_WEIGHT, 1)))
+        """The packed frame whose loss leaves the smallest gap."""
+        packed = self._frames[: self._packed_count]
+        times_s = np.array([frame.time_s for frame in packed])
+        precious = np.array([frame.precious for frame in packed]) | (times_s > times_s[-1] - RECENT_S)
+        return 1 + int(np.argmin((times_s[2:] - times_s[:-2]) * np.where(precious[1:-1], PRECIOUS_WEIGHT, 1)))

@@ -3,21 +3,36 @@ import numpy as np
 from vision.video.footage import Footage
 from vision.video.frame import Frame
 
-PICTURE = np.zeros((10, 10, 3), np.uint8)
+PICTURE = np.kron(np.random.default_rng(0).integers(0, 256, (6, 8, 3)), np.ones((16, 16, 1))).astype(np.uint8)
 
 
-def test_over_budget_it_keeps_every_frame_of_the_launch():
-    footage = Footage(budget_bytes=45 * PICTURE.nbytes)
-    for number in range(150):
-        footage.launch_s = 2.0 if number > 62 else None
+def filmed(footage, length_s, *, moving=True, treasured=None):
+    for number in range(round(length_s * 30)):
         footage.add(Frame.from_picture(number / 30, PICTURE))
-    assert len(list(footage)) == 45
-    assert len(footage.between(1.99, 2.41)) == 13
-    assert footage.between(0, 1) and footage.between(4.9)
+        if moving:
+            footage.note_stir(number / 30)
+        if treasured and number == round(treasured[1] * 30):
+            footage.treasure(*treasured)
+    return footage
 
 
-def test_without_a_launch_only_the_last_moments_stay():
-    footage = Footage()
-    for number in range(3000):
-        footage.add(Frame.from_picture(number / 30, PICTURE))
-    assert footage.between(0, 98) == [] and len(footage.between(99)) == 30
+def test_it_keeps_a_minute_and_no_more():
+    frames = filmed(Footage(), 90).between()
+    assert 59.9 < frames[-1].time_s - frames[0].time_s <= 60 and len(frames) >= 1800
+
+
+def test_an_old_frame_is_compressed_and_still_shows_its_picture():
+    oldest = filmed(Footage(), 10).between()[0]
+    assert oldest.nbytes < PICTURE.nbytes / 4
+    assert np.abs(oldest.colour() - PICTURE.astype(int)).mean() < 8
+    assert oldest.colour(64).shape == (48, 64, 3)
+
+
+def test_of_a_still_table_it_keeps_a_frame_a_second():
+    assert len(filmed(Footage(), 40, moving=False).between(0, 30)) in (30, 31)
+
+
+def test_over_budget_it_thins_out_all_but_a_throw():
+    footage = filmed(Footage(10 * PICTURE.nbytes, 450_000), 50, treasured=(5, 6))
+    assert sum(frame.nbytes for frame in footage.between()) <= 10 * PICTURE.nbytes + 450_000
+    assert len(footage.between(5, 6)) >= 25 > 2 * len(footage.between(20, 21)) > 0

@@ -18,7 +18,6 @@ class Card:
     side_sigmas_mm: Pixels  # (4,), for the side from each corner to the next
     likelihood: float  # that this is a card
     sleeved: float  # the likelihood that it is in a sleeve
-    supposed: bool = False  # the picture cuts it off, and its outline is only where one would expect it
     visible_share: float = 1.0  # the rest lies under other cards or a hand
 
     @property
