@@ -9,7 +9,8 @@ import numpy as np
 
 from tests.grading import timed_pictures
 from tests.media import encode
-from vision.games.jump.survey import survey
+from vision.games.jump.setup import find_setup
+from vision.table.scene import read_scene
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Shot:
     def cut_off_behind(self, along_mm):
         """Without the part of the picture that lies behind that line across the lane."""
         first = next(self.pictures())[1]
-        if (setup := survey(first).setup) is None:
+        if (setup := find_setup(read_scene(first))) is None:
             return self.pictures()
         line_px, ahead_px = setup.lane.to_px(np.array([(0, along_mm), (0, along_mm + 50)]))
         right, down = ahead_px - line_px

@@ -17,8 +17,8 @@ from api.cli.output import JsonOption, Report, describe, fail, note
 from api.store.errors import StoreError
 
 if TYPE_CHECKING:
+    from api.service.considered import Considered
     from api.service.judged import Judged
-    from api.service.judging import Considered
     from vision.detect.hands.finder import HandFinder
 
 

@@ -73,7 +73,7 @@ def demo(
     ] = None,
     models: ModelsOption = None,
 ) -> None:
-    """Try it without a camera: three sample jumps play as if live."""
+    """Try it without a camera: four sample jumps play as if live."""
     from api.cli.demo_clips import demo_clips
 
     clips = [str(clip) for clip in demo_clips()]

@@ -1,5 +1,6 @@
 """Where vision meets the referee: an observed attempt becomes a verdict with its evidence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,8 +13,10 @@ from referee.verdict import Verdict, decide, distance_in_words
 from vision.drawing import pen
 from vision.drawing.evidence import Marks, draw_evidence
 from vision.drawing.replay import Film
-from vision.drawing.screen import clear_area_mm, crop_to, screened
+from vision.drawing.screen import crop_to, screened
+from vision.games.jump.privacy import lane_areas_mm
 from vision.games.jump.resting import Resting
+from vision.pictures import Millimetres
 from vision.video.writer import write_h264
 
 
@@ -25,6 +28,7 @@ class Judged:
     attempt: Attempt
     resting: Resting
     film: Film | None = None
+    jump_key: str | None = None  # the same for every call on one jump at the live table
 
     @property
     def has_footage(self) -> bool:
@@ -62,13 +66,20 @@ class Judged:
         return line_to_beat(self.attempt.layout.row).point_mm[1]
 
 
-def judge(attempt: Attempt, resting: Resting, film: Film | None = None, *, trusting: bool) -> Judged:
+def judge(
+    attempt: Attempt,
+    resting: Resting,
+    film: Film | None = None,
+    jump_key: str | None = None,
+    *,
+    trusting: bool,
+) -> Judged:
     """Live play, replays, uploads and photos all come through here."""
-    return Judged(decide(attempt, trusting=trusting), attempt, resting, film)
+    return Judged(decide(attempt, trusting=trusting), attempt, resting, film, jump_key)
 
 
-def fit_to_show(resting: Resting) -> Resting:
-    """Cropped to the lane, and blurred outside it."""
-    areas_mm = clear_area_mm(resting.row_mm, resting.devil_mm)
-    picture, to_whole = crop_to(resting.picture, resting.lane.to_px(np.concatenate(areas_mm)))
-    return resting.reframed(screened(picture, resting.lane.seen_from(to_whole), areas_mm), to_whole)
+def fit_to_show(resting: Resting, sharp_mm: Sequence[Millimetres]) -> Resting:
+    """Blurred outside those areas, and cropped to the jump. A Devil that was not found may be anywhere."""
+    shown_mm = lane_areas_mm(resting.row_mm, resting.devil_mm) if resting.devil else sharp_mm
+    picture, to_whole = crop_to(resting.picture, resting.lane.to_px(np.concatenate(shown_mm)))
+    return resting.reframed(screened(picture, resting.lane.seen_from(to_whole), sharp_mm), to_whole)

@@ -38,9 +38,7 @@ log = logging.getLogger(__name__)
 
 
 class TableView(BaseModel):
-    state: Literal[
-        "looking", "ready", "in_flight", "settling", "starting", "paused", "camera_lost", "ended", "no_camera"
-    ]
+    state: Literal["looking", "ready", "in_flight", "starting", "paused", "camera_lost", "ended", "no_camera"]
     hint: str = Field(description="What the referee sees or waits for, in plain words.")
     warning: str | None = Field(description="A fault that the players should know of, such as a full disk.")
     has_view: bool = Field(description="Whether the live view has a picture to give.")

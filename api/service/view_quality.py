@@ -8,12 +8,13 @@ from api.service.coaching import ADVICE
 from calibration.saved import Calibration
 from referee.margin import SIGMAS_IN_BOUND
 from vision.games.jump.resting import PIXEL_SIGMA
-from vision.games.jump.survey import Flaw, survey
+from vision.games.jump.setup import Flaw, find_setup, flaws_in, is_dark
 from vision.pictures import Picture
+from vision.table.scene import read_scene
 
 CLOSE_CALL_MM = 10.0  # the error is given for a margin of this size
 GOOD_MM, FAIR_MM = 1.5, 3.0
-ABOUT_THE_CARDS = (Flaw.NO_DEVIL, Flaw.NO_ROW, Flaw.TOUCHING, Flaw.ROW_UNCLEAR)
+ABOUT_THE_CARDS = (Flaw.TOUCHING, Flaw.ROW_UNCLEAR)
 ENOUGH_CARDS = 3
 
 
@@ -32,9 +33,12 @@ class ViewQuality:
 
 
 def assess_view(picture: Picture) -> ViewQuality:
-    found = survey(picture)
-    advice = [f"{ADVICE[flaw]}." for flaw in found.flaws if flaw not in ABOUT_THE_CARDS]
-    if (scene := found.scene) is None:
+    scene = read_scene(picture)
+    flaws = [Flaw.TOO_DARK] * is_dark(picture) + (
+        flaws_in(scene, find_setup(scene)) if scene else [Flaw.NO_CARDS]
+    )
+    advice = [f"{ADVICE[flaw]}." for flaw in flaws if flaw not in ABOUT_THE_CARDS]
+    if scene is None:
         return ViewQuality(advice)
     if len(scene.cards) < ENOUGH_CARDS:
         advice.append("A few more cards, spread over the table, would measure it better.")

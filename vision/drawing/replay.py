@@ -23,11 +23,12 @@ class Film:
     """Each frame comes with the lane as that frame shows it."""
 
     frames: Sequence[tuple[Frame, Lane]]
-    clear_mm: Sequence[Millimetres]
+    sharp_mm: Sequence[Millimetres]
+    shown_mm: Millimetres  # the points that the replay closes in on
 
     def at_own_speed(self) -> Iterator[tuple[float, Picture]]:
         for frame, lane in self.frames:
-            yield frame.time_s, screened(frame.colour(), lane, self.clear_mm)
+            yield frame.time_s, screened(frame.colour(), lane, self.sharp_mm)
 
     def slowed(
         self, launch_s: float, rest_s: float | None, line_mm: float
@@ -37,10 +38,10 @@ class Film:
             pair for pair in self.frames if launch_s - LEAD_IN_S <= pair[0].time_s <= end_s
         ] or self.frames
         slowing = np.clip(LONGEST_REPLAY_S / (end_s - launch_s + LEAD_IN_S), 1, SLOWEST)
-        shown_px = chosen[0][1].to_px(np.concatenate(self.clear_mm))
+        shown_px = chosen[0][1].to_px(self.shown_mm)
         for frame, lane in chosen:
             picture, to_frame = crop_to(frame.colour(), shown_px, REPLAY_PX)
-            picture = screened(picture, lane.seen_from(to_frame), self.clear_mm)
+            picture = screened(picture, lane.seen_from(to_frame), self.sharp_mm)
             draw_line(picture, lane.seen_from(to_frame), line_mm, weight=0.7)
             pen.label(picture, f"{frame.time_s - launch_s:+.2f} s", np.zeros(2))
             yield frame.time_s * slowing, picture

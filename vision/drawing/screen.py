@@ -1,4 +1,4 @@
-"""Keeps a hand of cards or a face out of what is shown: all that lies well outside the lane is blurred."""
+"""Keeps a hand of cards or a face out of what is shown: all that lies outside the given areas is blurred."""
 
 from collections.abc import Sequence
 
@@ -7,25 +7,12 @@ import numpy as np
 
 from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Picture, Pixels
-from vision.table.lane import Lane, box
+from vision.table.lane import Lane
 
-HALF_WIDTH_MM = 170.0
-BEYOND_ROW_MM = 260.0
-FLICK_MM = box(-110, -170, 110, 0)  # enough of the hand to see the flick
-ROUND_DEVIL_MM = 45.0
 BLURRED_PX = 28  # across the whole picture: no print or face survives that
 SOFT_SHRINK = 8
 MIN_CROP_PX = 64
 NARROWEST_CROP = 0.7  # of its other side
-
-
-def clear_area_mm(row_mm: Sequence[Millimetres], devil_mm: Millimetres | None = None) -> list[Millimetres]:
-    """Convex polygons, which take in Devil wherever it has gone."""
-    far_mm = max(corners[:, 1].max() for corners in row_mm) + BEYOND_ROW_MM
-    areas = [FLICK_MM, box(-HALF_WIDTH_MM, -10, HALF_WIDTH_MM, far_mm)]
-    if devil_mm is not None:
-        areas.append(box(*(devil_mm.min(axis=0) - ROUND_DEVIL_MM), *(devil_mm.max(axis=0) + ROUND_DEVIL_MM)))
-    return areas
 
 
 def screened(picture: Picture, lane: Lane, areas_mm: Sequence[Millimetres]) -> Picture:

@@ -1,21 +1,27 @@
-"""What touched Devil as it left: a hand, a tool, or nothing. Only what is seen counts (H7)."""
+"""What touched the card as it left: a hand, a tool, or nothing. Only what is seen counts (H7)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
 
 from referee.facts import Flick
 from vision.detect.hands.hand import Hand, Window
-from vision.games.jump.stage import Stage, View
 from vision.motion.difference import changed
-from vision.pictures import Picture
-from vision.throws.touch import shows_stub, touch
+from vision.motion.masks import opened
+from vision.motion.reference import RegisteredFootage
+from vision.pictures import Picture, Pixels
+from vision.table.lane import Lane
+from vision.throws.launch import Launch
+from vision.throws.touch import END_ON_SHARE, shows_stub, touch
 from vision.throws.zone import MIDDLE_PX, MM_PER_PX, ZONE_PX, Zone, foreground_in
 
 WINDOW_MM, WINDOW_PX = 250.0, 224
-MOMENTS_S = (0.0, 0.12, -0.15, 0.3, -0.35)  # from the last frame with Devil in place
+MOMENTS_S = (0.0, 0.12, -0.15, 0.3, -0.35)  # from the last frame with the card in place
+EMPTY_S = 1.5  # before the launch, the hand may not have come yet
 HAND_BEHIND_MM = 85.0  # from the card to the middle of a hand that flicks it
+ARM_PX, APART_RAD = 9, 0.15
+TELLING = Flick.TOOL, Flick.HAND, Flick.GLOVE, Flick.UNKNOWN  # the most first
 
 NOTHING_WITHIN_MM = 130.0
 STIRRED_MM2 = 250.0  # less than a fingertip
@@ -28,22 +34,32 @@ class WindowSearch(Protocol):
     def find_in_window(self, window: Picture) -> Hand | None: ...
 
 
-def find_contact(stage: Stage, views: Sequence[View], in_place_s: float, hands: WindowSearch) -> Flick:
-    """`views` run from well before the launch to after it. Devil was last in place at `in_place_s`."""
-    nearest = (min(views, key=lambda view: abs(view.time_s - in_place_s - shift_s)) for shift_s in MOMENTS_S)
-    zones = [Zone.of(stage, view) for view in dict.fromkeys(nearest)]
-    backgrounds = [Zone.of(stage, view) for view in dict.fromkeys((stage.first, views[-1], views[0]))]
+def find_contact(
+    footage: RegisteredFootage, lane: Lane, launch: Launch, until_s: float, hands: WindowSearch
+) -> Flick:
+    """It reads the footage from well before the launch, and no further than `until_s`."""
+    in_place_s = launch.in_place.time_s
+
+    def zones_at(*times_s: float) -> list[Zone]:
+        frames = footage.nearest(*(min(time_s, until_s) for time_s in times_s)) or [launch.in_place]
+        return [Zone.of(lane, launch.corners_mm, frame) for frame in frames]
+
+    zones = zones_at(*(in_place_s + shift_s for shift_s in MOMENTS_S))
+    backgrounds = zones_at(in_place_s - 2 * EMPTY_S, until_s, in_place_s - EMPTY_S)
     votes: list[Flick] = []
     stubs = 0
     for zone in zones:
         foreground, launched = foreground_in(zone, backgrounds), zone.time_s > in_place_s
-        if hand := _hand(zone, foreground, hands):
-            votes.append(touch(zone, hand, foreground, launched=launched))
-            stubs += shows_stub(zone, hand, foreground, backgrounds[0], launched=launched)
-            if len(votes) >= 2 and len(set(votes)) == 1 and votes[0] is not Flick.UNKNOWN and not stubs:
+        if found := list(_hands(zone, foreground, hands)):
+            # One hand may only steady the card while the other holds a pen.
+            touches = {touch(zone, hand, foreground, launched=launched): hand for hand in found}
+            votes.append(next(each for each in TELLING if each in touches))
+            stubs += shows_stub(zone, touches[votes[-1]], foreground, backgrounds[0], launched=launched)
+            plain = not stubs and zone.lane_share > END_ON_SHARE  # end on, a pen shows in few frames
+            if plain and len(votes) >= 2 and len(set(votes)) == 1 and votes[0] is not Flick.UNKNOWN:
                 break
     if not votes:
-        return Flick.NONE if _clearly_nothing(stage, zones, backgrounds) else Flick.UNKNOWN
+        return Flick.NONE if launch.seen and _clearly_nothing(lane, zones, backgrounds) else Flick.UNKNOWN
     by_hand = [vote for vote in votes if vote in (Flick.HAND, Flick.GLOVE)]
     tools = votes.count(Flick.TOOL)
     if tools >= 2 and tools > 2 * len(by_hand):
@@ -52,25 +68,46 @@ def find_contact(stage: Stage, views: Sequence[View], in_place_s: float, hands: 
     return by_hand[0] if agreed and stubs < 2 else Flick.UNKNOWN
 
 
-def _hand(zone: Zone, foreground: Picture, hands: WindowSearch) -> Hand | None:
-    """Look where the foreground lies, and failing that, straight behind Devil."""
-    places_px = np.argwhere(foreground & (zone.from_devil_mm < 2 * HAND_BEHIND_MM))[:, ::-1] - MIDDLE_PX
-    offsets_px = [np.array([0, HAND_BEHIND_MM / MM_PER_PX])]
-    if len(places_px) * MM_PER_PX**2 > 4 * STIRRED_MM2:
-        middle_px = places_px.mean(axis=0)
-        offsets_px.insert(0, middle_px)
-    for right, down in offsets_px:
-        x, y = MIDDLE_PX + np.array([right, down])
-        window = Window((x, y), WINDOW_MM / MM_PER_PX, np.arctan2(-right, down))
-        if hand := hands.find_in_window(window.cut(zone.picture, WINDOW_PX)):
-            to_zone = window.to_picture(WINDOW_PX)
-            return Hand(hand.landmarks_px @ to_zone[:, :2].T + to_zone[:, 2], hand.score)
-    return None
+def _hands(zone: Zone, foreground: Picture, hands: WindowSearch) -> Iterator[Hand]:
+    """Look on each side if arms come from two, then where the foreground lies, then straight behind."""
+    places_px = np.argwhere(foreground & (zone.from_card_mm < 2 * HAND_BEHIND_MM))[:, ::-1] - MIDDLE_PX
+    groups_px = [places_px] if len(places_px) * MM_PER_PX**2 > 4 * STIRRED_MM2 else []
+    sides_px = _arms_from_two_sides(np.argwhere(opened(foreground, ARM_PX))[:, ::-1] - MIDDLE_PX)
+    behind_px = np.array([[0, HAND_BEHIND_MM / MM_PER_PX]])
+    for tried_px in (sides_px, groups_px, [behind_px]):
+        if found := [hand for each in tried_px if (hand := _hand_at(zone, each.mean(axis=0), hands))]:
+            yield from found
+            return
 
 
-def _clearly_nothing(stage: Stage, zones: Sequence[Zone], backgrounds: Sequence[Zone]) -> bool:
-    """The place behind Devil is lit and in full view, and nothing in it stirred from first to last."""
-    _, along_mm, height_mm = stage.setup.lane.camera_mm
+def _arms_from_two_sides(places_px: Pixels) -> list[Pixels]:
+    """The places near the card in two groups, if the widest gap between their bearings parts two hands."""
+    reach_mm = np.linalg.norm(places_px, axis=1) * MM_PER_PX
+    places_px = places_px[(reach_mm > HAND_BEHIND_MM) & (reach_mm < 2 * HAND_BEHIND_MM)]
+    bearings_rad = np.arctan2(places_px[:, 0], places_px[:, 1])
+    order = np.argsort(bearings_rad)
+    gaps_rad = np.diff(bearings_rad[order])
+    if gaps_rad.max(initial=0) < APART_RAD:
+        return []
+    sides_px = np.split(places_px[order], [int(gaps_rad.argmax()) + 1])
+    if min(map(len, sides_px)) * MM_PER_PX**2 < 4 * STIRRED_MM2:
+        return []
+    return [side * HAND_BEHIND_MM / MM_PER_PX / np.linalg.norm(side.mean(axis=0)) for side in sides_px]
+
+
+def _hand_at(zone: Zone, offset_px: Pixels, hands: WindowSearch) -> Hand | None:
+    """With its fingers towards the card."""
+    (right, down), (x, y) = offset_px, MIDDLE_PX + offset_px
+    window = Window((x, y), WINDOW_MM / MM_PER_PX, np.arctan2(-right, down))
+    if (hand := hands.find_in_window(window.cut(zone.picture, WINDOW_PX))) is None:
+        return None
+    to_zone = window.to_picture(WINDOW_PX)
+    return Hand(hand.landmarks_px @ to_zone[:, :2].T + to_zone[:, 2], hand.score)
+
+
+def _clearly_nothing(lane: Lane, zones: Sequence[Zone], backgrounds: Sequence[Zone]) -> bool:
+    """The place behind the card is lit and in full view, and nothing in it stirred from first to last."""
+    _, along_mm, height_mm = lane.camera_mm
     first = zones[0]
     reach = np.hypot(*(np.indices((ZONE_PX, ZONE_PX)) - MIDDLE_PX[0])) * MM_PER_PX
     close = (reach < NOTHING_WITHIN_MM / 2) & (np.arange(ZONE_PX)[:, None] > MIDDLE_PX[1])
@@ -83,11 +120,11 @@ def _clearly_nothing(stage: Stage, zones: Sequence[Zone], backgrounds: Sequence[
         return False
     if np.median(first.picture[close].max(axis=1)) < LIT_LEVEL:
         return False
-    watched = first.behind & (reach < NOTHING_WITHIN_MM) & (first.from_devil_mm > 12)
+    watched = first.behind & (reach < NOTHING_WITHIN_MM) & (first.from_card_mm > 12)
 
     def is_empty(other: Zone) -> bool:
         return bool((changed(first.minus(other), FAINT_TONES) & watched).sum() * MM_PER_PX**2 < STIRRED_MM2)
 
-    # Devil itself may fly across the place, so one empty frame after the launch is enough.
+    # The card itself may fly across the place, so one empty frame after the launch is enough.
     earlier, later = ([zone for zone in zones if way * (zone.time_s - first.time_s) > 0] for way in (-1, 1))
     return all(map(is_empty, [*backgrounds, *earlier])) and any(map(is_empty, later))

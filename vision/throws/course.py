@@ -1,4 +1,4 @@
-"""What moved over the table after Devil left: a card on its own, or an arm that carried it (H5)."""
+"""How well the loose things in each frame follow the course of a card that was flicked, or dropped."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,112 +6,119 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.detect.cards.card import scaled
-from vision.games.jump.stage import Stage, View
-from vision.motion.difference import changed
-from vision.motion.masks import closed, grown, pieces
-from vision.pictures import Millimetres, Picture
-from vision.table.appearance import SAME_PRINT, likeness
+from vision.pictures import Millimetres, Pixels
+from vision.table.table_map import TableMap
+from vision.throws.movement import Moment
 
-LOOSE_CARDS = 0.2  # a tumbling card, seen nearly edge on
-ARM_CARDS = 6.0  # more than a blurred card and its shadow
-REACHING_IN_CARDS = 2.5  # as much, from the picture's border, is someone's hand
-HAND_CARDS = 1.5  # more than Devil itself can change once it is nearly at rest
+APEXES_MM = np.array([0.0, 40, 90, 150, 220, 300])
+AIR_SHARES = np.array([0.6, 0.8, 1.0])  # of the time: the rest is a skid
+PACES = np.array([0.6, 1.0, 1.6])  # under 1, a card rises first and travels later; over 1, the air slows it
+DROP_MM, DROP_DRIFT_MM = 400.0, 60.0
+DROP_DURATIONS_S = np.array([0.3, 0.4, 0.5, 0.65])
+STRAY_MM = 70.0  # a card has lift, and wanders from any such course
+FAR_PX, LONE_WEIGHT = 1e4, 0.3
+UNDER_WAY = 0.05, 0.85  # of the time: at either end it cannot be told from the card at rest
+UNSEEN_FRAMES = 1.5  # are counted against every course, so that a frame or two prove little
 FAST_S = 0.17  # no hand gets a card and itself out of the way this soon, from a standstill
-FLOWN_MM, FLOWN_MOMENTS = 80.0, 3
-TOUCH_SHARE, FINGER_SHARE = 0.1, 0.04
-BEHIND_MM = -60.0  # what moves off the table, this far back, is a part of the player
-BARE_SHARE = 0.6  # Devil's shadow may still lie on the rest
-STILL_LIKENESS = 0.96
-
-
-@dataclass(frozen=True, eq=False)
-class Moment:
-    view: View
-    arm: Picture  # a mask
-    loose_mm: Millimetres | None  # where a thing that is attached to nothing seems to be
-    shot: bool  # Devil's place is bare, with no hand over it, and something is moving away from it
-
-
-def arms(stage: Stage, change: Picture, max_loose_cards: float = ARM_CARDS) -> Picture:
-    """The part of a change that is too large for a card, or reaches in from the flick or the border."""
-    count, labels = pieces(closed(change, 3))
-    inside = labels > 0
-    cards = np.bincount(labels[inside], stage.cards_per_px[inside], count)
-    is_arm = cards > max_loose_cards
-    is_arm[labels[inside & (stage.flick_zone > 0)]] = True
-    at_border = np.concatenate([labels[1], labels[-2], labels[:, 1], labels[:, -2]])
-    is_arm[at_border] |= cards[at_border] > REACHING_IN_CARDS
-    is_arm[0] = False
-    return np.asarray(is_arm[labels], np.uint8)
-
-
-def trace(stage: Stage, before: View, views: Sequence[View]) -> list[Moment]:
-    """`views` run from the launch to the end of the attempt."""
-    moments, front = [], stage.vacated & stage.table
-    around = stage.mask_of(scaled(stage.setup.devil_mm, 1.8)) & stage.table & ~stage.vacated
-    for view in views:
-        # Where Devil lay has changed for good, and must not join the flying card to the hand.
-        bare = stage.vacated & ~changed(view.minus(views[-1]))
-        things = changed(view.minus(before)) & ~bare
-        arm = arms(stage, things)
-        loose_mm = _largest_mm(stage, things & ~arm)
-        gone = (bare & front).sum() > BARE_SHARE * front.sum() and (
-            arm & around
-        ).sum() < TOUCH_SHARE * around.sum()
-        moments.append(Moment(view, arm, loose_mm, bool(gone) and loose_mm is not None))
-    return moments
-
-
-def shot_away(moments: Sequence[Moment], launch_s: float) -> bool:
-    """Devil was clean gone an instant after the launch."""
-    return any(moment.shot for moment in moments if 0 < moment.view.time_s - launch_s <= FAST_S)
-
-
-def drifted_away(moments: Sequence[Moment]) -> bool:
-    """Something loose went steadily away, at any speed: slow motion stretches time."""
-    run_mm: list[Millimetres] = []
-    for place_mm in (moment.loose_mm for moment in moments):
-        if place_mm is None or place_mm[1] < BEHIND_MM:
-            continue
-        if run_mm and np.linalg.norm(place_mm - run_mm[-1]) < 2 * FLOWN_MM:
-            run_mm.append(place_mm)
-        elif np.linalg.norm(place_mm) < 3 * FLOWN_MM:
-            run_mm = [place_mm]
-        if len(run_mm) >= FLOWN_MOMENTS and np.linalg.norm(run_mm[-1]) - np.linalg.norm(run_mm[0]) > FLOWN_MM:
-            return True
-    return False
+BARE_SHARE, TOUCH_SHARE = 0.6, 0.1
 
 
 @dataclass(frozen=True)
-class Arrival:
-    seen_s: float  # when Devil first shows at its resting place
-    still_s: float
-    touched: bool  # a hand was at it then
-    uncovered: bool  # a hand was over the place until then
+class Course:
+    launch_s: float
+    support: float = 0.0  # the share of its frames in which something loose lies on it
+    frames: int = 0  # how many those are
 
 
-def arrival(stage: Stage, moments: Sequence[Moment], rest_mm: Millimetres) -> Arrival:
-    prints = [each.view.print_at(rest_mm) for each in moments]
-    alike = np.array([likeness(each, prints[-1]) for each in prints])
-    seen, still = (int(np.argmax(alike > level)) for level in (SAME_PRINT, STILL_LIKENESS))
-    place = stage.mask_of(rest_mm)
-    around = stage.mask_of(scaled(rest_mm, 1.5)) & ~place & ~stage.vacated
-    # An arm of the floor's colour leaves its hand attached to nothing, but a hand goes away again.
-    passing = arms(stage, changed(moments[seen].view.minus(moments[-1].view)), HAND_CARDS)
-    return Arrival(
-        moments[seen].view.time_s,
-        moments[still].view.time_s,
-        touched=bool(
-            (moments[seen].arm & around).sum() > TOUCH_SHARE * around.sum()
-            or (passing & around).sum() > FINGER_SHARE * around.sum()
-        ),
-        uncovered=bool((moments[max(seen - 1, 0)].arm & place).sum() > 3 * TOUCH_SHARE * place.sum()),
+def flicked_course(
+    table_map: TableMap,
+    moments: Sequence[Moment],
+    ends_mm: tuple[Millimetres, Millimetres],
+    launches_s: Sequence[float],
+    landed_s: float,
+) -> Course:
+    """The best arc between two places, from any of those times. It has no speed, as slow motion has none."""
+    launch_s, apex_mm, air_share, pace = (
+        each.reshape(-1, 1) for each in np.meshgrid(launches_s, APEXES_MM, AIR_SHARES, PACES)
+    )
+    share = _shares(moments, launch_s, landed_s)
+    flown, done = (share / air_share).clip(0, 1), 1 - (1 - share.clip(0, 1)) ** pace
+    places_mm = ends_mm[0] + done[..., None] * (ends_mm[1] - ends_mm[0])
+    return _best(table_map, moments, launch_s, share, places_mm, 4 * apex_mm * flown * (1 - flown))
+
+
+def dropped_course(
+    table_map: TableMap, moments: Sequence[Moment], rest_mm: Millimetres, landed_s: float
+) -> Course:
+    """The best fall from about straight above."""
+    drifts_mm = np.array([-1, 0, 1]) * DROP_DRIFT_MM
+    launch_s, across_mm, along_mm = (
+        each.reshape(-1, 1) for each in np.meshgrid(landed_s - DROP_DURATIONS_S, drifts_mm, drifts_mm)
+    )
+    share = _shares(moments, launch_s, landed_s)
+    places_mm = rest_mm + (1 - share.clip(0, 1))[..., None] * np.dstack([across_mm, along_mm])
+    return _best(
+        table_map, moments, launch_s, share, places_mm, DROP_MM * (1 - (share / 0.8).clip(0, 1) ** 2)
     )
 
 
-def _largest_mm(stage: Stage, mask: Picture) -> Millimetres | None:
-    count, labels = pieces(grown(mask, 3))
-    cards = np.bincount(labels[mask > 0], stage.cards_per_px[mask > 0], count)
-    if cards.max() < LOOSE_CARDS:
-        return None
-    return np.asarray(stage.places_mm[(labels == cards.argmax()) & (mask > 0)].mean(axis=0))
+def cleared_at_once(
+    table_map: TableMap, moments: Sequence[Moment], corners_mm: Millimetres, launch_s: float
+) -> list[Moment]:
+    """The moments, an instant after the launch, in which the card's place is bare and no hand is over it."""
+    place, around = (table_map.mask_of(scaled(corners_mm, scale)) for scale in (1.1, 1.8))
+    front, around = place & table_map.ahead, around & table_map.ahead & ~place
+    return [
+        each
+        for each in moments
+        if 0 < each.frame.time_s - launch_s <= FAST_S
+        and (front & ~each.changed_since).sum() > BARE_SHARE * front.sum()
+        and (each.arm & around).sum() < TOUCH_SHARE * around.sum()
+    ]
+
+
+def is_loose_near(table_map: TableMap, moment: Moment, place_mm: Millimetres) -> bool:
+    reach_px = 4 * STRAY_MM * _px_per_mm(table_map, place_mm, 0.0)
+    return bool((np.linalg.norm(moment.loose_px - table_map.to_px(place_mm), axis=1) < reach_px).any())
+
+
+def _shares(moments: Sequence[Moment], launch_s: Pixels, landed_s: float) -> Pixels:
+    """(courses, moments): how much of each course's time has gone."""
+    times_s = np.array([each.frame.time_s for each in moments])
+    return np.asarray((times_s - launch_s) / np.maximum(landed_s - launch_s, 1e-3))
+
+
+def _best(
+    table_map: TableMap,
+    moments: Sequence[Moment],
+    launch_s: Pixels,
+    share: Pixels,
+    places_mm: Millimetres,
+    heights_mm: Millimetres,
+) -> Course:
+    places_px = table_map.to_px(places_mm, heights_mm)
+    strays_px = np.full((*share.shape, 2), FAR_PX)
+    for index, each in enumerate(moments):
+        if len(each.loose_px):
+            offsets_px = each.loose_px - places_px[:, index, None]
+            strays_px[:, index] = offsets_px[
+                np.arange(len(share)), np.linalg.norm(offsets_px, axis=2).argmin(axis=1)
+            ]
+    allowed_px = STRAY_MM * _px_per_mm(table_map, places_mm, heights_mm)
+    near = 1 - (np.linalg.norm(strays_px, axis=2) / allowed_px).clip(0, 1) ** 4
+    # A hand that the course only passes is near it too, but does not keep up with it.
+    steps_px, slips_px = (np.linalg.norm(np.diff(each, axis=1), axis=2) for each in (places_px, strays_px))
+    keeps_up = np.pad(slips_px < 0.7 * steps_px + 0.15 * allowed_px[:, 1:], ((0, 0), (1, 1)))
+    hits = near * np.where(keeps_up[:, 1:] | keeps_up[:, :-1], 1, LONE_WEIGHT)
+    counted = (share > UNDER_WAY[0]) & (share < UNDER_WAY[1]) & table_map.shows(places_px)
+    frames, shown = (hits * counted).sum(axis=1), counted.sum(axis=1)
+    supports = frames / (shown + UNSEEN_FRAMES)
+    best = int(np.argmax(frames * supports))
+    return Course(float(launch_s[best, 0]), float(supports[best]), round(frames[best]))
+
+
+def _px_per_mm(table_map: TableMap, places_mm: Millimetres, heights_mm: float | Millimetres) -> Pixels:
+    """Along whichever way the picture shows larger."""
+    here_px = table_map.to_px(places_mm, heights_mm)
+    steps_px = [table_map.to_px(places_mm + step_mm, heights_mm) - here_px for step_mm in np.eye(2)]
+    return np.asarray(np.linalg.norm(steps_px, axis=-1).max(axis=0))

@@ -1,42 +1,45 @@
-"""Was Devil in the air? Only a sliding card keeps the size and shape that the plane predicts."""
+"""Was the card in the air? Only a sliding card keeps the size and shape that the plane predicts."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from vision.detect.cards.patches import Pyramid
-from vision.games.jump.resting import Resting
-from vision.games.jump.stage import Stage, View
-from vision.table.appearance import are_unlike, likeness, print_at
-from vision.table.lane import shown
+from vision.motion.reference import RegisteredFootage, RegisteredFrame
+from vision.table.appearance import appearance_in, are_unlike, likeness
 from vision.throws.poses import Pose, StraightWay
 from vision.throws.silhouette import SlideTrack
+from vision.throws.throw import Throw
 
+MOST_READ = 48
 MAX_FRAMES = 12
 SURE_HANG_FRAMES, PROOFS = 3, 2
 SEEN_SLIDING_MM, SEEN_SLIDING_FRAMES = 90.0, 3  # over less, a low hop looks the same
 CLOSELY_FOLLOWED = 0.95  # a likeness at which the shape of the print is proof enough
 
 
-def was_airborne(stage: Stage, views: Sequence[View], after: View, resting: Resting) -> bool | None:
-    """`views` run from Devil in place to Devil at rest. None: not seen (H7)."""
-    first, after, *views = (view.with_lane(resting.lane) for view in (stage.first, after, *views))
-    start_px, rest_mm = stage.first.lane.to_px(stage.setup.devil_mm), resting.devil_mm
-    assert rest_mm is not None
-    start_mm, start_print = first.lane.to_mm(start_px), print_at(Pyramid(first.glance.picture), start_px)
-    rest_print = after.print_at(rest_mm)
-    if shown(first.glance.picture, start_px).all() and are_unlike(start_print, rest_print):
+def was_airborne(
+    footage: RegisteredFootage, throw: Throw, after: RegisteredFrame, *, in_full_view: bool
+) -> bool | None:
+    """None: not seen (H7). `in_full_view`: nothing covered the card as it lay at its start."""
+    table_map, lane, launch = throw.table_map, throw.table_map.lane, throw.launch
+    assert throw.landing
+    start_mm, rest_mm = launch.corners_mm, lane.from_plane(throw.landing.corners_mm)
+    start_look, rest_look = appearance_in(launch.before, lane, start_mm), appearance_in(after, lane, rest_mm)
+    if in_full_view and are_unlike(start_look, rest_look):
         return True  # it has turned over
-    if likeness(start_print, rest_print) < likeness(start_print, rest_print[::-1, ::-1]):
+    if likeness(start_look, rest_look) < likeness(start_look, rest_look[::-1, ::-1]):
         rest_mm = np.roll(rest_mm, 2, axis=0)
-    way = StraightWay(start_mm, rest_mm, views, after)
-    on_stage_mm = stage.first.lane.to_mm(first.lane.to_px(rest_mm))
-    slide = SlideTrack(stage, on_stage_mm, views[0], after)
-    chosen = np.linspace(1, len(views) - 2, max(min(len(views) - 2, MAX_FRAMES), 0)).round().astype(int)
+    flying = footage.between(launch.in_place.time_s, throw.landing.still_s, MOST_READ)
+    frames = flying[:1] + [frame for earlier, frame in pairwise(flying) if not frame.repeats(earlier)]
+    if len(frames) < 3:
+        return None
+    way = StraightWay(lane, start_mm, rest_mm, frames, after)
+    slide = SlideTrack(table_map, launch, rest_mm, frames[0], after)
+    chosen = np.linspace(1, len(frames) - 2, max(min(len(frames) - 2, MAX_FRAMES), 0)).round().astype(int)
     under_way: list[Pose] = []
     hang = longest_hang = unseen = proofs = 0
-    for view in (views[index] for index in chosen):
-        pose = way.pose(view)
+    for frame in (frames[index] for index in chosen):
+        pose = way.pose(frame)
         unseen += pose is None
         if pose and (not pose.is_flat or way.is_under_way(pose)):
             under_way.append(pose)
@@ -44,7 +47,7 @@ def was_airborne(stage: Stage, views: Sequence[View], after: View, resting: Rest
             longest_hang = max(hang, longest_hang)
         # Blur or a shadow can lose a sliding card's print too, so losing it proves nothing by itself.
         if pose and pose.is_in_air and proofs < PROOFS:
-            proofs += pose.likeness >= CLOSELY_FOLLOWED or slide.is_left_in(view, way.step_mm(view))
+            proofs += pose.likeness >= CLOSELY_FOLLOWED or slide.is_left_in(frame, way.step_mm(frame))
         if longest_hang >= SURE_HANG_FRAMES and proofs == PROOFS:
             return True
     flat, in_air = sum(pose.is_flat for pose in under_way), sum(pose.is_in_air for pose in under_way)

@@ -1,4 +1,4 @@
-"""How each frame shows Devil's print, against a card that slides flat from its start to its rest."""
+"""How each frame shows the card's print, against a card that slides flat from its start to its rest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.games.jump.stage import View
+from vision.motion.reference import RegisteredFrame
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.flat import long_axis
-from vision.table.lane import grid, sampled, shown
+from vision.table.lane import Lane, grid, sampled, shown
 
 STEP_MM = 1.5
 ROOM_MM = 75.0  # round the straight line from start to rest, which a slide keeps to
@@ -27,7 +27,7 @@ FLAT_SQUASH, AIRBORNE_SQUASH = 0.07, 0.1  # blur alone shrinks a fit by a few pe
 
 @dataclass(frozen=True)
 class Pose:
-    """How a frame shows Devil, against a card that lies flat there."""
+    """How a frame shows the card, against a card that lies flat there."""
 
     likeness: float
     place_mm: Millimetres
@@ -51,13 +51,19 @@ class Pose:
 
 
 class StraightWay:
-    """The straight way from Devil's start to its rest, in millimetres across it and along it."""
+    """The straight way from the card's start to its rest, in millimetres across it and along it."""
 
     def __init__(
-        self, start_mm: Millimetres, rest_mm: Millimetres, views: Sequence[View], after: View
+        self,
+        lane: Lane,
+        start_mm: Millimetres,
+        rest_mm: Millimetres,
+        frames: Sequence[RegisteredFrame],
+        after: RegisteredFrame,
     ) -> None:
-        self._start_s, self._duration_s = views[0].time_s, views[-1].time_s - views[0].time_s
-        self._frame_s = self._duration_s / max(len(views) - 1, 1)
+        self._lane = lane
+        self._start_s, self._duration_s = frames[0].time_s, frames[-1].time_s - frames[0].time_s
+        self._frame_s = self._duration_s / max(len(frames) - 1, 1)
         self._origin_mm = start_mm.mean(axis=0)
         travel_mm = rest_mm.mean(axis=0) - self._origin_mm
         self.length_mm = float(np.linalg.norm(travel_mm))
@@ -77,20 +83,20 @@ class StraightWay:
         self._corridor_mm = grid(
             np.arange(-room_mm, room_mm, STEP_MM), np.arange(-room_mm, self.length_mm + room_mm, STEP_MM)
         )
-        self._placed: tuple[View, Pixels] | None = None
-        self._background = self._corridor(views[0]), self._corridor(views[-1])
+        self._placed: tuple[RegisteredFrame, Pixels] | None = None
+        self._background = self._corridor(frames[0]), self._corridor(frames[-1])
 
     def is_under_way(self, pose: Pose) -> bool:
         return bool(UNDER_WAY_MM < pose.place_mm[1] < self.length_mm - UNDER_WAY_MM)
 
-    def pose(self, view: View) -> Pose | None:
-        """None where the camera does not show the place at which a sliding Devil would be."""
-        left = self._share_left(view)
+    def pose(self, frame: RegisteredFrame) -> Pose | None:
+        """None where the camera does not show the place at which a sliding the card would be."""
+        left = self._share_left(frame)
         expected_mm = np.array([0, self.length_mm * (1 - left**2)])  # friction slows it evenly
-        if not shown(view.glance.picture, view.lane.to_px(self._origin_mm + expected_mm @ self._axes), 8):
+        if not shown(frame.thumbnail.picture, self._places_px(frame, expected_mm), 8):
             return None
-        step_mm = self.step_mm(view)
-        corridor = self._corridor(view)
+        step_mm = self.step_mm(frame)
+        corridor = self._corridor(frame)
         tries = (
             self._match(corridor, self._spin_deg * share, step_mm * BLUR_SHARES[2])
             for share in (left**2, left, min(1.0, left + 0.3))
@@ -111,20 +117,22 @@ class StraightWay:
         unsquashed = best_fit(OWN_LENGTH)
         return unsquashed if unsquashed.likeness > pose.likeness - SQUASH_GAIN else pose
 
-    def step_mm(self, view: View) -> float:
+    def step_mm(self, frame: RegisteredFrame) -> float:
         """How far a slide would move from this frame to the next."""
-        return 2 * self.length_mm * self._share_left(view) / self._duration_s * self._frame_s
+        return 2 * self.length_mm * self._share_left(frame) / self._duration_s * self._frame_s
 
-    def _share_left(self, view: View) -> float:
-        return 1 - (view.time_s - self._start_s) / self._duration_s
+    def _share_left(self, frame: RegisteredFrame) -> float:
+        return 1 - (frame.time_s - self._start_s) / self._duration_s
 
-    def _places_px(self, view: View, points_mm: Millimetres) -> Pixels:
-        return view.lane.to_px(self._origin_mm + points_mm @ self._axes)
+    def _places_px(self, frame: RegisteredFrame, points_mm: Millimetres) -> Pixels:
+        return self._lane.seen_from(frame.thumbnail_to_reference).to_px(
+            self._origin_mm + points_mm @ self._axes
+        )
 
-    def _corridor(self, view: View) -> Picture:
-        if self._placed is None or self._placed[0].placement is not view.placement:
-            self._placed = view, self._places_px(view, self._corridor_mm)
-        return _grey(view, self._placed[1])
+    def _corridor(self, frame: RegisteredFrame) -> Picture:
+        if self._placed is None or self._placed[0].placement is not frame.placement:
+            self._placed = frame, self._places_px(frame, self._corridor_mm)
+        return _grey(frame, self._placed[1])
 
     def _template(self, turn_deg: float, blur_mm: float) -> tuple[Picture, Picture]:
         """The card as it would look on the move, and the part of that which is all card."""
@@ -143,7 +151,7 @@ class StraightWay:
             return np.nan_to_num(scores, nan=-1, posinf=-1, neginf=-1)
 
         scores = likenesses(corridor)
-        # A creature may look much like Devil, but it is there all along.
+        # A creature may look much like the card, but it is there all along.
         for still in self._background:
             scores = np.where(np.abs(scores - likenesses(still)) < 0.03, scores - 0.3, scores)
         _, best, _, place_px = cv2.minMaxLoc(scores)
@@ -175,6 +183,6 @@ class StraightWay:
         return Pose(alike, self._corner_mm + to_corridor[:, 2] * STEP_MM, float(swell), float(squash))
 
 
-def _grey(view: View, places_px: Pixels) -> Picture:
-    grey = cv2.cvtColor(sampled(view.glance.picture, places_px), cv2.COLOR_BGR2GRAY)
+def _grey(frame: RegisteredFrame, places_px: Pixels) -> Picture:
+    grey = cv2.cvtColor(sampled(frame.thumbnail.picture, places_px), cv2.COLOR_BGR2GRAY)
     return cv2.GaussianBlur(grey.astype(np.float32), (3, 3), 0)

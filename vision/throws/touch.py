@@ -1,4 +1,4 @@
-"""What one frame shows between a hand and Devil: a fingertip, or something that the hand holds."""
+"""What one frame shows between a hand and the card: a fingertip, or something that the hand holds."""
 
 import cv2
 import numpy as np
@@ -44,7 +44,7 @@ def touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fli
     # What the picture's border cuts off may be thick.
     thin = foreground & ~opened(foreground | (1 - zone.seen), round(TOOL_WIDTH_MM / MM_PER_PX))
     inside = shown(zone.picture, hand.landmarks_px)
-    gap_mm = zone.from_devil_mm[points[inside, 1], points[inside, 0]].min(initial=np.inf)
+    gap_mm = zone.from_card_mm[points[inside, 1], points[inside, 0]].min(initial=np.inf)
     tool_mm = _tool_length_mm(zone, opened(thin & ~body, 3), body, own, gap_mm)
     if tool_mm >= TOOL_LENGTH_MM and gap_mm > 0:  # a finger on the card may have made the flick itself
         return Flick.TOOL
@@ -58,10 +58,10 @@ def shows_stub(zone: Zone, hand: Hand, foreground: Picture, laid: Zone, *, launc
     """Seen end on, a pen is only a spot of another colour at the card: cause to doubt, not to accuse."""
     if zone.lane_share > END_ON_SHARE or (flesh := _flesh(zone, hand, foreground)) is None:
         return False
-    beside = (zone.behind > 0) & (zone.from_devil_mm < STUB_REACH_MM)
+    beside = (zone.behind > 0) & (zone.from_card_mm < STUB_REACH_MM)
     if not beside.any():
         return False
-    # Any colour that the floor or the table has there will do, as Devil hid a part of both.
+    # Any colour that the floor or the table has there will do, as the card hid a part of both.
     surroundings = laid.tones[beside][:: beside.sum() // SURROUNDING_COLOURS + 1, None]
     watched = beside & (changed(zone.minus(laid)) > 0) | (zone.overhang > 0) & launched
     own = np.median(zone.tones[flesh], axis=0)
@@ -106,7 +106,7 @@ def _tool_length_mm(zone: Zone, unexplained: Picture, body: Picture, own: Pictur
     for label in np.flatnonzero(np.bincount(labels[beside_hand > 0], minlength=count)[1:]) + 1:
         piece = labels == label
         width_mm, length_mm = np.sort(cv2.minAreaRect(np.argwhere(piece).astype(np.float32))[1]) * MM_PER_PX
-        leads_to_card = zone.from_devil_mm[piece].min() < min(TIP_AT_CARD_MM, max(gap_mm - 15, 8))
+        leads_to_card = zone.from_card_mm[piece].min() < min(TIP_AT_CARD_MM, max(gap_mm - 15, 8))
         if not leads_to_card or length_mm < STUB_LENGTH_MM or width_mm > min(TOOL_WIDTH_MM, length_mm / 1.3):
             continue
         colour, mask = np.median(zone.tones[piece], axis=0), piece.astype(np.uint8)

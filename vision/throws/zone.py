@@ -1,4 +1,4 @@
-"""The place behind Devil, where a flick happens, and what stands out in it."""
+"""The place behind the card, where a flick happens, and what stands out in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,64 +8,64 @@ import cv2
 import numpy as np
 
 from vision.detect.hands.hand import Window
-from vision.games.jump.stage import Stage, View
 from vision.motion.difference import difference, solid, tones
 from vision.motion.masks import opened
-from vision.pictures import Picture, Pixels
+from vision.motion.reference import RegisteredFrame
+from vision.pictures import Millimetres, Picture, Pixels
+from vision.table.lane import Lane
 
 ZONE_PX = 320
 MM_PER_PX = 1.5
-MIDDLE_PX = np.full(2, (ZONE_PX - 1) / 2)  # the middle of Devil's rear edge
+MIDDLE_PX = np.full(2, (ZONE_PX - 1) / 2)  # the middle of the card's rear edge
 
 
 @dataclass(frozen=True, eq=False)
 class Zone:
-    """The place behind Devil in one frame, unstretched, with the lane pointing up."""
+    """The place behind the card in one frame, unstretched, with the lane pointing up."""
 
     time_s: float
     picture: Picture
     seen: Picture  # a mask of what lies within the frame
-    devil_px: Pixels
+    card_px: Pixels
     lane_share: float  # of its true length, at which a slanted camera shows the lane
 
     @classmethod
-    def of(cls, stage: Stage, view: View) -> "Zone":
-        lane = stage.lane_in(view)
-        devil_mm = stage.setup.devil_mm
-        rear_mm = devil_mm[np.argsort(devil_mm[:, 1])[:2]].mean(axis=0)
+    def of(cls, lane: Lane, card_mm: Millimetres, frame: RegisteredFrame) -> "Zone":
+        lane = lane.seen_from(frame.to_reference)
+        rear_mm = card_mm[np.argsort(card_mm[:, 1])[:2]].mean(axis=0)
         rear_px, ahead_px = lane.to_px(rear_mm + np.array([(0, 0), (0, 10)]))
         right, down = ahead_px - rear_px
         side_px = ZONE_PX * MM_PER_PX * lane.plane.px_per_mm(lane.to_plane(rear_mm))[1]
         window = Window((rear_px[0], rear_px[1]), side_px, np.arctan2(right, -down))
-        picture = view.glance.frame.colour()
+        picture = frame.colour()
         to_zone = cv2.invertAffineTransform(window.to_picture(ZONE_PX))
         seen = cv2.warpAffine(
             np.ones(picture.shape[:2], np.uint8), to_zone, (ZONE_PX, ZONE_PX), flags=cv2.INTER_NEAREST
         )
         seen = cv2.erode(seen, np.ones((5, 5), np.uint8))  # the picture's border blurs into black
-        devil_px = lane.to_px(devil_mm) @ to_zone[:, :2].T + to_zone[:, 2]
+        card_px = lane.to_px(card_mm) @ to_zone[:, :2].T + to_zone[:, 2]
         lane_share = float(np.hypot(right, down) / 10 * ZONE_PX * MM_PER_PX / side_px)
-        return cls(view.time_s, window.cut(picture, ZONE_PX), seen, devil_px, lane_share)
+        return cls(frame.time_s, window.cut(picture, ZONE_PX), seen, card_px, lane_share)
 
     @cached_property
     def tones(self) -> Picture:
         return tones(self.picture)
 
     @cached_property
-    def from_devil_mm(self) -> Picture:
-        outside = cv2.fillConvexPoly(np.ones_like(self.seen), self.devil_px.round().astype(np.int32), 0)
+    def from_card_mm(self) -> Picture:
+        outside = cv2.fillConvexPoly(np.ones_like(self.seen), self.card_px.round().astype(np.int32), 0)
         return np.asarray(cv2.distanceTransform(outside, cv2.DIST_L2, 3) * MM_PER_PX)
 
     @cached_property
     def behind(self) -> Picture:
-        """A mask of what lies off the table, or nearly, and is not Devil."""
-        rows = np.arange(ZONE_PX)[:, None] > self.devil_px[:, 1].mean() - 10 / MM_PER_PX
-        return np.asarray(self.seen & rows & (self.from_devil_mm > 4), np.uint8)
+        """A mask of what lies off the table, or nearly, and is not the card."""
+        rows = np.arange(ZONE_PX)[:, None] > self.card_px[:, 1].mean() - 10 / MM_PER_PX
+        return np.asarray(self.seen & rows & (self.from_card_mm > 4), np.uint8)
 
     @cached_property
     def overhang(self) -> Picture:
-        """A mask of the rear third of Devil's place, which surely lies off the table."""
-        ends_px = self.devil_px[:2], self.devil_px[:1:-1]  # the corners start with a short side
+        """A mask of the rear third of the card's place, which surely lies off the table."""
+        ends_px = self.card_px[:2], self.card_px[:1:-1]  # the corners start with a short side
         front_px, rear_px = sorted(ends_px, key=lambda end_px: end_px[:, 1].sum())
         corners_px = np.r_[rear_px, (2 * rear_px + front_px) / 3]
         return cv2.fillConvexPoly(

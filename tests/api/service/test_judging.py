@@ -19,7 +19,7 @@ CLEARS = CLIPS / "glove-clears.mp4"
 
 
 def test_the_sample_clips_are_all_there():
-    assert len([path for path in LABELLED if path.parent == CLIPS and path.exists()]) == 10
+    assert len([path for path in LABELLED if path.parent == CLIPS and path.exists()]) == 11
 
 
 @pytest.mark.parametrize("path", LABELLED, ids=lambda path: path.stem)
@@ -113,7 +113,7 @@ def watching(picture):
 
 @pytest.mark.parametrize(
     ("time_s", "light", "hint"),
-    [(0, 1, "Ready: 3 creatures"), (4.4, 1, "Slide Devil half over the edge"), (4.4, 0.1, "Too dark")],
+    [(0, 1, "Ready: 3 creatures"), (4.4, 1, "Watching"), (4.4, 0.1, "Too dark")],
 )
 def test_the_hint_says_what_to_do(time_s, light, hint):
     table, _ = watching(cv2.convertScaleAbs(picture_at(CLEARS.name, time_s), alpha=light))

@@ -14,12 +14,12 @@ from vision.detect.cards.patches import Pyramid
 from vision.games.folds.impressions import BETWEEN, MOST_FOLDS, NO_TOKEN, impressions, mask_to_mm
 from vision.games.folds.scale import agreed_plane, whole_cards
 from vision.games.folds.views import Gaze
-from vision.games.jump.pointing import card_under
 from vision.pictures import Picture, Pixels
 from vision.table.flat import flat_cards
 from vision.table.lane import grid, shown
 from vision.table.scene import plane_from
 from vision.table.search import FITTING_LIKELIHOOD
+from vision.table.tapping import card_under
 
 SURE = 0.8
 MAX_RIVAL = 0.08  # the likelihood of any other count

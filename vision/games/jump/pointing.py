@@ -1,160 +1,144 @@
 """Reading resting cards with a player's help: a tap says which is Devil, or which is the last creature."""
 
 from dataclasses import replace
+from typing import Literal
 
-import cv2
 import numpy as np
 
-from vision.detect.cards.card import Card, scaled
-from vision.detect.cards.fitting import fit_cards
+from referee.facts import Attempt, Doubt
+from vision.detect.cards.card import Card
 from vision.detect.cards.patches import Pyramid
 from vision.games.jump.resting import Resting
-from vision.games.jump.row import IN_LINE_MM, SURE_GAP_MM, find_row, is_crosswise
-from vision.games.jump.setup import UNSEEN_EDGE_SIGMA_RAD, squared
-from vision.pictures import Millimetres, Pixels
-from vision.table.edge import Edge, find_edge
-from vision.table.flat import CARD_SIZE_MM, card_at, flat_cards, long_axis
-from vision.table.lane import Lane
+from vision.games.jump.row import IN_LINE_MM, STACKED_MM, read_row
+from vision.games.jump.starts import LaidCards, Start, implied_starts, with_edge
+from vision.pictures import Pixels
 from vision.table.scene import Scene
+from vision.table.tapping import tapped_card
 
-TAPPED_LIKELIHOOD = 0.005  # the player has said that it is a card, and it may show only a plain back
-THUMB_SLACK = 1.2  # a tap may miss a card by a little
-ROW_TO_EDGE_MM = 80.0  # from the first creature's middle
-SIDE_BY_SIDE_DEG = 25.0
 MAX_OVERHANG_MM = 20.0  # of Devil's middle, allowing for a mat's edge taken for the table's
+VEER_MM = 120.0  # to the side, for each unit of log-odds against a lane
+MOST_STARTS = 6
 
 
 class UnclearError(Exception):
-    """The message says what a player can do about it."""
+    """The message says what a player can do about it, and `tap` what to point at."""
+
+    def __init__(self, message: str, tap: Literal["devil", "last_creature"]) -> None:
+        super().__init__(message)
+        self.tap = tap
 
 
-def card_under(cards: list[Card], at_px: Pixels) -> Card | None:
-    """Of cards that overlap, the one that is tapped nearer its middle."""
-    point = float(at_px[0]), float(at_px[1])
-    hit = (
-        c
-        for c in cards
-        if cv2.pointPolygonTest(scaled(c.corners_px, THUMB_SLACK).astype(np.float32), point, False) > 0
+def corrected(
+    attempt: Attempt, resting: Resting, devil_px: Pixels | None, last_px: Pixels | None
+) -> tuple[Attempt, Resting]:
+    """A jump measured again with another Devil, another last creature, or both."""
+    if devil_px is None and resting.devil is None:
+        raise UnclearError("Devil was not seen at rest: tap Devil, or decide the call yourselves", "devil")
+    if devil_px is not None and not resting.row:
+        return read_as_lying(
+            Scene(Pyramid(resting.picture), resting.lane.plane, resting.others), devil_px, last_px
+        )
+    if devil_px is not None:
+        seen, resting = resting.devil, _with_devil(resting, devil_px)
+        if (
+            resting.devil is not seen
+        ):  # what was made of another card's flight and rest says nothing of this one's
+            about_row = attempt.doubt in (Doubt.ROW_UNCLEAR, Doubt.BAD_SETUP)
+            attempt = replace(attempt, airborne=None, doubt=attempt.doubt if about_row else None)
+    if last_px is not None:
+        resting = _with_last_creature(resting, last_px)
+        attempt = replace(attempt, doubt=None if attempt.doubt is Doubt.ROW_UNCLEAR else attempt.doubt)
+    return replace(attempt, layout=resting.layout), resting
+
+
+def _with_devil(resting: Resting, at_px: Pixels) -> Resting:
+    """The same scene with the tapped card for Devil."""
+    cards = [*resting.row, *resting.others, *filter(None, [resting.devil])]
+    devil = _devil_at(Scene(Pyramid(resting.picture), resting.lane.plane, cards), at_px)
+    row = [card for card in resting.row if card is not devil]
+    if not row:
+        raise UnclearError("that is the row's only creature: tap the middle of Devil", "devil")
+    return replace(
+        resting, devil=devil, row=row, others=[c for c in cards if c is not devil and c not in row]
     )
-    return min(
-        hit, key=lambda card: float(np.linalg.norm(card.corners_px.mean(axis=0) - at_px)), default=None
-    )
 
 
-def guesses_at(lane: Lane, at_px: Pixels) -> list[Pixels]:
-    """Outlines that a card under a tap might have."""
-    shifts_mm = np.array([(0, 0), (15, 0), (-15, 0), (0, 15), (0, -15)])
-    turns = [np.array([np.cos(turn), np.sin(turn)]) for turn in np.arange(4) * np.pi / 4]
-    return [lane.to_px(card_at(lane.to_mm(at_px) + shift, turn)) for shift in shifts_mm for turn in turns]
-
-
-def with_last_creature(resting: Resting, at_px: Pixels) -> Resting:
+def _with_last_creature(resting: Resting, at_px: Pixels) -> Resting:
     """The same scene with its row ending at the tapped card."""
     lane, cards = resting.lane, [*resting.row, *resting.others]
-    last = card_under(cards, at_px)
-    if last is None and resting.devil and card_under([resting.devil], at_px):
-        raise UnclearError("that is Devil: tap the last creature in the row")
-    if last is None:
-        found = fit_cards(Pyramid(resting.picture), guesses_at(lane, at_px), TAPPED_LIKELIHOOD, lane.to_mm)
-        last = card_under(flat_cards(lane.plane, found), at_px)
-    if last is None:
-        raise UnclearError("no card lies there: tap the middle of the last creature")
+    scene = Scene(Pyramid(resting.picture), lane.plane, cards)
+    last = _last_creature_at(scene, resting.devil, at_px)
     middles_mm = {card: lane.to_mm(card.corners_px).mean(axis=0) for card in (*cards, last)}
-    nearer = [card for card in cards if middles_mm[card][1] < middles_mm[last][1] - CARD_SIZE_MM[0] / 3]
+    across_mm, along_mm = middles_mm[last]
     row = [
         card
-        for card in nearer
-        if card in resting.row
-        or (
-            abs(middles_mm[card][0] - middles_mm[last][0]) < IN_LINE_MM
-            and is_crosswise(lane.to_mm(card.corners_px))
-        )
+        for card in cards
+        if 0 < middles_mm[card][1] < along_mm - STACKED_MM
+        and (card in resting.row or abs(middles_mm[card][0] - across_mm) < IN_LINE_MM)
     ]
     row = [*sorted(row, key=lambda card: middles_mm[card][1]), last]
     return replace(resting, row=row, others=[card for card in cards if card not in row])
 
 
-def read_photo(scene: Scene, devil_px: Pixels, last_px: Pixels | None) -> tuple[Resting, bool]:
-    """The resting cards, and whether the row's end is unclear."""
-    anywhere = Lane(scene.plane, np.zeros(2), np.array([0.0, 1.0]), UNSEEN_EDGE_SIGMA_RAD)
-    for at_px in (devil_px, last_px):
-        if at_px is not None and card_under(scene.cards, at_px) is None:
-            scene = scene.with_cards_near(guesses_at(anywhere, at_px), TAPPED_LIKELIHOOD)
-    devil = card_under(scene.cards, devil_px)
-    if devil is None:
-        raise UnclearError("no card lies there: tap the middle of Devil")
-    others = [card for card in scene.cards if card is not devil]
-    last = None if last_px is None else card_under(others, last_px)
-    if last_px is not None and last is None:
-        raise UnclearError("no other card lies there: tap the middle of the last creature")
-    runs = [run for run in _runs(scene, others) if last is None or last in run]
-    if not runs:
-        raise UnclearError("no row of creatures shows in the photo")
-    devil_mm = scene.corners_mm(devil).mean(axis=0)
-    lanes = [found for run in runs for found in _lanes(scene, run, last)]
+def read_as_lying(scene: Scene, devil_px: Pixels, last_px: Pixels | None) -> tuple[Attempt, Resting]:
+    """A jump of which only the resting cards are seen."""
+    devil = _devil_at(scene, devil_px)
+    scene = replace(scene, cards=[card for card in scene.cards if card is not devil])
+    last = None if last_px is None else _last_creature_at(scene, devil, last_px)
+    if last and last not in scene.cards:
+        scene = replace(scene, cards=[*scene.cards, last])
+    start = _likeliest_start(scene, devil, last)
+    row = read_row(scene, start.lane, start.front_mm, start.lane.to_mm(devil.corners_px))
+    others = [card for card in scene.cards if card not in row.creatures]
+    resting = Resting(scene.picture, start.lane, row.creatures, devil, others)
+    if last_px is not None:
+        return corrected(Attempt(resting.layout), resting, None, last_px)
+    if not row.creatures:
+        raise UnclearError("the row was not found: tap the last creature too", "last_creature")
+    return Attempt(resting.layout, doubt=Doubt.ROW_UNCLEAR if row.unclear else None), resting
 
-    def merit(lane: Lane, count: int, edge: Edge) -> float:
-        return float(count + edge.support - abs(lane.to_mm(devil.corners_px)[:, 0].mean()) / 100)
 
-    # Devil is at rest, so a line that would leave it in the air is not the table's edge.
-    with_edge = [
-        (lane, count, edge)
-        for lane, count, edge in lanes
-        if edge and (devil_mm - lane.origin_mm) @ lane.forward > -MAX_OVERHANG_MM
-    ]
-    if with_edge:
-        lane = max(with_edge, key=lambda found: merit(*found))[0]
-    elif last is None:
-        raise UnclearError("the table's edge does not show, so tap the last creature too")
-    else:  # a lone creature points at Devil; a longer row points the way by itself
-        lane = max(
-            (each[0] for each in lanes), key=lambda lane: float((devil_mm - lane.origin_mm) @ lane.forward)
+def _devil_at(scene: Scene, at_px: Pixels) -> Card:
+    if devil := tapped_card(scene.pyramid, scene.plane, scene.cards, at_px):
+        return devil
+    raise UnclearError("no card lies there: tap the middle of Devil", "devil")
+
+
+def _last_creature_at(scene: Scene, devil: Card | None, at_px: Pixels) -> Card:
+    last = tapped_card(scene.pyramid, scene.plane, [*scene.cards, *filter(None, [devil])], at_px)
+    if last is None:
+        raise UnclearError("no card lies there: tap the middle of the last creature", "last_creature")
+    if last is devil:
+        raise UnclearError("that is Devil: tap the last creature in the row", "last_creature")
+    return last
+
+
+def _likeliest_start(scene: Scene, devil: Card, last: Card | None) -> Start:
+    def log_odds(start: Start) -> float:
+        across_mm, along_mm = start.lane.to_mm(devil.corners_px).mean(axis=0)
+        # Devil is at rest, so a line that would leave it in the air is not the table's edge.
+        odds = start.log_odds - abs(across_mm) / VEER_MM - 10 * (along_mm < -MAX_OVERHANG_MM)
+        if last is None:
+            return float(odds)
+        place = (
+            [scene.cards[index] for index in start.row].index(last)
+            if scene.cards.index(last) in start.row
+            else 0
         )
-    row = find_row(scene, lane, devil, np.array([0.0, 20.0]))
-    if not row.creatures and last_px is None:
-        raise UnclearError("the row was not found: tap the last creature too")
-    resting = Resting(
-        scene.picture, lane, row.creatures, devil, [card for card in others if card not in row.creatures]
+        return float(odds + min(place, 2))
+
+    def leads_to_last(start: Start) -> bool:
+        across_mm, along_mm = start.lane.to_mm(last.corners_px).mean(axis=0) if last else (0, 1)
+        return bool(abs(across_mm) < IN_LINE_MM + 0.1 * along_mm and along_mm > 0)
+
+    starts = sorted(
+        filter(leads_to_last, implied_starts(LaidCards.in_scene(scene), -np.inf)), key=log_odds, reverse=True
     )
-    return (resting, row.unclear) if last_px is None else (with_last_creature(resting, last_px), False)
-
-
-def _runs(scene: Scene, cards: list[Card]) -> list[list[Card]]:
-    """Groups of cards that lie side by side, long edge to long edge."""
-    runs: list[list[Card]] = []
-    for card in cards:
-        joined = [
-            run
-            for run in runs
-            if any(_side_by_side(scene.corners_mm(card), scene.corners_mm(c)) for c in run)
-        ]
-        runs = [run for run in runs if run not in joined] + [
-            [card, *(other for run in joined for other in run)]
-        ]
-    return runs
-
-
-def _side_by_side(first_mm: Millimetres, second_mm: Millimetres) -> bool:
-    axis, apart_mm = long_axis(first_mm), (second_mm - first_mm).mean(axis=0)
-    return bool(
-        abs(axis @ long_axis(second_mm)) > np.cos(np.radians(SIDE_BY_SIDE_DEG))
-        and abs(apart_mm @ axis) < IN_LINE_MM
-        and abs(apart_mm @ (axis[1], -axis[0])) < CARD_SIZE_MM[0] + SURE_GAP_MM
+    start = max(
+        (with_edge(each, [(scene, np.eye(3))]) for each in starts[:MOST_STARTS]), key=log_odds, default=None
     )
-
-
-def _lanes(scene: Scene, run: list[Card], last: Card | None) -> list[tuple[Lane, int, Edge | None]]:
-    """A lane from each end of the run, with the run's length and any table's edge behind it."""
-    axes = np.array([long_axis(scene.corners_mm(card)) for card in run])
-    axis = (axes * np.sign(axes @ axes[0])[:, None]).sum(axis=0)
-    lanes = []
-    for way in (1, -1):
-        forward = way * np.array([axis[1], -axis[0]]) / np.linalg.norm(axis)
-        first = min(run, key=lambda card: float(scene.corners_mm(card).mean(axis=0) @ forward))
-        if first is last and len(run) > 1:
-            continue
-        origin_mm = scene.corners_mm(first).mean(axis=0) - ROW_TO_EDGE_MM * forward
-        lane = Lane(scene.plane, origin_mm, forward, UNSEEN_EDGE_SIGMA_RAD)
-        edge = find_edge(scene, lane)
-        lanes.append((squared(lane, edge), len(run), edge))
-    return lanes
+    if start is None:
+        raise UnclearError("no row of creatures shows: tap the last creature too", "last_creature")
+    if last is None and not start.has_edge:
+        raise UnclearError("the table's edge does not show, so tap the last creature too", "last_creature")
+    return start

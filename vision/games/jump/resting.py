@@ -24,6 +24,7 @@ HIDDEN_SLEEVE_CHANCES = (0.012, 0.3)
 # A card without even this likelihood of a sleeve keeps only a share of that chance.
 TRACE_OF_SLEEVE, PLAINLY_BARE_SHARE = 0.01, 0.3
 UNSEEN_RIM_MM = 0.08  # on average: what an outline misses always lies outside it
+OVERCONFIDENCE = 1.3  # of the edge network's own sigmas, on generated jumps
 FLAW_SHARE = 0.3  # of an outline's departure from a rectangle, that may lie in any one corner
 
 
@@ -81,7 +82,7 @@ class Resting:
         index = int(np.argmax(facing * corners_mm[:, 1]))
         sides_mm = corners_mm[[index, (index + 1) % 4]] - corners_mm[[index - 1, index]]
         squareness = np.abs(sides_mm[:, 0]) / np.linalg.norm(sides_mm, axis=1)
-        fit_mm = np.linalg.norm(side_sigmas_mm[[index - 1, index]] * squareness)
+        fit_mm = OVERCONFIDENCE * np.linalg.norm(side_sigmas_mm[[index - 1, index]] * squareness)
         flaw_mm = FLAW_SHARE * np.abs(shapes(corners_mm)[1]).max()
         fitted_lane = replace(self.lane, plane=replace(self.lane.plane, to_fitted=np.eye(3)))
         corner_px = fitted_lane.to_px(corners_mm[index])

@@ -1,26 +1,33 @@
-"""The run of crosswise cards ahead of Devil."""
+"""The row of creatures ahead of Devil (H6)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from vision.detect.cards.card import Card
-from vision.detect.cards.patches import whole_patch
-from vision.pictures import Millimetres
+from calibration.plane import transform
+from vision.detect.cards.card import Card, area, scaled, shared_area
+from vision.detect.cards.patches import card_to_picture, is_plain, whole_patch
+from vision.pictures import Millimetres, Picture
 from vision.table.flat import CARD_SIZE_MM, card_at, long_axis
 from vision.table.lane import Lane, grid
-from vision.table.scene import SEED_LIKELIHOOD, Scene
+from vision.table.model import VOUCHED
+from vision.table.scene import Scene
+from vision.table.search import Region, card_by_edges, cards_at
 
 # H6 ends the row at a gap of "about half a card". Between these two, players could differ.
-SURE_GAP_MM, DOUBTFUL_GAP_MM = 28.0, 42.0
+SURE_GAP_MM, DOUBTFUL_GAP_MM = 30.0, 40.0
 FIRST_GAP_MM = 160.0  # J1 leaves a wide first gap to the player; past this the cards are unrelated
-SURE_PLAIN = 0.95  # the likelihood that a lone face-down creature needs
 IN_LINE_MM = 40.0  # sideways, from one creature to the next
-CROSSWISE_DEG = 30.0
-MAX_OVERLAP_MM = 8.0  # more, and a card could be hidden underneath
+CROOKED_DEG = 30.0  # from crosswise, or from lengthways for one that is tapped
+STACKED_MM = 18.0  # between middles: nearer, and cards are a pile
+LIKELY, SURE = 0.5, 0.95
+COVERED = 0.55
 STRAY_COVER_MM = 14  # of lane under something card-like that is no known card
-SEAM_LEVELS = 5.0  # a step that holds along three quarters of a card's length
-LONGEST_LANE_MM = 1500.0
+BEYOND_ROW_MM = 130.0
+CLOSER_LOOKS = 6
+OWN_SHARE = 0.06, 0.7  # of a card, that it shares with no other: too little to judge, and too much to doubt
+ACROSS = np.array([1.0, 0.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,67 +36,156 @@ class Row:
 
     creatures: list[Card]
     unclear: bool
-    gaps_mm: list[Millimetres]  # places where a creature may have been missed
 
 
-def find_row(scene: Scene, lane: Lane, devil: Card | None, start_mm: Millimetres) -> Row:
-    """Walk the lane from `start_mm`, which is Devil's front."""
-    outlines = {card: lane.to_mm(card.corners_px) for card in scene.cards if card is not devil}
-    creatures: list[Card] = []
-    across_mm, reached_mm = start_mm
-    unclear = False
-    for card in sorted(outlines, key=lambda card: outlines[card][:, 1].mean()):
-        middle_mm = outlines[card].mean(axis=0)
-        if abs(middle_mm[0] - across_mm) > IN_LINE_MM or middle_mm[1] < reached_mm - 20:
+def walk(
+    outlines_mm: Millimetres, front_mm: Millimetres, devil_mm: Millimetres | None = None
+) -> tuple[list[int], bool]:
+    """Which of a lane's (n, 4, 2) outlines are the row from `front_mm`, and whether its end is in doubt.
+
+    A Devil that has come to rest on the row may hide a whole creature, so the row goes on beneath it.
+    """
+    row: list[int] = []
+    if not len(outlines_mm):
+        return row, False
+    middles_mm, along_mm = outlines_mm.mean(axis=1), np.sort(outlines_mm[..., 1], axis=1)
+    (across_mm, reached_mm), last_middle_mm, unclear = front_mm, front_mm[1] - STACKED_MM, False
+    for index in np.argsort(middles_mm[:, 1]):
+        gap_mm, step_mm = along_mm[index, :2].mean() - reached_mm, middles_mm[index, 1] - last_middle_mm
+        if abs(middles_mm[index, 0] - across_mm) > IN_LINE_MM or step_mm < STACKED_MM:
+            unclear |= bool(row) and step_mm >= 0 and abs(middles_mm[index, 0] - across_mm) < STACKED_MM
             continue
-        gap_mm = np.sort(outlines[card][:, 1])[:2].mean() - reached_mm
-        if gap_mm > (SURE_GAP_MM if creatures else FIRST_GAP_MM) or not is_crosswise(outlines[card]):
-            unclear |= bool(creatures) and gap_mm < DOUBTFUL_GAP_MM
-            break
-        maybe_table = card.likelihood < SEED_LIKELIHOOD and not scene.is_covered(card)
-        if (maybe_table and creatures) or (
-            scene.is_plain(card) and (creatures or card.likelihood < SURE_PLAIN)
-        ):
+        if row and devil_mm is not None and _hides_gap(devil_mm, across_mm, reached_mm, gap_mm):
             unclear = True
-            break
-        unclear |= bool(creatures) and gap_mm < -MAX_OVERLAP_MM
-        creatures.append(card)
-        across_mm, reached_mm = middle_mm[0], np.sort(outlines[card][:, 1])[2:].mean()
-    strays_mm = _strays(scene, lane, [outlines[card] for card in creatures], start_mm)
-    runs_out_of_picture = not scene.shows(lane.to_plane(np.array([across_mm, reached_mm + 15])))
-    unclear |= any(card.likelihood < SEED_LIKELIHOOD and _is_seamed(scene, card) for card in creatures)
-    next_mm = card_at(np.array([across_mm, reached_mm + CARD_SIZE_MM[0] / 2 + 2]), np.array([1.0, 0]))
-    unclear = unclear or bool(strays_mm) or (bool(creatures) and scene.may_hold_card(lane.to_px(next_mm)))
-    return Row(creatures, bool(unclear or runs_out_of_picture), [*strays_mm, next_mm])
+        elif (
+            gap_mm > (SURE_GAP_MM if row else FIRST_GAP_MM)
+            or CROOKED_DEG < turn_deg(outlines_mm[index]) < 90 - CROOKED_DEG
+        ):
+            return row, unclear or (bool(row) and gap_mm < DOUBTFUL_GAP_MM)
+        row.append(int(index))
+        (across_mm, last_middle_mm), reached_mm = middles_mm[index], along_mm[index, 2:].mean()
+    return row, unclear
 
 
-def is_crosswise(corners_mm: Millimetres) -> bool:
+def turn_deg(corners_mm: Millimetres) -> float:
+    """0 for a card that lies crosswise, and 90 for one that lies lengthways."""
     across_mm, along_mm = np.abs(long_axis(corners_mm))
-    return bool(np.degrees(np.arctan2(along_mm, across_mm)) < CROSSWISE_DEG)
+    return float(np.degrees(np.arctan2(along_mm, across_mm)))
 
 
-def _is_seamed(scene: Scene, card: Card) -> bool:
-    """A line down its whole length is no print: it is the edge of one card that lies on another."""
-    inside = whole_patch(scene.pyramid, card.corners_px)[13:-13, 16:-16].astype(float)
-    steps = np.abs(inside[:, 2:] - inside[:, :-2]).max(axis=2)
-    held = np.percentile(np.maximum(steps[:, 1:], steps[:, :-1]), 25, axis=0)
-    return bool(held.max() > SEAM_LEVELS + 2 * np.median(held))
+def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimetres | None = None) -> Row:
+    """Walk the scene's cards, and look closer wherever a creature seems to have been missed.
+
+    The lane is in the scene's pixels, and Devil is not among its cards.
+    """
+    cards, region, reach_mm = list(scene.cards), None, 0.0
+    for _ in range(CLOSER_LOOKS):
+        outlines_mm = lane.to_mm(np.array([card.corners_px for card in cards]).reshape(-1, 4, 2))
+        indices, unclear = walk(outlines_mm, front_mm, devil_mm)
+        creatures, row_mm = [cards[index] for index in indices], outlines_mm[indices]
+        end_mm = np.array([row_mm[-1, :, 0].mean(), row_mm[..., 1].max()]) if indices else front_mm
+        if region is None or end_mm[1] + CARD_SIZE_MM[0] > reach_mm:
+            reach_mm = end_mm[1] + BEYOND_ROW_MM
+            middle_mm = np.array([end_mm[0], (front_mm[1] + reach_mm) / 2])
+            region = Region.around(
+                scene.pyramid, lane.plane, lane.to_plane(middle_mm), reach_mm - middle_mm[1] + 30
+            )
+        if made_up := next((card for card in creatures if _is_made_up(region, lane, card, creatures)), None):
+            cards.remove(made_up)
+            continue
+        known_mm = [*outlines_mm] if devil_mm is None else [*outlines_mm, devil_mm]
+        strays_mm = _strays(region, lane, row_mm, known_mm, front_mm)
+        unclear |= bool(strays_mm)
+        if not (missed := _cards_missed(scene, region, lane, strays_mm, known_mm)):
+            break
+        cards += missed
+    else:
+        unclear = True
+    assert region
+    while len(creatures) > 1 and not _is_sure(
+        scene, region, lane, creatures[-1]
+    ):  # it vouches for the others
+        creatures, unclear = creatures[:-1], True
+    return Row(creatures, unclear or not scene.shows(lane.to_plane(end_mm + np.array([0, 15]))))
 
 
-def _strays(scene: Scene, lane: Lane, row_mm: list[Millimetres], start_mm: Millimetres) -> list[Millimetres]:
-    """Card-like cover in or just past the row is a creature that was missed, or one under another."""
-    middles_mm = np.array([start_mm, *(corners.mean(axis=0) for corners in row_mm)])
-    end_mm = row_mm[-1][:, 1].max() if row_mm else start_mm[1]
-    along_mm = np.arange(start_mm[1] + 3, min(end_mm + SURE_GAP_MM + STRAY_COVER_MM + 6, LONGEST_LANE_MM))
-    points_mm = grid(np.linspace(-25, 25, 5), along_mm)
+def _is_sure(scene: Scene, region: Region, lane: Lane, card: Card) -> bool:
+    if is_plain(whole_patch(scene.pyramid, card.corners_px)):  # as a deck box is, or bare table
+        return card.likelihood >= SURE
+    both_agree = card.likelihood >= LIKELY and _cover(region, lane, lane.to_mm(card.corners_px)) > VOUCHED
+    return both_agree or card.likelihood >= VOUCHED
+
+
+def _is_made_up(region: Region, lane: Lane, card: Card, creatures: list[Card]) -> bool:
+    """A gap in the row, a tile or a zone on the mat can pass for a card that is mostly under others."""
+    corners_mm = lane.to_mm(card.corners_px)
+    points_mm = transform(grid(*[np.linspace(0.1, 0.9, 14)] * 2), card_to_picture(corners_mm))
+    own = np.ones(points_mm.shape[:2], bool)
+    for other in creatures:
+        own &= other is card or ~_inside(points_mm, scaled(lane.to_mm(other.corners_px), 1.05))
+    if own.mean() > OWN_SHARE[1] and not card.is_covered:
+        return False
+    if own.mean() < OWN_SHARE[0]:
+        return card.likelihood < SURE and card is min(creatures, key=lambda each: each.likelihood)
+    return bool(region.cover_at(lane.to_plane(points_mm))[own].mean() < COVERED)
+
+
+def _hides_gap(devil_mm: Millimetres, across_mm: float, reached_mm: float, gap_mm: float) -> bool:
+    hidden_mm = card_at(np.array([across_mm, reached_mm + gap_mm / 2]), ACROSS)
+    fits_one = CARD_SIZE_MM[0] - 15 < gap_mm < CARD_SIZE_MM[0] + 2 * SURE_GAP_MM
+    return bool(fits_one and shared_area(hidden_mm, devil_mm) > 0.3 * area(hidden_mm))
+
+
+def _cover(region: Region, lane: Lane, corners_mm: Millimetres) -> float:
+    inside_mm = np.array([scaled(corners_mm, share) for share in (0.3, 0.7)])
+    return float(region.cover_at(lane.to_plane(inside_mm)).mean())
+
+
+def _strays(
+    region: Region, lane: Lane, row_mm: Millimetres, known_mm: Sequence[Millimetres], front_mm: Millimetres
+) -> list[Millimetres]:
+    """Where card-like cover starts, in or just past the row, that no known card accounts for."""
+    middles_mm = np.array([front_mm, *row_mm.mean(axis=1)])
+    end_mm = row_mm[..., 1].max() if len(row_mm) else front_mm[1]
+    along_mm = np.arange(front_mm[1] + 8, end_mm + SURE_GAP_MM + STRAY_COVER_MM + 6)
+    points_mm = grid(np.linspace(-30, 30, 7), along_mm)
     points_mm[..., 0] += np.interp(along_mm, middles_mm[:, 1], middles_mm[:, 0])[:, None]
-    stray = scene.card_map.cover_at(lane.to_px(points_mm)).mean(axis=1) > 0.55
-    for corners_mm in row_mm:
-        stray &= (along_mm < corners_mm[:, 1].min() - 3) | (along_mm > corners_mm[:, 1].max() + 3)
+    free = np.ones(points_mm.shape[:2], bool)
+    for corners_mm in known_mm:
+        free &= ~_inside(points_mm, scaled(corners_mm, 1.1))
+    covered = (region.cover_at(lane.to_plane(points_mm)) > COVERED) & free
+    stray = covered.sum(axis=1) >= np.maximum(0.6 * free.sum(axis=1), 3)
     bounds = np.flatnonzero(np.diff(stray, prepend=False, append=False)).reshape(-1, 2)
-    return [
-        card_at(points_mm[first, 2] + (0, CARD_SIZE_MM[0] / 2 + shift_mm), np.array([1.0, 0]))
-        for first, last in bounds
-        if last - first >= STRAY_COVER_MM
-        for shift_mm in (-2, 3, 10)
+    return [points_mm[[first, last - 1], 3] for first, last in bounds if last - first >= STRAY_COVER_MM]
+
+
+def _inside(points_mm: Millimetres, corners_mm: Millimetres) -> Picture:
+    sides_mm, offsets_mm = np.roll(corners_mm, -1, axis=0) - corners_mm, points_mm[..., None, :] - corners_mm
+    turns = sides_mm[:, 0] * offsets_mm[..., 1] - sides_mm[:, 1] * offsets_mm[..., 0]
+    return np.asarray((turns > 0).all(axis=-1) | (turns < 0).all(axis=-1))
+
+
+def _cards_missed(
+    scene: Scene, region: Region, lane: Lane, strays_mm: list[Millimetres], known_mm: Sequence[Millimetres]
+) -> list[Card]:
+    """Where the row has a gap with something card-like in it, four edges are enough, whatever the print."""
+    half_mm = np.array([0, CARD_SIZE_MM[0] / 2 - 3])
+    places_mm = [
+        card_at(at_mm, ACROSS) for first, last in strays_mm for at_mm in (first + half_mm, last - half_mm)
     ]
+    proposed_mm = (lane.to_mm(guess) for guess in region.guesses_px)
+    places_mm += [
+        each for each in proposed_mm if any(_inside(stray.mean(axis=0), each) for stray in strays_mm)
+    ]
+    guesses_px = [lane.to_px(place_mm) for place_mm in places_mm]
+
+    def is_new(card: Card) -> bool:
+        corners_mm = lane.to_mm(card.corners_px)
+        apart = all(np.linalg.norm((corners_mm - each).mean(axis=0)) > STACKED_MM for each in known_mm)
+        return apart and _cover(region, lane, corners_mm) > COVERED
+
+    by_edges = (card_by_edges(scene.pyramid, lane.plane, guess) for guess in guesses_px)
+    for found in (cards_at(scene.pyramid, lane.plane, guesses_px), by_edges):
+        if card := next((card for card in found if card and is_new(card)), None):
+            return [card]
+    return []

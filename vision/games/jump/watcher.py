@@ -1,179 +1,211 @@
-"""Frames in, attempts out. It glances at a few frames a second, and looks hard only when the states ask."""
+"""Frames in, jumps out. The table's tracker says what came and went, and a look back says how."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
-import cv2
-
-from calibration.plane import Plane
 from calibration.saved import Calibration
-from vision.games.jump.follower import Follower
-from vision.games.jump.observer import Observation
-from vision.games.jump.setup import Setup
-from vision.games.jump.stage import Stage, View
-from vision.games.jump.states import Signs, State, Task, Watch, step
-from vision.games.jump.survey import Flaw, Survey, survey
-from vision.motion.difference import CHANGE_TONES, changed, difference
-from vision.motion.thumbnail import Thumbnail
-from vision.pictures import Picture
-from vision.table.flat import CARD_SIZE_MM
+from referee.facts import Doubt
+from vision.games.jump.departure import QUIET_S, Departure
+from vision.games.jump.look_back import Cause, Explanation, look_back
+from vision.games.jump.measuring import MeasuredJump, measure
+from vision.games.jump.privacy import cards_area_mm, lane_areas_mm
+from vision.games.jump.setup import Flaw, Setup, find_setup, flaws_in, is_dark
+from vision.pictures import Millimetres
+from vision.table.change import Change
 from vision.table.lane import Lane
+from vision.table.tracker import TableTracker
 from vision.throws.contact import WindowSearch
-from vision.video.footage import Footage
 from vision.video.frame import Frame
 
-GLANCE_EVERY_S = 0.095  # the footage keeps the frames between, for when Devil turns out to have left
-ATTEMPT_GLANCE_EVERY_S = 0.06
-STIR_SHARE = 0.0004  # of the picture: a fingertip, or a card's edge that has moved
-LOOKS_TO_GIVE_UP = 3  # a set-up that no later look confirms is gone, or never was one
-LOST_FOR_S = 0.5  # an arm across the lens passes sooner
+WATCH_EVERY_S = 0.095  # the footage keeps the frames between, for a look back
+KEEN_WATCH_EVERY_S = 0.06
+SAME_LAUNCH_S = 0.45
+LEAD_IN_S = 1.5  # before a launch: the hand's approach
+LIGHT_CHECK_EVERY_S, DARK_PX = 1.0, 160
+
+
+class State(StrEnum):
+    LOOKING = "looking"
+    READY = "ready"
+    IN_FLIGHT = "in_flight"
+
+
+OnConsidered = Callable[[Change, list[Explanation]], None]
+"""Hears of each coming or going that was no jump, with its explanations, likeliest first."""
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
-    """An attempt with its footage. Each frame comes with the lane as that frame shows it."""
+class Called:
+    """What is remembered of a jump that has been given out, so that it is not counted twice."""
 
-    observation: Observation
-    footage: list[tuple[Frame, Lane]]
+    number: int
+    launch_s: float
+    devil: tuple[int, float] | None  # the card's id, and since when it has lain where it came to rest
 
 
 class Watcher:
-    def __init__(self, hands: WindowSearch, saved: Calibration | None = None) -> None:
-        self.survey: Survey | None = None
-        self.calibration = saved
-        self.stage: Stage | None = None
-        self._hands = hands
-        self._watch = Watch()
-        self._footage = Footage()
-        self._follower: Follower | None = None
-        self._glanced_s = -math.inf
-        self._glance: Thumbnail | None = None  # the last that differed from the one before
-        self._looked_at: Thumbnail | None = None
-        self._view: View | None = None
-        self._looked_at_view: View | None = None
-        self._registered = False  # whether the latest glance could be placed on the stage
-        self._failed_looks = 0
-        self._signs = Signs(0.0)
+    def __init__(
+        self,
+        hands: WindowSearch,
+        saved: Calibration | None = None,
+        on_considered: OnConsidered | None = None,
+    ) -> None:
+        self.tracker = TableTracker(saved)
+        self.hands = hands
+        self.setup: Setup | None = None
+        self.flaws: list[Flaw] = []
+        self.sharp_mm: list[Millimetres] = []  # on the plane; empty until a card has been found
+        self.called: list[Called] = []
+        self._on_considered = on_considered or (lambda *_: None)
+        self._lane_areas_mm: list[Millimetres] = []
+        self._departure: Departure | None = None
+        self._unsurveyed: Change | None = None
+        self._watched_s = self._light_checked_s = -math.inf
+        self._latest: Frame | None = None
+        self._dark = False
+        self._jumps = 0
 
     @property
     def state(self) -> State:
-        return self._watch.state
+        if self._departure:
+            return State.IN_FLIGHT
+        return State.READY if self.setup and not self.tracker.lost else State.LOOKING
 
     @property
-    def lane(self) -> Lane | None:
-        """As the latest frames show it."""
-        stage, view = self.stage, self._view
-        return stage.lane_in(view) if stage and view else None
+    def advice(self) -> list[Flaw]:
+        model = self.tracker.model
+        no_cards = self.tracker.lost or not (model and model.cards)
+        return [Flaw.TOO_DARK] * self._dark + ([Flaw.NO_CARDS] if no_cards else self.flaws)
 
-    def feed(self, frame: Frame) -> Sighting | None:
-        if not self._footage.wants(frame):
-            return None
-        if self._glance and frame.size_px != self._glance.frame.size_px:
-            return self._start_afresh()
-        frame = frame.compact()
-        self._footage.add(frame)
-        if frame.time_s - self._glanced_s < (ATTEMPT_GLANCE_EVERY_S if self._follower else GLANCE_EVERY_S):
-            return None
-        self._glanced_s = frame.time_s
-        glance = Thumbnail(frame)
-        self._signs = self._read_signs(glance)
-        self._watch, task = step(self._watch, self._signs)
-        return self._do(task, glance)
+    def feed(self, frame: Frame) -> list[MeasuredJump]:
+        if self._latest is None:
+            self._start()
+        if (kept := self.tracker.footage.add(frame)) is None:
+            return []
+        self._latest = kept
+        if kept.time_s - self._watched_s < (
+            KEEN_WATCH_EVERY_S if self._departure or self.setup else WATCH_EVERY_S
+        ):
+            return []
+        self._watched_s = kept.time_s
+        if kept.time_s - self._light_checked_s >= LIGHT_CHECK_EVERY_S:
+            self._light_checked_s, self._dark = kept.time_s, is_dark(kept.colour(DARK_PX))
+        jumps = self._follow(self.tracker.watch(kept, self._departure.reach_mm if self._departure else None))
+        if self._departure:
+            self._departure.work_ahead(kept.time_s, self.hands)
+            jumps += self._give_up() if self._departure.is_overdue(self.tracker, kept.time_s) else []
+        elif self._unsurveyed and not jumps:  # a verdict does not wait for a hint
+            self._survey(self._unsurveyed)
+        return jumps
 
-    def finish(self) -> Sighting | None:
-        """The end of the frames closes an open attempt."""
-        if self._follower is None:
-            return None
-        self._watch = self._watch.entering(State.LOOKING, self._glanced_s)
-        return self._ended(self._follower.close(ended=True))
+    def finish(self) -> list[MeasuredJump]:
+        """The frames have ended, or broken off. More may be fed afterwards, on any clock."""
+        if (latest := self._latest) is None:
+            return []
+        self._latest = None
+        jumps = self._follow(self.tracker.watch(latest, last=True), last=True)
+        recent = any(each.launch_s > latest.time_s - LEAD_IN_S - 1 for each in self.called)
+        if not (recent or self._departure) and (now := self.tracker.now()):
+            self._note_departure(now, thorough=True)
+        cut_short = self._departure and self._departure.quiet_for_s(self.tracker, latest.time_s) < QUIET_S / 2
+        return jumps + self._give_up(Doubt.REST_UNSEEN if cut_short else None)
 
-    def _start_afresh(self) -> Sighting | None:
-        sighting = self.finish()
-        self.stage = self._view = self._glance = self._looked_at = None
-        self._watch, self._footage = Watch(), Footage()
-        return sighting
+    def remember(self, jump: MeasuredJump, number: int | None = None) -> MeasuredJump:
+        """Without a `number`, it is a new jump."""
+        self._jumps += number is None
+        jump = replace(jump, number=number or self._jumps)
+        devil = (jump.devil.id, jump.devil.since_s) if jump.devil else None
+        launch_s = jump.frame.time_s if jump.attempt.launch_s is None else jump.attempt.launch_s
+        self.called = [*self.called[-20:], Called(jump.number, launch_s, devil)]
+        self.tracker.footage.treasure(launch_s - LEAD_IN_S, jump.frame.time_s)
+        lane, resting = jump.resting.lane, jump.resting
+        self._lane_areas_mm = [
+            lane.to_plane(area) for area in lane_areas_mm(resting.row_mm, resting.devil_mm)
+        ]
+        self._update_sharp_areas()
+        return jump
 
-    def _read_signs(self, glance: Thumbnail) -> Signs:
-        time_s, last = glance.time_s, self._signs
-        moving = self._glance is None or _differ(glance, self._glance)
-        if not moving and self._follower is None:
-            return Signs(time_s, False, last.changed, last.devil_in_place)
-        self._glance = glance if moving else self._glance
-        stage, earlier = self.stage, self._view
-        view = stage.view(glance, earlier) if stage and earlier else None
-        self._registered = view is not None
-        if not (stage and earlier and view):
-            stale = self._looked_at is None or _differ(glance, self._looked_at)
-            blinded = earlier is not None and time_s - earlier.time_s < LOST_FOR_S
-            return Signs(time_s, moving, stale, last.devil_in_place and blinded)
-        self._view = view
-        moving = stage.stirs(view, earlier)
-        in_place = self._failed_looks < LOOKS_TO_GIVE_UP and stage.devil_offset_mm(view) is not None
-        if self._follower:
-            landed = self._follower.has_landed(view, moving=moving)
-            return Signs(time_s, moving, True, in_place, landed, self._follower.creeping)
-        stale = self._looked_at_view is None or stage.stirs(view, self._looked_at_view, anywhere=not in_place)
-        return Signs(time_s, moving, stale, in_place)
+    def called_at(self, launch_s: float) -> Called | None:
+        return next((each for each in self.called if abs(each.launch_s - launch_s) < SAME_LAUNCH_S), None)
 
-    def _do(self, task: Task | None, glance: Thumbnail) -> Sighting | None:
-        if task is Task.LOOK:
-            self._look(glance)
-        elif task is Task.LAUNCH and self.stage and self._view:
-            self._follower = Follower(self.stage, self._view, self._footage, self._hands)
-        elif task is Task.MEASURE and self._follower and self._follower.measure():
-            self._watch = self._watch.entering(State.LOOKING, glance.time_s)
-            return self._ended(self._follower.observation)
-        elif task is Task.CLOSE and self._follower:
-            return self._ended(self._follower.close())
-        elif task is Task.DROP:
-            return self._ended(None)
-        return None
+    def _start(self) -> None:
+        self.tracker.restart()
+        self._watched_s = self._light_checked_s = -math.inf
+        self.called = [
+            replace(each, launch_s=-math.inf, devil=each.devil and (each.devil[0], -math.inf))
+            for each in self.called[-1:]
+        ]
 
-    def _look(self, glance: Thumbnail) -> None:
-        picture = glance.frame.colour()
-        found = survey(picture, self._last_plane(picture))
-        if found.setup and self._lies_on_old_row(found.setup):
-            found = Survey(found.scene, None, [Flaw.NO_DEVIL])
-        self._looked_at, self._looked_at_view = glance, self._view
-        if found.scene:
-            self.calibration = Calibration.of(found.scene.plane, picture)
-        if found.setup:
-            self.stage = Stage(found.setup, glance)
-            self._view = self._looked_at_view = self.stage.first
-            self._registered = True
-            self._watch = self._watch.entering(State.READY, glance.time_s)
-        self._failed_looks = 0 if found.setup else self._failed_looks + (self.state is State.READY)
-        if self._failed_looks == LOOKS_TO_GIVE_UP and self.state is State.READY:
-            self._watch = self._watch.entering(State.LOOKING, glance.time_s)
-        if found.setup or self.state is State.LOOKING:  # else a hand hides a set-up that still stands
-            self.survey = found
-        self._signs = Signs(glance.time_s, devil_in_place=self.state is State.READY)
+    def _follow(self, change: Change | None, *, last: bool = False) -> list[MeasuredJump]:
+        if change is None:
+            return []
+        jumps = self._give_up(Doubt.CAMERA_MOVED) if change.is_first else []
+        if change.is_first:
+            self._lane_areas_mm, self.called = [], []
+        expected = None
+        if self._departure:
+            self._departure.unexplained_mm += change.unexplained_mm
+            expected = self._departure.leaving_for(change)
+        ranked = [look_back(change, card, expected=expected) for card in change.arrived]
+        for explanations in sorted(ranked, key=lambda each: -each[0].log_odds):
+            jumps += self._call(change, explanations, last=last)
+        if (change.left or change.unexplained_mm) and not jumps and not self._departure:
+            self._note_departure(change)
+        if change.arrived or change.left or change.is_first or change.noticed:
+            self._unsurveyed = change
+        if change.is_first:  # the blur must not wait
+            self._update_sharp_areas()
+        return jumps
 
-    def _lies_on_old_row(self, setup: Setup) -> bool:
-        """After a short jump Devil may point at the rest of the row, across a line that is no edge."""
-        stage, lane = self.stage, self.lane
-        if not (stage and lane and self._registered):
-            return False
-        across_mm, along_mm = lane.to_mm(setup.devil.corners_px).mean(axis=0)
-        return bool(abs(across_mm) < CARD_SIZE_MM[1] and CARD_SIZE_MM[1] / 2 < along_mm < stage.row_end_mm)
+    def _call(self, change: Change, explanations: list[Explanation], *, last: bool) -> list[MeasuredJump]:
+        best = explanations[0]
+        if best.flick and best.card and not self.called_at(best.at_s):
+            plane = change.model.plane
+            at_rest = not last or change.still.holds_still(plane, best.card.corners_mm(Lane.of(plane)))
+            doubt = None if at_rest else Doubt.REST_UNSEEN
+            contact = self._departure.contact_for(best.flick) if self._departure else None
+            if jump := measure(change, best.flick, best.card, self.hands, doubt, contact):
+                self._departure = self.setup = None
+                return [self.remember(jump)]
+        if best.cause is Cause.TOSSED:  # the players may yet say that it was a jump
+            self.tracker.footage.treasure(best.at_s - LEAD_IN_S, change.time_s)
+        if not self.called_at(best.at_s):
+            self._on_considered(change, explanations)
+        return []
 
-    def _last_plane(self, picture: Picture) -> Plane | None:
-        saved = self.calibration
-        return saved.plane if saved and saved.still_fits(picture) else None
+    def _note_departure(self, change: Change, *, thorough: bool = False) -> None:
+        explanations = look_back(change, None, thorough=thorough)
+        best = explanations[0]
+        if best.flick and not self.called_at(best.at_s):
+            self._departure, self.setup = Departure(change, best.flick, [*change.unexplained_mm]), None
+            self.tracker.footage.treasure(best.at_s - LEAD_IN_S, change.time_s)
+        elif change.left and not change.arrived and not best.flick and len(explanations) > 1:
+            self._on_considered(change, explanations)
 
-    def _ended(self, observation: Observation | None) -> Sighting | None:
-        follower, self._follower = self._follower, None
-        assert follower
-        self._footage.launch_s = None
-        # After a jump the table is known. After anything else, the set-up may have been changed.
-        self._looked_at, self._looked_at_view = (self._glance, self._view) if observation else (None, None)
-        self._signs = Signs(
-            self._glanced_s, changed=not observation, devil_in_place=self._signs.devil_in_place
+    def _give_up(self, doubt: Doubt | None = None) -> list[MeasuredJump]:
+        departure, self._departure, now = self._departure, None, self.tracker.now()
+        if departure is None or now is None:
+            return []
+        jump = departure.concluded(now, self.hands, Doubt.CAMERA_MOVED if self.tracker.lost else doubt)
+        return [self.remember(jump)] if jump else []
+
+    def _survey(self, change: Change) -> None:
+        self._unsurveyed, scene = None, change.scene()
+        setup = find_setup(scene)
+        self.setup = (
+            setup if setup and change.shows(change.model.cards[scene.cards.index(setup.devil)]) else None
         )
-        return Sighting(observation, follower.footage()) if observation else None
+        self.flaws = flaws_in(scene, self.setup)
+        if self.setup:
+            self._lane_areas_mm = [
+                self.setup.lane.to_plane(area) for area in lane_areas_mm(self.setup.row_mm)
+            ]
+        self._update_sharp_areas()
 
-
-def _differ(first: Thumbnail, second: Thumbnail) -> bool:
-    if cv2.norm(first.tones, second.tones, cv2.NORM_INF) <= CHANGE_TONES:
-        return False
-    return bool(changed(difference(first.tones, second.tones)).mean() > STIR_SHARE)
+    def _update_sharp_areas(self) -> None:
+        model = self.tracker.model
+        assert model
+        areas_mm = [*cards_area_mm(model, Lane.of(model.plane)), *self._lane_areas_mm]
+        self.sharp_mm = areas_mm or self.sharp_mm

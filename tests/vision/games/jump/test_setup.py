@@ -7,7 +7,7 @@ from calibration.plane import transform
 from tests.tables import CAMERA, CROSSWISE, DEVIL_AND_ROW, empty_table, lay, paint
 from vision.detect.cards.card import overlap
 from vision.detect.cards.patches import SQUARE, card_to_picture
-from vision.games.jump.setup import Lack, find_setup
+from vision.games.jump.setup import find_setup
 from vision.table.flat import mended
 from vision.table.scene import read_scene
 
@@ -43,11 +43,11 @@ def test_a_crooked_playmat_is_not_the_edge_of_the_table():
 @pytest.mark.parametrize("gap_mm", [50, 64, 70])
 def test_a_card_sized_gap_before_a_tapped_land_is_no_creature(gap_mm):
     setup = setup_on(empty_table(), [*DEVIL_AND_ROW, ((0, 210 + gap_mm), CROSSWISE)])
-    assert (len(setup.row.creatures), setup.doubt) == (2, None)
+    assert (len(setup.row.creatures), setup.row.unclear) == (2, False)
 
 
 def test_cards_side_by_side_across_a_line_on_the_mat_are_a_game_and_no_set_up():
-    assert setup_on(empty_table(), [*DEVIL_AND_ROW[:2], ((95, 2), 0), ((-95, -2), 0)]) is Lack.DEVIL
+    assert setup_on(empty_table(), [*DEVIL_AND_ROW[:2], ((95, 2), 0), ((-95, -2), 0)]) is None
 
 
 def test_an_outline_with_one_side_on_the_print_is_mended():

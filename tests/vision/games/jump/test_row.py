@@ -1,0 +1,50 @@
+"""Rows as people lay them (H6)."""
+
+import numpy as np
+import pytest
+
+from referee.margin import measure
+from tests.tables import CAMERA, CROSSWISE, empty_table, lay
+from vision.games.jump.pointing import read_as_lying
+from vision.games.jump.row import walk
+from vision.table.flat import card_at
+from vision.table.scene import read_scene
+
+
+def laid(*places):
+    """(across, along, degrees from crosswise) for each card."""
+    turns = ([np.cos(np.radians(turn)), np.sin(np.radians(turn))] for *_, turn in places)
+    return np.array(
+        [
+            card_at(np.array(place[:2], float), np.array(turn))
+            for place, turn in zip(places, turns, strict=True)
+        ]
+    )
+
+
+ROWS = {
+    "apart": (laid((0, 80, 0), (0, 168, 0), (0, 256, 0)), 3, False),
+    "crooked": (laid((0, 80, 12), (14, 152, -15), (-8, 225, 8)), 3, False),
+    "overlapped": (laid((0, 80, 0), (0, 115, 0), (0, 150, 0)), 3, False),
+    "one tapped": (laid((0, 80, 0), (0, 160, 90), (0, 240, 0)), 3, False),
+    "a land further on": (laid((0, 80, 0), (0, 146, 0), (0, 262, 0)), 2, False),
+    "a game on both sides": (laid((0, 80, 0), (100, 120, 90), (0, 146, 0), (-100, 210, 0)), 2, False),
+    "about half a card further on": (laid((0, 80, 0), (0, 179, 0)), 1, True),
+    "one across the corner": (laid((0, 80, 0), (0, 165, 45)), 1, True),
+}
+
+
+@pytest.mark.parametrize(("outlines_mm", "count", "unclear"), ROWS.values(), ids=ROWS)
+def test_the_row_is_counted_or_doubted(outlines_mm, count, unclear):
+    row, doubted = walk(outlines_mm, np.array([0.0, 45]))
+    assert (len(row), doubted) == (count, unclear)
+
+
+@pytest.mark.parametrize("devil_along_mm", [120, 147, 185])
+def test_a_photo_of_devil_on_top_of_the_row_is_short_of_the_whole_row(devil_along_mm):
+    canvas = empty_table()
+    lay(canvas, [*(((0, 80 + 66 * number), CROSSWISE) for number in range(4)), ((8, devil_along_mm), 1.2)])
+    attempt, _ = read_as_lying(
+        read_scene(canvas.picture), CAMERA.project(np.array([8.0, devil_along_mm, 0])), None
+    )
+    assert measure(attempt.layout).mm == pytest.approx(devil_along_mm - 45 - 309.5, abs=4)

@@ -1,0 +1,72 @@
+"""A Devil that has left its start, and has not been seen to arrive."""
+
+from dataclasses import dataclass, field, replace
+
+from referee.facts import Doubt, Flick
+from vision.games.jump.launches import SLOWED_FLIGHT_S, Leaving
+from vision.games.jump.look_back import Flicked
+from vision.games.jump.measuring import MeasuredJump, measure
+from vision.games.jump.starts import FARTHEST_MM
+from vision.pictures import Millimetres
+from vision.table.change import Change
+from vision.table.lane import box
+from vision.table.tracker import TableTracker
+from vision.throws.contact import MOMENTS_S, WindowSearch, find_contact
+from vision.throws.touch import END_ON_SHARE
+from vision.throws.zone import Zone
+
+QUIET_S = 1.0  # with nothing moving over the lane for this long, Devil is not coming down in view
+IN_THE_AIR_S = 0.45  # for which it may be out of the picture
+LANE_MM = box(-200, 60, 200, 600)
+
+
+@dataclass(eq=False)
+class Departure:
+    change: Change
+    flick: Flicked
+    unexplained_mm: list[Millimetres] = field(default_factory=list)
+    _contact: Flick | None = None
+
+    @property
+    def reach_mm(self) -> Millimetres:
+        """Where on the plane it may come down."""
+        return self.flick.start.lane.to_plane(box(-FARTHEST_MM[0], 30, *FARTHEST_MM))
+
+    def work_ahead(self, time_s: float, hands: WindowSearch) -> None:
+        """Look for the hand while Devil is in the air, so that the verdict need not wait for it."""
+        launch = self.flick.throw.launch
+        if self._contact is None and time_s > launch.time_s + max(MOMENTS_S):
+            lane, footage = self.flick.start.lane, self.change.footage
+            # A pen seen end on is too small to make out until the hand has gone, and the plane is refitted.
+            end_on = Zone.of(lane, launch.corners_mm, launch.in_place).lane_share <= END_ON_SHARE
+            self._contact = Flick.UNKNOWN if end_on else find_contact(footage, lane, launch, time_s, hands)
+
+    def contact_for(self, flick: Flicked) -> Flick | None:
+        """What is known already of that flick. Finding nothing is not final: later frames may show more."""
+        same = flick.throw.launch.time_s == self.flick.throw.launch.time_s
+        return self._contact if same and self._contact not in (Flick.UNKNOWN, Flick.NONE) else None
+
+    def leaving_for(self, change: Change) -> Leaving | None:
+        """Its start and launch, on the plane as that change has refitted it."""
+        if change.footage is not self.change.footage:
+            return None
+        start = self.flick.start.on(change.model.plane)
+        return Leaving(
+            start, replace(self.flick.throw.launch, corners_mm=start.devil_mm), self.flick.at_start
+        )
+
+    def quiet_for_s(self, tracker: TableTracker, time_s: float) -> float:
+        moved_s = tracker.last_moved_s(self.flick.start.lane.to_plane(LANE_MM))
+        return time_s - max(moved_s, self.flick.throw.launch.time_s + IN_THE_AIR_S)
+
+    def is_overdue(self, tracker: TableTracker, time_s: float) -> bool:
+        waited_s = time_s - self.flick.throw.launch.time_s
+        return self.quiet_for_s(tracker, time_s) >= QUIET_S or waited_s > SLOWED_FLIGHT_S
+
+    def concluded(self, now: Change, hands: WindowSearch, doubt: Doubt | None) -> MeasuredJump | None:
+        """It is a jump all the same (H3), unless the card was only out of sight."""
+        flick, change = self.flick, now if now.footage is self.change.footage else self.change
+        if flick.at_start and change.shows(flick.at_start):
+            return None
+        change = replace(change, unexplained_mm=list(filter(flick.start.leads_to, self.unexplained_mm)))
+        return measure(change, flick, None, hands, doubt, self.contact_for(flick))

@@ -1,0 +1,191 @@
+"""From a flick to the facts that the referee rules on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.plane import inverse
+from referee.facts import Attempt, Doubt, Flick
+from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, overlap, scaled, shared_area
+from vision.detect.cards.finder import is_in_picture
+from vision.detect.cards.fitting import fit_edges, is_usable
+from vision.games.jump.look_back import Flicked
+from vision.games.jump.resting import Resting
+from vision.games.jump.row import read_row
+from vision.games.jump.setup import layout_doubt
+from vision.motion.difference import changed
+from vision.motion.reference import RegisteredFootage, RegisteredFrame
+from vision.table.appearance import SAME_LOOK, appearance_in, is_same, likeness
+from vision.table.change import Change
+from vision.table.flat import CARD_SIZE_MM, flat_cards
+from vision.table.lane import Lane, box
+from vision.table.model import TableCard
+from vision.table.reading import KNOCK_REACH, SAME_PLACE, refined
+from vision.table.tracking import TableView, track
+from vision.throws.contact import WindowSearch, find_contact
+from vision.throws.flight import was_airborne
+from vision.throws.movement import arms
+from vision.throws.throw import Throw
+from vision.video.frame import Frame
+
+KNOCKED_MM = 0.4  # the tracking of a card that has not moved strays less
+TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.15, 4.0
+BURIED_SHARE = 0.55
+CLEAR_OF_DEVIL = 1.06  # an edge this near Devil's is not measured again, for fear of taking Devil's for it
+LANDED_AFTER_S = 0.9
+SHOWING_SHARE = 0.12
+
+
+@dataclass(frozen=True, eq=False)
+class MeasuredJump:
+    attempt: Attempt
+    resting: Resting  # in the pixels of `frame`
+    footage: RegisteredFootage
+    frame: RegisteredFrame
+    devil: TableCard | None
+    number: int = 0  # which of a watcher's jumps it is
+
+    def frames_from(self, start_s: float) -> list[tuple[Frame, Lane]]:
+        """Up to the resting one, each with the lane as it shows it."""
+        lane = self.resting.lane.seen_from(inverse(self.frame.to_reference))
+        frames = self.footage.footage.between(start_s, self.frame.time_s)
+        return [(frame, lane.seen_from(self.footage.roughly_to_reference(frame.time_s))) for frame in frames]
+
+
+def measure(
+    change: Change,
+    flick: Flicked,
+    arrived: TableCard | None,
+    hands: WindowSearch,
+    doubt: Doubt | None = None,
+    contact: Flick | None = None,
+) -> MeasuredJump | None:
+    """None if no creature lay ahead. `doubt` and `contact` are what the caller knows already."""
+    throw, lane, now = flick.throw, flick.start.lane, change.still.frame
+    creatures, setup_doubt = _laid_row(change, flick, arrived)
+    if not creatures:
+        return None
+    lying = {card.id: card for card in change.model.at(change.time_s)}
+    creatures = [lying.get(card.id, card) for card in creatures]  # where they were knocked to (H1)
+    skipped = {card.id for card in (*creatures, arrived, flick.at_start) if card}
+    others = [card for card in lying.values() if card.id not in skipped]
+    view = TableView(change.still.pyramid, lane.seen_from(now.to_reference))
+    row, devil, airborne, rest_s = change.scene_in(now, creatures).cards, None, None, None
+    if arrived and throw.landing:
+        [devil] = change.scene_in(now, [arrived]).cards
+        sleeved = flick.at_start.outline.sleeved if flick.at_start else 0.0
+        devil = replace(devil, sleeved=max(devil.sleeved, (devil.sleeved + sleeved) / 2))
+        if devil.is_covered:  # it should lie on top, so a side that seems hidden may be anywhere
+            vaguest = devil.side_sigmas_mm == devil.side_sigmas_mm.max()
+            devil = replace(devil, side_sigmas_mm=np.where(vaguest, HIDDEN_SIGMA_MM, devil.side_sigmas_mm))
+        last = _last_creature(creatures[-1], lane, view, devil)
+        row[-1] = last or row[-1]
+        if not last or not is_in_picture(last, view.pyramid.picture) or _was_hidden(change, throw):
+            doubt = doubt or Doubt.REST_HIDDEN
+        airborne = was_airborne(change.footage, throw, now, in_full_view=_lay_in_full_view(flick))
+        rest_s = None if doubt else throw.landing.still_s
+    else:
+        doubt = doubt or _why_unseen(change, throw, creatures[-1].corners_mm(lane)[:, 1].max())
+    resting = Resting(view.pyramid.picture, view.lane, row, devil, change.scene_in(now, others).cards)
+    contact = contact or find_contact(change.footage, lane, throw.launch, now.time_s, hands)
+    attempt = Attempt(resting.layout, contact, airborne, doubt or setup_doubt, throw.launch.time_s, rest_s)
+    return MeasuredJump(attempt, resting, change.footage, now, arrived)
+
+
+def _laid_row(
+    change: Change, flick: Flicked, arrived: TableCard | None
+) -> tuple[list[TableCard], Doubt | None]:
+    """The creatures as they lay just before the launch (H6)."""
+    start, launch = flick.start, flick.throw.launch
+    plane = Lane.of(change.model.plane)
+
+    def shows(card: TableCard) -> bool:
+        if arrived and overlap(card.outline.corners_px, arrived.outline.corners_px) > SAME_PLACE:
+            return change.shows(card, launch.before)  # what shows there now is Devil
+        looks = (
+            appearance_in(frame, plane, card.corners_mm(plane))
+            for frame in (launch.before, change.still.frame)
+        )
+        return any(likeness(card.appearance, look) > SAME_LOOK for look in looks)
+
+    # The model notices a card a little after it is laid, and loses one for as long as a hand lies on it.
+    model, landed_s = change.model, flick.throw.landing.seen.time_s if flick.throw.landing else change.time_s
+    believed = model.at(launch.time_s)
+    known = {
+        card.id: card
+        for card in sorted((*model.gone, *model.cards), key=lambda card: card in believed)
+        if card in believed or (card.since_s < landed_s and card.until_s > launch.time_s - 5 and shows(card))
+    }
+    devil_ids = {card.id for card in (flick.at_start, arrived) if card}
+    cards = [
+        card
+        for card in known.values()
+        if card.id not in devil_ids
+        and shared_area(card.corners_mm(start.lane), start.devil_mm) < 0.6 * area(start.devil_mm)
+    ]
+    scene, lane = change.scene_in(launch.before, cards), start.lane.seen_from(launch.before.to_reference)
+    row = read_row(scene, lane, start.front_mm, start.devil_mm)
+    by_outline = dict(zip(scene.cards, cards, strict=True))
+    creatures = [
+        by_outline.get(card)
+        or TableCard.seen(0, card, scene.pyramid, launch.before.to_reference, launch.time_s)
+        for card in row.creatures
+    ]
+    row = replace(row, unclear=row.unclear or not all(map(shows, creatures)))
+    return creatures, layout_doubt(lane, start.devil_mm if _lay_in_full_view(flick) else None, row)
+
+
+def _was_hidden(change: Change, throw: Throw) -> bool:
+    """A hand that hid the whole of Devil as it came down may have moved it."""
+    assert throw.landing
+    landed_s, now = throw.launch.time_s + LANDED_AFTER_S, change.still.frame
+    by_hand = throw.landing.is_uncovered() or throw.landing.is_touched()
+    if not by_hand or throw.landing.seen.time_s < landed_s:
+        return False
+    place = change.table_map.mask_of(throw.landing.corners_mm)
+    [landed] = change.footage.nearest(landed_s) or [throw.launch.before]
+    showing = place & changed(landed.minus(throw.launch.before)) & ~changed(landed.minus(now))
+    return bool(showing.sum() < SHOWING_SHARE * place.sum())
+
+
+def _lay_in_full_view(flick: Flicked) -> bool:
+    card, table_map, launch = flick.at_start, flick.throw.table_map, flick.throw.launch
+    if (
+        card is None
+        or card.outline.is_covered
+        or not table_map.shows(table_map.to_px(launch.corners_mm)).all()
+    ):
+        return False
+    return is_same(card.appearance, appearance_in(launch.before, table_map.lane, launch.corners_mm))
+
+
+def _last_creature(card: TableCard, lane: Lane, now: TableView, devil: Card) -> Card | None:
+    """Where it lies in the resting picture, exactly. None if it does not show at or near its place."""
+    known_mm, devil_mm = card.corners_mm(lane), now.lane.to_mm(devil.corners_px)
+    corners_mm = track(known_mm, card.as_last_seen(lane), now, KNOCK_REACH, devil_mm)
+    sigma_mm = TRACKING_SIGMA_MM
+    if corners_mm is None:
+        if shared_area(known_mm, devil_mm) < BURIED_SHARE * area(known_mm):
+            return None
+        corners_mm, sigma_mm = known_mm, BURIED_SIGMA_MM
+    elif (
+        np.abs(corners_mm - known_mm).max() < KNOCKED_MM
+        and (now.lane.plane.to_fitted == lane.plane.to_fitted).all()
+    ):
+        corners_mm, sigma_mm = known_mm, 0.0
+    sigmas_mm = np.hypot(card.outline.side_sigmas_mm, sigma_mm)
+    found = replace(card.outline, corners_px=now.lane.to_px(corners_mm), side_sigmas_mm=sigmas_mm)
+    if shared_area(scaled(devil_mm, CLEAR_OF_DEVIL), corners_mm):
+        return found
+    again = fit_edges(now.pyramid, found.corners_px)  # an average of frames may show it better
+    usable = is_usable(again.corners_px) and flat_cards(now.lane.plane, [again])
+    return refined(found, again, now.lane.plane, moved=False) if usable else found
+
+
+def _why_unseen(change: Change, throw: Throw, row_end_mm: float) -> Doubt:
+    table_map, now = throw.table_map, change.still.frame
+    new = changed(now.minus(throw.launch.before))
+    in_lane = table_map.mask_of(box(-70, CARD_SIZE_MM[1] / 2, 70, row_end_mm + CARD_SIZE_MM[1]))
+    if table_map.cards_in(arms(table_map, new) & in_lane) > 0.7:
+        return Doubt.REST_HIDDEN
+    return Doubt.REST_UNCLEAR if change.unexplained_mm else Doubt.OUT_OF_VIEW

@@ -1,0 +1,55 @@
+"""What moved over the table in each frame: arms, and loose things that are attached to nothing."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.motion.difference import changed
+from vision.motion.masks import closed, pieces
+from vision.motion.reference import RegisteredFrame
+from vision.pictures import Picture, Pixels
+from vision.table.table_map import TableMap
+
+LOOSE_CARDS = 0.12  # a tumbling card, seen nearly edge on
+ARM_CARDS = 6.0  # more than a blurred card and its shadow
+REACHING_IN_CARDS = 2.5  # as much, from the picture's border, is someone's hand
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """Masks and pixels are the reference frame's small ones."""
+
+    frame: RegisteredFrame
+    changed_since: Picture  # against the table afterwards
+    arm: Picture
+    loose_px: Pixels  # (n, 2), the middle of each
+
+
+def moment_of(
+    table_map: TableMap, frame: RegisteredFrame, before: RegisteredFrame, after: RegisteredFrame
+) -> Moment:
+    """What differs from both ends is on the move. A hand in either would otherwise leave a ghost."""
+    since = changed(frame.minus(after))
+    count, labels, _, middles_px = cv2.connectedComponentsWithStats(
+        closed(since & changed(frame.minus(before)), 3)
+    )
+    cards = table_map.cards_by_label(count, labels)
+    is_arm = _are_arms(cards, labels, ARM_CARDS)
+    loose_px = np.asarray(middles_px, float)[~is_arm & (cards > LOOSE_CARDS)]
+    return Moment(frame, since, np.asarray(is_arm.take(np.asarray(labels, int)), np.uint8), loose_px)
+
+
+def arms(table_map: TableMap, change: Picture, max_loose_cards: float = ARM_CARDS) -> Picture:
+    """The part of a change that is too large for a card."""
+    count, labels = pieces(closed(change, 3))
+    return np.asarray(
+        _are_arms(table_map.cards_by_label(count, labels), labels, max_loose_cards)[labels], np.uint8
+    )
+
+
+def _are_arms(cards: Picture, labels: Picture, max_loose_cards: float) -> Picture:
+    is_arm = cards > max_loose_cards
+    at_border = np.concatenate([labels[1], labels[-2], labels[:, 1], labels[:, -2]])
+    is_arm[at_border] |= cards[at_border] > REACHING_IN_CARDS
+    return np.asarray(is_arm)
