@@ -14,7 +14,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PACKAGES = ("api", "calibration", "referee", "vision")
-DEMO_CALLS = ("Cleared 3 creatures", "short", "Illegal")
+DEMO_CALLS = ("Cleared 3 creatures", "short", "Illegal", "Cleared 4 creatures")
 TOKEN = "the-install-check-token"
 PATIENCE_S = 120
 
