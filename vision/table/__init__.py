@@ -1,1 +1,1 @@
-"""Reading a still picture of the table: its plane, its edge, Devil and the row."""
+"""The table model: which cards lie where, each with an id, and what arrived, left or moved."""

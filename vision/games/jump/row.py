@@ -106,7 +106,17 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
         scene, region, lane, creatures[-1]
     ):  # it vouches for the others
         creatures, unclear = creatures[:-1], True
+    unclear |= devil_mm is not None and _peeps_out(region, lane, end_mm, devil_mm)
     return Row(creatures, unclear or not scene.shows(lane.to_plane(end_mm + np.array([0, 15]))))
+
+
+def _peeps_out(region: Region, lane: Lane, end_mm: Millimetres, devil_mm: Millimetres) -> bool:
+    """Devil lies where one more creature would, and something card-like shows beside it there."""
+    points_mm = end_mm + grid(np.linspace(-40, 40, 21), np.linspace(8, 58, 11))
+    under = _inside(points_mm, scaled(devil_mm, 1.12))
+    if not OWN_SHARE[0] < 1 - under.mean() < OWN_SHARE[1]:
+        return False
+    return bool(region.cover_at(lane.to_plane(points_mm))[~under].mean() > COVERED)
 
 
 def _is_sure(scene: Scene, region: Region, lane: Lane, card: Card) -> bool:

@@ -48,3 +48,10 @@ def test_a_photo_of_devil_on_top_of_the_row_is_short_of_the_whole_row(devil_alon
         read_scene(canvas.picture), CAMERA.project(np.array([8.0, devil_along_mm, 0])), None
     )
     assert measure(attempt.layout).mm == pytest.approx(devil_along_mm - 45 - 309.5, abs=4)
+
+
+def test_a_photo_of_devil_on_the_last_creature_does_not_pass_for_a_clear_of_the_others():
+    canvas = empty_table()
+    lay(canvas, [*(((0, 80 + 66 * number), CROSSWISE) for number in range(3)), ((12, 226), 0)])
+    attempt, _ = read_as_lying(read_scene(canvas.picture), CAMERA.project(np.array([12.0, 226, 0])), None)
+    assert len(attempt.layout.row) == 3 or attempt.doubt == "row_unclear"
