@@ -73,9 +73,7 @@ class JudgeFile:
                 unsaved.append(f"The evidence for jump {len(attempts)} was not saved: {describe(error)}.")
 
         def explain(moment: Considered) -> None:
-            considered.append(
-                {"at_s": round(moment.at_s, 3), "reason": moment.reason, "summary": moment.summary}
-            )
+            considered.append({"at_s": moment.at_s, "reason": moment.reason, "summary": moment.summary})
             try:
                 self._draw(moment, considered[-1], file, len(considered))
             except OSError as error:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from api.service.photos import tapped_px
+from api.service.photos import taps_px
 from api.service.pipeline import Tap
 from calibration.plane import inverse, transform
 from calibration.saved import Calibration
@@ -39,7 +39,8 @@ def read_folds(
 ) -> FoldReading:
     """The evidence is drawn on `backdrop`, where the picture itself may show more than players should see."""
     own_plane = saved.plane if saved and saved.still_fits(picture) else None
-    count = count_folds(picture, None if at is None else tapped_px(picture, at), own_plane)
+    [at_px] = taps_px(picture, at)
+    count = count_folds(picture, at_px, own_plane)
     if backdrop is not None and count.folds and count.outline_px is not None:
         picture = revealed(backdrop, picture, scaled(count.outline_px, 1.3))
     elif backdrop is not None:

@@ -11,7 +11,7 @@ import numpy as np
 from api.service import coaching
 from api.service.considered import Considered
 from api.service.judged import Judged, fit_to_show, judge
-from api.service.photos import asking_for_taps, tapped_px
+from api.service.photos import asking_for_taps, taps_px
 from api.service.pipeline import Tap
 from api.service.stored_scene import pack_scene
 from calibration.saved import Calibration
@@ -98,10 +98,7 @@ class TableJudge:
             now = self._watcher.tracker.now()
             if now is None or self._watcher.tracker.lost:
                 raise Refusal("the camera sees no card: aim it at the cards, or enter the jump by hand")
-            picture = now.still.pyramid.picture
-            devil_px, last_px = (
-                None if at is None else tapped_px(picture, at) for at in (devil_at, last_creature_at)
-            )
+            devil_px, last_px = taps_px(now.still.pyramid.picture, devil_at, last_creature_at)
             return self._judged(call_jump(self._watcher, now, devil_px, last_px))
 
     def scene(self) -> bytes | None:

@@ -20,23 +20,24 @@ def judge_photo(picture: Picture, devil_at: Tap, last_creature_at: Tap | None, *
     scene = read_scene(picture)
     if scene is None:
         raise Refusal("no whole card shows in the photo")
-    last_px = None if last_creature_at is None else tapped_px(picture, last_creature_at)
+    [last_px] = taps_px(picture, last_creature_at)
     with asking_for_taps():
         return judge(*read_as_lying(scene, tapped_px(picture, devil_at), last_px), trusting=trusting)
 
 
 def remeasure(scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None) -> Judged:
     stored = unpack_scene(scene)
-    picture = stored.resting.picture
-    devil_px, last_px = (
-        None if at is None else tapped_px(picture, at) for at in (devil_at, last_creature_at)
-    )
+    devil_px, last_px = taps_px(stored.resting.picture, devil_at, last_creature_at)
     with asking_for_taps():
         return judge(*corrected(stored.attempt, stored.resting, devil_px, last_px), trusting=stored.trusting)
 
 
 def tapped_px(picture: Picture, at: Tap) -> Pixels:
     return np.asarray(np.array(at) * picture.shape[1::-1] - 0.5)
+
+
+def taps_px(picture: Picture, *taps: Tap | None) -> list[Pixels | None]:
+    return [None if at is None else tapped_px(picture, at) for at in taps]
 
 
 @contextmanager

@@ -8,7 +8,13 @@ from calibration.fit import fits, shapes
 from calibration.plane import Plane, transform
 from vision.detect.cards.card import Card
 from vision.detect.cards.fitting import fit_edges, is_usable
-from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, is_plain, side_lengths, whole_patch
+from vision.detect.cards.patches import (
+    SQUARE,
+    Pyramid,
+    card_to_picture,
+    is_plain_at,
+    side_lengths,
+)
 from vision.detect.cards.sizing import Sizing
 from vision.pictures import Millimetres
 
@@ -43,7 +49,7 @@ def mended(pyramid: Pyramid, plane: Plane, card: Card) -> Card:
         sizing = Sizing.of(card, plane, PLANE_SIGMA)
         return sizing.completed() if sizing.misfit < MAX_MISFIT else card
     refit = _upright(pyramid, plane, card)
-    if not is_plain(whole_patch(pyramid, card.corners_px)):  # with no print to mislead, its size is its own
+    if not is_plain_at(pyramid, card.corners_px):  # with no print to mislead, its size is its own
         refit = _refitted(pyramid, plane, refit)
     return replace(refit, visible_share=card.visible_share)
 

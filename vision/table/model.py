@@ -8,7 +8,7 @@ import numpy as np
 from calibration.fit import fits
 from calibration.plane import Plane, inverse
 from vision.detect.cards.card import Card, scaled
-from vision.detect.cards.patches import Pyramid, is_plain, whole_patch
+from vision.detect.cards.patches import Pyramid, is_plain_at
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.appearance import appearance_at
 from vision.table.lane import Lane
@@ -44,7 +44,7 @@ class TableCard:
             id,
             card.moved(to_reference),
             appearance_at(pyramid, card.corners_px),
-            is_plain(whole_patch(pyramid, card.corners_px)),
+            is_plain_at(pyramid, card.corners_px),
             pyramid.picture[top:bottom, left:right].copy(),
             to_reference @ np.array([[1.0, 0, left], [0, 1, top], [0, 0, 1]]),
             since_s,

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.plane import Plane, inverse, transform
-from vision.detect.cards.card import Card, area, overlap, scaled, shared_area
+from vision.detect.cards.card import Card, apart, area, overlap, scaled, shared_area
 from vision.detect.cards.patches import card_to_picture
 from vision.motion.masks import opened
 from vision.pictures import Millimetres, Picture, Pixels
@@ -277,7 +277,7 @@ def refined(card: Card, again: Card, plane: Plane, *, moved: bool = True) -> Car
     turn = int(np.argmin([np.abs(corners_px - again.corners_px).sum() for corners_px in turns])) * 2
     corners_px, sigmas_mm = (np.roll(each, turn, axis=0) for each in (card.corners_px, card.side_sigmas_mm))
     weights = [1 / (each.side_sigmas_mm**2).mean() for each in (card, again)]
-    moved_mm = np.linalg.norm((plane.to_mm(corners_px) - plane.to_mm(again.corners_px)).mean(axis=0))
+    moved_mm = apart(plane.to_mm(corners_px), plane.to_mm(again.corners_px))
     if moved and moved_mm > UNMOVED_MM + 2 * math.sqrt(1 / weights[1]):
         return again
     share = weights[1] / sum(weights)

@@ -9,11 +9,9 @@ from calibration.plane import Plane
 from vision.detect.cards.card import Card, overlap
 from vision.detect.cards.finder import SAME_CARD_OVERLAP, distinct, find_cards
 from vision.detect.cards.patches import Pyramid
-from vision.detect.cards.proposals import BEST_CARD_PX
 from vision.pictures import Millimetres, Picture
-from vision.table.flat import CARD_SIZE_MM
 from vision.table.lane import shown
-from vision.table.search import Region, cards_at, on_plane
+from vision.table.search import VIEW_PX_PER_MM, Region, cards_at, on_plane
 
 STRAIGHT_REACH_MM = 410.0
 
@@ -62,7 +60,7 @@ def plane_from(size_px: tuple[int, int], cards: list[Card], start: Plane | None 
 
 
 def _best_shrink(plane: Plane) -> float:
-    return float(BEST_CARD_PX / CARD_SIZE_MM[1] / np.sqrt(np.prod(plane.px_per_mm(np.zeros(2)))))
+    return float(VIEW_PX_PER_MM / np.sqrt(np.prod(plane.px_per_mm(np.zeros(2)))))
 
 
 def _overlooked(pyramid: Pyramid, plane: Plane, cards: list[Card]) -> list[Card]:

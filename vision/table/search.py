@@ -10,7 +10,7 @@ from calibration.plane import Plane, inverse, transform
 from vision.detect.cards.card import Card
 from vision.detect.cards.finder import HINT_LIKELIHOOD, MAX_HINTS, MIN_LIKELIHOOD, distinct, is_in_picture
 from vision.detect.cards.fitting import fit_by_edges, fit_cards, fit_in_place
-from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, is_plain, whole_patch
+from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, is_plain_at
 from vision.detect.cards.proposals import BEST_CARD_PX, CardMap, map_cards
 from vision.detect.cards.sizing import Sizing
 from vision.pictures import Millimetres, Pixels
@@ -82,7 +82,7 @@ def on_plane(pyramid: Pyramid, plane: Plane, cards: list[Card], *, vouched: bool
 
 def _size_is_evidence(pyramid: Pyramid, card: Card, vouched: bool) -> bool:
     """Not for a covered card, which is given its size, nor a plain one, which fits on any deck box."""
-    return not card.is_covered and (vouched or not is_plain(whole_patch(pyramid, card.corners_px)))
+    return not card.is_covered and (vouched or not is_plain_at(pyramid, card.corners_px))
 
 
 def card_by_edges(pyramid: Pyramid, plane: Plane, guess_px: Pixels) -> Card | None:

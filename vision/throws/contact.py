@@ -1,6 +1,6 @@
 """What touched the card as it left: a hand, a tool, or nothing. Only what is seen counts (H7)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -50,7 +50,7 @@ def find_contact(
     stubs = 0
     for zone in zones:
         foreground, launched = foreground_in(zone, backgrounds), zone.time_s > in_place_s
-        if found := list(_hands(zone, foreground, hands)):
+        if found := _hands(zone, foreground, hands):
             # One hand may only steady the card while the other holds a pen.
             touches = {touch(zone, hand, foreground, launched=launched): hand for hand in found}
             votes.append(next(each for each in TELLING if each in touches))
@@ -68,7 +68,7 @@ def find_contact(
     return by_hand[0] if agreed and stubs < 2 else Flick.UNKNOWN
 
 
-def _hands(zone: Zone, foreground: Picture, hands: WindowSearch) -> Iterator[Hand]:
+def _hands(zone: Zone, foreground: Picture, hands: WindowSearch) -> list[Hand]:
     """Look on each side if arms come from two, then where the foreground lies, then straight behind."""
     places_px = np.argwhere(foreground & (zone.from_card_mm < 2 * HAND_BEHIND_MM))[:, ::-1] - MIDDLE_PX
     groups_px = [places_px] if len(places_px) * MM_PER_PX**2 > 4 * STIRRED_MM2 else []
@@ -76,8 +76,8 @@ def _hands(zone: Zone, foreground: Picture, hands: WindowSearch) -> Iterator[Han
     behind_px = np.array([[0, HAND_BEHIND_MM / MM_PER_PX]])
     for tried_px in (sides_px, groups_px, [behind_px]):
         if found := [hand for each in tried_px if (hand := _hand_at(zone, each.mean(axis=0), hands))]:
-            yield from found
-            return
+            return found
+    return []
 
 
 def _arms_from_two_sides(places_px: Pixels) -> list[Pixels]:

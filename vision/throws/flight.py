@@ -35,7 +35,7 @@ def was_airborne(
         return None
     way = StraightWay(lane, start_mm, rest_mm, frames, after)
     slide = SlideTrack(table_map, launch, rest_mm, frames[0], after)
-    chosen = np.linspace(1, len(frames) - 2, max(min(len(frames) - 2, MAX_FRAMES), 0)).round().astype(int)
+    chosen = np.linspace(1, len(frames) - 2, min(len(frames) - 2, MAX_FRAMES)).round().astype(int)
     under_way: list[Pose] = []
     hang = longest_hang = unseen = proofs = 0
     for frame in (frames[index] for index in chosen):

@@ -90,7 +90,7 @@ class StraightWay:
         return bool(UNDER_WAY_MM < pose.place_mm[1] < self.length_mm - UNDER_WAY_MM)
 
     def pose(self, frame: RegisteredFrame) -> Pose | None:
-        """None where the camera does not show the place at which a sliding the card would be."""
+        """None where the camera does not show the place at which a sliding card would be."""
         left = self._share_left(frame)
         expected_mm = np.array([0, self.length_mm * (1 - left**2)])  # friction slows it evenly
         if not shown(frame.thumbnail.picture, self._places_px(frame, expected_mm), 8):

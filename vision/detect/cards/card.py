@@ -48,6 +48,11 @@ def overlap(first: Pixels, second: Pixels) -> float:
     return shared / max(area(first) + area(second) - shared, 1e-9)
 
 
+def apart(first: Pixels, second: Pixels) -> float:
+    """From one outline's middle to the other's."""
+    return float(np.linalg.norm((first - second).mean(axis=0)))
+
+
 def scaled(polygon: Pixels, factor: float) -> Pixels:
     """About its own middle."""
     middle = polygon.mean(axis=0)

@@ -7,7 +7,7 @@ import numpy as np
 from calibration.fit import CARD_MM
 from vision.detect.cards.card import WHOLE_SHARE, Card, area, overlap, shared_area
 from vision.detect.cards.fitting import fit_cards, fit_in_place
-from vision.detect.cards.patches import Pyramid, is_plain, patch_mask, whole_patch
+from vision.detect.cards.patches import Pyramid, is_plain, is_plain_at, patch_mask, whole_patch
 from vision.detect.cards.proposals import map_cards
 from vision.detect.cards.sizing import CardRuler, Sizing
 from vision.pictures import Picture
@@ -36,7 +36,7 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     pyramid = Pyramid(picture)
     found = _in_picture(fit_cards(pyramid, guesses, HINT_LIKELIHOOD), picture)
     # Only a printed card, beside it or under it, can tell a sleeve's back from a sticky note.
-    printed = [card for card in found if not is_plain(whole_patch(pyramid, card.corners_px))]
+    printed = [card for card in found if not is_plain_at(pyramid, card.corners_px)]
     under = [card for card in printed if card.is_covered and card.likelihood >= MIN_LIKELIHOOD]
     sure = [card for card in found if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered]
     sure = [card for card in sure if card in printed or any(_may_cover(card, lower) for lower in under)]

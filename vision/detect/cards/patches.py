@@ -103,6 +103,10 @@ def is_plain(patch: Picture, mask: Picture | None = None) -> bool:
     return bool(spread.mean() < PLAIN_SHARE * (mean.mean() + 30))
 
 
+def is_plain_at(pyramid: Pyramid, corners_px: Pixels) -> bool:
+    return is_plain(whole_patch(pyramid, corners_px))
+
+
 def is_plain_back(patch: Picture) -> bool:
     """Plain, and unlike the table beyond three sides at least, as a zone or a gap in a row is not."""
     if not is_plain(patch):

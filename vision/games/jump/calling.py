@@ -23,7 +23,8 @@ def call_jump(watcher: Watcher, now: Change, devil_px: Pixels | None, last_px: P
     known = dict(zip(scene.cards, now.model.cards, strict=True))
     tapped = None if devil_px is None else card_under(scene.cards, devil_px)
     devil = known[tapped] if tapped else None
-    if jump := _seen_jump(watcher, now, [devil] if devil else [] if devil_px is not None else None):
+    unknown_card_tapped = devil_px is not None and devil is None
+    if not unknown_card_tapped and (jump := _seen_jump(watcher, now, devil)):
         if last_px is not None:
             there_px = transform(last_px, inverse(jump.frame.to_reference) @ now.still.frame.to_reference)
             attempt, resting = corrected(jump.attempt, jump.resting, None, there_px)
@@ -39,9 +40,9 @@ def call_jump(watcher: Watcher, now: Change, devil_px: Pixels | None, last_px: P
     return watcher.remember(jump, earlier.number if earlier else None)
 
 
-def _seen_jump(watcher: Watcher, now: Change, devils: list[TableCard] | None) -> MeasuredJump | None:
-    """The latest throw that could be a jump, of one of those cards if any are given."""
-    cards = [*now.model.cards, *now.model.gone] if devils is None else devils
+def _seen_jump(watcher: Watcher, now: Change, devil: TableCard | None) -> MeasuredJump | None:
+    """The latest throw that could be a jump, of that card if one is given."""
+    cards = [devil] if devil else [*now.model.cards, *now.model.gone]
     recent = sorted(
         (card for card in cards if card.since_s > now.time_s - KEEP_S), key=lambda card: -card.since_s
     )
@@ -52,7 +53,7 @@ def _seen_jump(watcher: Watcher, now: Change, devils: list[TableCard] | None) ->
         if index < MOST_ARRIVALS or (card.id, card.since_s) in called_ids
     ]
     moments: list[tuple[float, TableCard | None]] = [(card.since_s, card) for card in chosen]
-    if devils is None:  # Devil may have left and never arrived
+    if devil is None:  # Devil may have left and never arrived
         lost = [each.launch_s + SAME_JUMP_S / 2 for each in watcher.called if each.devil is None]
         moments += [(min(time_s, now.time_s), None) for time_s in lost if time_s > now.time_s - KEEP_S]
     for time_s, card in sorted(moments, key=lambda moment: -moment[0]):

@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-import numpy as np
-
+from vision.detect.cards.card import apart
 from vision.games.jump.launches import AT_START_MM, NOTICED_WITHIN_S, SLOWED_FLIGHT_S, Launches, Leaving
 from vision.games.jump.starts import Start
-from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.model import TableCard
 from vision.table.table_map import TableMap
@@ -118,7 +116,7 @@ def _ordinary(
         return Explanation(Cause.PICKED_UP, next(iter(change.left), None), change.time_s)
     uncovered = landing.is_uncovered() or landing.lay_there_before
     cause = Cause.CARRIED if landing.is_touched() else Cause.UNCOVERED if uncovered else Cause.TOSSED
-    if origin and _apart_mm(origin.corners_mm(change.table_map.lane), landing.corners_mm) < KNOCKED_MM:
+    if origin and apart(origin.corners_mm(change.table_map.lane), landing.corners_mm) < KNOCKED_MM:
         cause = Cause.NUDGED
     return Explanation(cause, arrived, landing.seen.time_s)
 
@@ -140,11 +138,7 @@ def _came_from_elsewhere(change: Change, origin: TableCard, landing: Landing, le
         return True
     origin_mm = origin.corners_mm(change.table_map.lane)
     return (
-        _apart_mm(origin_mm, leaving.start.on_plane_mm) > AT_START_MM
-        and _apart_mm(origin_mm, landing.corners_mm) < KNOCKED_MM
+        apart(origin_mm, leaving.start.on_plane_mm) > AT_START_MM
+        and apart(origin_mm, landing.corners_mm) < KNOCKED_MM
         and change.shows(origin, leaving.launch.before)
     )
-
-
-def _apart_mm(first_mm: Millimetres, second_mm: Millimetres) -> float:
-    return float(np.linalg.norm((first_mm - second_mm).mean(axis=0)))

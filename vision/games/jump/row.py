@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plane import transform
-from vision.detect.cards.card import Card, area, scaled, shared_area
-from vision.detect.cards.patches import card_to_picture, is_plain, whole_patch
+from vision.detect.cards.card import Card, apart, area, scaled, shared_area
+from vision.detect.cards.patches import card_to_picture, is_plain_at
 from vision.pictures import Millimetres, Picture
 from vision.table.flat import CARD_SIZE_MM, card_at, long_axis
 from vision.table.lane import Lane, grid
@@ -120,7 +120,7 @@ def _peeps_out(region: Region, lane: Lane, end_mm: Millimetres, devil_mm: Millim
 
 
 def _is_sure(scene: Scene, region: Region, lane: Lane, card: Card) -> bool:
-    if is_plain(whole_patch(scene.pyramid, card.corners_px)):  # as a deck box is, or bare table
+    if is_plain_at(scene.pyramid, card.corners_px):  # as a deck box is, or bare table
         return card.likelihood >= SURE
     both_agree = card.likelihood >= LIKELY and _cover(region, lane, lane.to_mm(card.corners_px)) > VOUCHED
     return both_agree or card.likelihood >= VOUCHED
@@ -191,8 +191,8 @@ def _cards_missed(
 
     def is_new(card: Card) -> bool:
         corners_mm = lane.to_mm(card.corners_px)
-        apart = all(np.linalg.norm((corners_mm - each).mean(axis=0)) > STACKED_MM for each in known_mm)
-        return apart and _cover(region, lane, corners_mm) > COVERED
+        unstacked = all(apart(corners_mm, each) > STACKED_MM for each in known_mm)
+        return unstacked and _cover(region, lane, corners_mm) > COVERED
 
     by_edges = (card_by_edges(scene.pyramid, lane.plane, guess) for guess in guesses_px)
     for found in (cards_at(scene.pyramid, lane.plane, guesses_px), by_edges):

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.plane import Plane, inverse
 from vision.detect.cards.card import Card
-from vision.detect.cards.patches import is_plain, whole_patch
+from vision.detect.cards.patches import is_plain_at
 from vision.games.jump.row import CROOKED_DEG, turn_deg, walk
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.edge import Edge, find_edge
@@ -77,7 +77,7 @@ class LaidCards:
 
     @classmethod
     def in_scene(cls, scene: Scene) -> "LaidCards":
-        plain = [is_plain(whole_patch(scene.pyramid, card.corners_px)) for card in scene.cards]
+        plain = [is_plain_at(scene.pyramid, card.corners_px) for card in scene.cards]
         return cls._of(scene.plane, scene.cards, plain)
 
     @classmethod
