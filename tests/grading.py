@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
-from api.service.judging import TableJudge
+from api.service.judging.table_judge import TableJudge
 from vision.detect.hands.finder import HandFinder
 from vision.video.frame import Frame
 from vision.video.recording import Recording

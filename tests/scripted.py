@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from api.service.errors import TapNeeded
-from api.service.pipeline import Pipeline
+from api.service.judging.pipeline import Pipeline
 from referee.facts import Attempt, Doubt, Flick, Layout, Outline
 from referee.refusal import Refusal
 from referee.verdict import Verdict, decide
@@ -211,8 +211,8 @@ def _find_card(at, tap):
 
 def main():
     """The real command line, with this judge."""
-    import api.service.pipeline
+    import api.service.judging.pipeline
     from api.cli.app import main
 
-    api.service.pipeline.Pipeline = ScriptedPipeline
+    api.service.judging.pipeline.Pipeline = ScriptedPipeline
     main()

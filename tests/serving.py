@@ -22,11 +22,12 @@ from pathlib import Path
 
 import httpx
 
+from api.http.pairing import Pairing
 from api.http.server import WebServer, listen
-from api.service.cameras import Programme
-from api.service.catalogue import load_catalogue
-from api.service.pipeline import Pipeline
-from api.service.table import Table
+from api.service.judging.pipeline import Pipeline
+from api.service.live.cameras import Playlist
+from api.service.rules.catalogue import load_catalogue
+from api.service.services import Services
 from api.store.store import Store
 from tests.scripted import ScriptedPipeline
 
@@ -163,21 +164,20 @@ class Server:
 class ThreadServer(Server):
     """Quick to start, and its `table` and `store` can be looked into."""
 
-    def __init__(self, data_dir, camera=None, *, limits=None, pipeline=None, programme=None, **options):
+    def __init__(self, data_dir, camera=None, *, limits=None, pipeline=None, playlist=None, **options):
         super().__init__(data_dir, camera, **options)
         self._limits = limits
         self._pipeline = pipeline or (Pipeline() if self._real else ScriptedPipeline())
-        self._programme = programme or (self._spec and Programme.of(self._spec))
+        self._playlist = playlist or (self._spec and Playlist.of(self._spec))
 
     def _launch(self):
         keep = self._running.enter_context
         self.store = keep(Store(self.data_dir))
-        self.table = Table(
-            self.store, self._pipeline, load_catalogue(None), self._programme, self._given_token, self._limits
-        )
-        self.web = WebServer(self.table, keep(listen("127.0.0.1", self.port)))
+        self.table = Services(self.store, self._pipeline, load_catalogue(None), self._playlist, self._limits)
+        self.pairing = Pairing(self.store, self._given_token)
+        self.web = WebServer(self.table, self.pairing, keep(listen("127.0.0.1", self.port)))
         keep(self.table)
-        return keep(self.web).door.port
+        return keep(self.web).address.port
 
 
 class ProcessServer(Server):

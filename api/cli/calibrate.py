@@ -14,7 +14,7 @@ from api.store.errors import StoreError
 from referee.wording import counted
 
 if TYPE_CHECKING:
-    from api.service.view_quality import ViewQuality
+    from api.service.live.view_quality import ViewQuality
     from vision.pictures import Picture
 
 # Several moments, because a camera takes a second to set its exposure and a hand may hide the cards.
@@ -33,8 +33,8 @@ def calibrate(
 
 
 def _calibrate(spec: str, data_dir: Path | None) -> Report:
-    from api.service.cameras import camera_key
-    from api.service.view_quality import assess_view
+    from api.service.live.cameras import camera_key
+    from api.service.live.view_quality import assess_view
     from api.store.data_dir import default_data_dir
     from api.store.store import Store
 

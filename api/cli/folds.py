@@ -42,7 +42,7 @@ def folds(
 def _count(
     file: str, at_px: tuple[float, float] | None, saved: Calibration | None, out: OutFolder | None
 ) -> Report:
-    from api.service.fold_reading import read_folds
+    from api.service.judging.fold_reading import read_folds
     from referee.contortionist import Contortionist, cards_drawn, reckon
     from vision.video.photo import load_photo
 
@@ -81,7 +81,7 @@ def _as_shares(at_px: tuple[float, float], size_px: tuple[int, int]) -> tuple[fl
 
 
 def _saved_calibration(camera: str, data_dir: Path | None) -> Calibration:
-    from api.service.camera_calibration import CameraCalibration
+    from api.service.live.camera_calibration import CameraCalibration
     from api.store.data_dir import default_data_dir
     from api.store.store import Store
 

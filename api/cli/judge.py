@@ -17,8 +17,8 @@ from api.cli.output import JsonOption, Report, describe, fail, note
 from api.store.errors import StoreError
 
 if TYPE_CHECKING:
-    from api.service.considered import Considered
-    from api.service.judged import Judged
+    from api.service.judging.considered import Considered
+    from api.service.judging.judged import Judged
     from vision.detect.hands.finder import HandFinder
 
 
@@ -54,7 +54,7 @@ class JudgeFile:
     explaining: bool = False
 
     def __call__(self, file: str, on_progress: OnProgress) -> Report:
-        from api.service.judging import judge_recording
+        from api.service.judging.table_judge import judge_recording
 
         attempts: list[dict[str, Any]] = []
         considered: list[dict[str, Any]] = []
@@ -101,7 +101,7 @@ class JudgeFile:
     def _store(self, judged: Judged, fields: dict[str, Any]) -> None:
         if self.history_dir is None:
             return
-        from api.service.archive import store_judged
+        from api.service.verdicts.archive import store_judged
         from api.store.store import Store
 
         with Store(self.history_dir) as store:

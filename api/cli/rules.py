@@ -35,9 +35,9 @@ def rules(
     as_json: JsonOption = False,
 ) -> None:
     """Answer rules questions, citing the rulings that decide them."""
-    from api.service.catalogue import load_catalogue
-    from api.service.json_document import read_json, read_json_stream
-    from api.service.questions import answer
+    from api.service.rules.catalogue import load_catalogue
+    from api.service.rules.json_document import read_json, read_json_stream
+    from api.service.rules.questions import answer
 
     try:
         cards = load_catalogue(catalogue)

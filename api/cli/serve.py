@@ -8,7 +8,7 @@ import typer
 
 from api.cli.options import DataDirOption, ModelsOption
 from api.cli.output import fail
-from api.service.cameras import Programme
+from api.service.live.cameras import Playlist
 
 DEFAULT_PORT = 8420
 EVERY_ADDRESS = "0.0.0.0"
@@ -51,13 +51,13 @@ def serve(
 ) -> None:
     """Referee a live table, with the verdict on everyone's phone."""
     from api.cli.serving import Venue, run_table
-    from api.service.pipeline import Pipeline
+    from api.service.judging.pipeline import Pipeline
     from api.store.data_dir import default_data_dir
 
     if token is not None and new_token:
         fail("--new-token renews the saved token, and cannot be used with one that you give", status=2)
     venue = Venue(host, port, data_dir or default_data_dir(), token, new_token, show_link, catalogue)
-    run_table(venue, Pipeline(models), _programme(camera))
+    run_table(venue, Pipeline(models), _playlist(camera))
 
 
 def demo(
@@ -84,27 +84,27 @@ def demo(
         return
 
     from api.cli.serving import Venue, run_table
-    from api.service.pipeline import Pipeline
+    from api.service.judging.pipeline import Pipeline
 
-    programme = Programme(tuple(clips), recorded=True, interval_s=DEMO_INTERVAL_S)
+    playlist = Playlist(tuple(clips), recorded=True, interval_s=DEMO_INTERVAL_S)
     with tempfile.TemporaryDirectory(prefix="table-referee-demo-", ignore_cleanup_errors=True) as throwaway:
         # A random token in a throwaway folder opens no camera, and dies with the demo: it may go anywhere.
         venue = Venue(host, port, data_dir or Path(throwaway), token, show_link=not (token or data_dir))
-        run_table(venue, Pipeline(models), programme)
+        run_table(venue, Pipeline(models), playlist)
 
 
-def _programme(camera: str | None) -> Programme | None:
+def _playlist(camera: str | None) -> Playlist | None:
     if camera is not None and camera.lower() == NO_CAMERA:
         return None
 
     from vision.video.errors import SourceError
     from vision.video.live import first_camera, open_live
 
-    programme = Programme.of(first_camera() if camera is None else camera)
-    if programme.recorded:  # a camera may yet be plugged in, but a bad file will not mend
+    playlist = Playlist.of(first_camera() if camera is None else camera)
+    if playlist.recorded:  # a camera may yet be plugged in, but a bad file will not mend
         try:
-            with open_live(programme.specs[0]):
+            with open_live(playlist.specs[0]):
                 pass
         except SourceError as error:
             fail(f"{camera}: {error}")
-    return programme
+    return playlist

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from api.cli.output import fail, note
 from api.cli.table_terminal import TableTerminal
+from api.http.pairing import Pairing
 from api.http.server import CannotListenError, WebServer, listen
-from api.service.cameras import Programme
-from api.service.catalogue import load_catalogue
-from api.service.pipeline import Pipeline
-from api.service.table import Table
+from api.service.judging.pipeline import Pipeline
+from api.service.live.cameras import Playlist
+from api.service.rules.catalogue import load_catalogue
+from api.service.services import Services
 from api.store.errors import StoreError
 from api.store.store import Store
 from referee.refusal import Refusal
@@ -34,22 +35,25 @@ class Venue:
     catalogue: Path | None = None
 
 
-def run_table(venue: Venue, pipeline: Pipeline, programme: Programme | None) -> None:
+def run_table(venue: Venue, pipeline: Pipeline, playlist: Playlist | None) -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # the phone is told of its bad form
     with _asked_to_stop() as stopping, ExitStack() as running:
         try:
             catalogue = load_catalogue(venue.catalogue)
             store = running.enter_context(Store(venue.data_dir))
-            table = Table(store, pipeline, catalogue, programme, venue.token)
+            services = Services(store, pipeline, catalogue, playlist)
+            pairing = Pairing(store, venue.token)
             listener = running.enter_context(listen(venue.host, venue.port))
             if venue.new_token:
-                table.renew_token()
+                pairing.renew()
         except (CannotListenError, Refusal, StoreError) as error:
             fail(str(error))
-        server = WebServer(table, listener)
-        terminal = TableTerminal(table, server.door, store.token_path, show_link=venue.show_link)
-        running.enter_context(table)
+        server = WebServer(services, pairing, listener)
+        terminal = TableTerminal(
+            services, pairing, server.address, store.token_path, show_link=venue.show_link
+        )
+        running.enter_context(services)
         running.enter_context(server)
         terminal.refresh()
         _stay_awake(running)

@@ -9,8 +9,9 @@ import segno
 
 from api.cli.output import note
 from api.http.addresses import base_urls, pairing_link
-from api.http.guard import Door
-from api.service.table import Table
+from api.http.guard import ListenAddress
+from api.http.pairing import Pairing
+from api.service.services import Services
 
 NO_PHONE_S = 60.0  # time enough to find a phone and scan
 ADDRESS_CHECK_S = 5.0
@@ -21,15 +22,17 @@ ONLY_HERE = ("http://127.", "http://[::1]")
 class TableTerminal:
     def __init__(
         self,
-        table: Table,
-        door: Door,
+        services: Services,
+        pairing: Pairing,
+        address: ListenAddress,
         token_path: Path,
         *,
         show_link: bool,
         clock_s: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._table = table
-        self._door = door
+        self._services = services
+        self._pairing = pairing
+        self._address = address
         self._token_path = token_path
         self._show_link = show_link or sys.stdout.isatty()  # a file or a pipe may well be a log
         self._clock_s = clock_s
@@ -38,20 +41,20 @@ class TableTerminal:
         self._invited: tuple[str, str] | None = None
         self._advice_due_s: float | None = None
         self._troubles: set[str] = set()
-        self._printed = {verdict.id for verdict in table.verdicts.page(VERDICTS_PER_REFRESH).items}
+        self._printed = {verdict.id for verdict in services.verdicts.page(VERDICTS_PER_REFRESH).items}
 
     def refresh(self) -> None:
         """Print whatever is new."""
         now_s = self._clock_s()
         if now_s >= self._urls_due_s:
-            self._urls, self._urls_due_s = base_urls(self._door), now_s + ADDRESS_CHECK_S
-        if (invitation := (self._urls[0], self._table.pairing.token)) != self._invited:
+            self._urls, self._urls_due_s = base_urls(self._address), now_s + ADDRESS_CHECK_S
+        if (invitation := (self._urls[0], self._pairing.token)) != self._invited:
             self._invited = invitation
             self._advice_due_s = None if self._urls[0].startswith(ONLY_HERE) else now_s + NO_PHONE_S
             self._invite(*invitation)
         if self._advice_due_s is not None and now_s >= self._advice_due_s:
             self._advice_due_s = None
-            if not self._door.phone_seen.is_set():
+            if not self._address.phone_seen.is_set():
                 self._advise()
         self._print_troubles()
         self._print_verdicts()
@@ -63,7 +66,7 @@ class TableTerminal:
             _print_qr_code(link)
             print(f"Scan the code with a phone on the same Wi-Fi, or open {link}")
         else:
-            where = "the one that you gave" if self._table.pairing.given else f"in {self._token_path}"
+            where = "the one that you gave" if self._pairing.given else f"in {self._token_path}"
             print(f"To pair a phone, open {pairing_link(base_url, 'TOKEN')}, where TOKEN is {where}.")
             print(
                 "This output is not a terminal, so the token and its QR code are left out (see --show-link)."
@@ -75,13 +78,13 @@ class TableTerminal:
     def _advise(self) -> None:
         note("No phone has connected yet. If the page does not load:")
         note("  - Join the same Wi-Fi as this machine. Guest Wi-Fi usually keeps devices apart.")
-        note(f"  - Let TCP port {self._door.port} through this machine's firewall.")
+        note(f"  - Let TCP port {self._address.port} through this machine's firewall.")
         note("  - Turn off any VPN on the phone, or let it reach the local network.")
         for url in self._urls[1:]:
             note(f"  - Try the link with this machine's other address: {url}")
 
     def _print_troubles(self) -> None:
-        view = self._table.live.view()
+        view = self._services.live.view()
         camera = view.hint if view.state in ("camera_lost", "paused") else None
         troubles = {trouble for trouble in (camera, view.warning) if trouble}
         for trouble in troubles - self._troubles:
@@ -89,7 +92,7 @@ class TableTerminal:
         self._troubles = troubles
 
     def _print_verdicts(self) -> None:
-        newest = self._table.verdicts.page(VERDICTS_PER_REFRESH).items
+        newest = self._services.verdicts.page(VERDICTS_PER_REFRESH).items
         for verdict in reversed(newest):
             if verdict.id not in self._printed:
                 summary = verdict.summary if verdict.entered else verdict.measured_summary

@@ -2,16 +2,16 @@
 
 from urllib.parse import quote
 
-from api.http.guard import Door
-from api.service.network import home_addresses
+from api.http.guard import ListenAddress
+from api.http.network import home_addresses
 
 EVERY_ADDRESS = ("", "0.0.0.0", "::")
 
 
-def base_urls(door: Door) -> list[str]:
+def base_urls(address: ListenAddress) -> list[str]:
     """The likeliest first. Asked afresh each time, since a laptop may wake on another network."""
-    hosts = (home_addresses() or ["127.0.0.1"]) if door.host in EVERY_ADDRESS else [door.host]
-    return [f"http://{f'[{host}]' if ':' in host else host}:{door.port}" for host in hosts]
+    hosts = (home_addresses() or ["127.0.0.1"]) if address.host in EVERY_ADDRESS else [address.host]
+    return [f"http://{f'[{host}]' if ':' in host else host}:{address.port}" for host in hosts]
 
 
 def pairing_link(base_url: str, token: str) -> str:

@@ -8,11 +8,12 @@ from fastapi import FastAPI
 from pydantic.json_schema import models_json_schema
 from starlette.staticfiles import StaticFiles
 
-from api.http.guard import COOKIE, OPEN_FOLDER, OPEN_PATHS, Door, Guard
+from api.http.guard import COOKIE, OPEN_FOLDER, OPEN_PATHS, Guard, ListenAddress
+from api.http.pairing import Pairing
 from api.http.problems import PROBLEM_RESPONSES, explain_errors
 from api.http.routes import contortionists, entrance, rulings, table, uploads, verdicts
-from api.service.questions import QUESTIONS
-from api.service.table import Table
+from api.service.rules.questions import QUESTIONS
+from api.service.services import Services
 
 API_PREFIX = "/api/v1"
 
@@ -39,7 +40,7 @@ class App(FastAPI):
         return document
 
 
-def create_app(served: Table, door: Door) -> App:
+def create_app(services: Services, pairing: Pairing, address: ListenAddress) -> App:
     app = App(
         title="Table Referee",
         version=version("table-referee"),
@@ -48,8 +49,8 @@ def create_app(served: Table, door: Door) -> App:
         redirect_slashes=False,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    app.state.table, app.state.door = served, door
-    app.add_middleware(Guard, pairing=served.pairing, door=door)
+    app.state.services, app.state.pairing, app.state.address = services, pairing, address
+    app.add_middleware(Guard, pairing=pairing, address=address)
     explain_errors(app)
     app.include_router(entrance.open_router)
     for routes in (table, verdicts, uploads, contortionists, rulings, entrance):

@@ -11,9 +11,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from api.http.pairing import Pairing
 from api.http.problems import problem
-from api.service.json_document import MOST_BYTES as MAX_JSON_BYTES
-from api.service.pairing import Pairing
+from api.service.rules.json_document import MOST_BYTES as MAX_JSON_BYTES
 
 COOKIE = "table_referee"
 UPLOADS_PATH = "/api/v1/uploads"  # streams to the disk, under limits of its own
@@ -36,7 +36,7 @@ _HOST = re.compile(r"(?:\[(?P<bracketed>[^\]]+)\]|(?P<plain>[^:]+))(?::[0-9]+)?"
 
 
 @dataclass(frozen=True, slots=True)
-class Door:
+class ListenAddress:
     """Where the server listens, and whether another device has ever got through to it."""
 
     host: str
@@ -45,12 +45,12 @@ class Door:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, pairing: Pairing, door: Door) -> None:
+    def __init__(self, app: ASGIApp, pairing: Pairing, address: ListenAddress) -> None:
         self._app = app
         self._pairing = pairing
-        self._door = door
+        self._address = address
         machine = socket.gethostname().lower()
-        self._own_names = {"localhost", machine, f"{machine.partition('.')[0]}.local", door.host.lower()}
+        self._own_names = {"localhost", machine, f"{machine.partition('.')[0]}.local", address.host.lower()}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -61,7 +61,7 @@ class Guard:
             and scope.get("server")
             and _is_other_device(request.client.host, scope["server"][0])
         ):
-            self._door.phone_seen.set()
+            self._address.phone_seen.set()
         if scope["path"] != UPLOADS_PATH:
             receive = _limited(receive)
         await (self._refusal(request) or self._app)(scope, receive, _with_security_headers(send))

@@ -10,7 +10,7 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import parse_options_header
 from starlette.concurrency import run_in_threadpool
 
-from api.service.uploads import UploadLimits
+from api.service.uploads.uploads import UploadLimits
 from api.store.errors import StoreError
 from referee.refusal import Refusal
 

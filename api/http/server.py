@@ -11,8 +11,9 @@ from typing import Self
 import uvicorn
 
 from api.http.app import create_app
-from api.http.guard import Door
-from api.service.table import Table
+from api.http.guard import ListenAddress
+from api.http.pairing import Pairing
+from api.service.services import Services
 
 GOODBYE_S = 0.5  # for responses under way; a stalled phone or a slow upload is then cut off
 STOP_TIMEOUT_S = 5.0
@@ -47,10 +48,10 @@ def _why_not(error: Exception, host: str, port: int) -> str:
 class WebServer:
     """Serves inside a `with` block."""
 
-    def __init__(self, table: Table, listener: socket.socket) -> None:
-        self.door = Door(*listener.getsockname()[:2])
+    def __init__(self, services: Services, pairing: Pairing, listener: socket.socket) -> None:
+        self.address = ListenAddress(*listener.getsockname()[:2])
         config = uvicorn.Config(
-            create_app(table, self.door),
+            create_app(services, pairing, self.address),
             access_log=False,  # the pairing link holds the token
             log_config=None,
             log_level="error",
@@ -59,7 +60,7 @@ class WebServer:
             proxy_headers=False,
             server_header=False,
         )
-        self._table = table
+        self._services = services
         self._uvicorn = _Uvicorn(config)
         self._thread = threading.Thread(
             target=self._uvicorn.run, args=([listener],), name="http", daemon=True
@@ -76,7 +77,7 @@ class WebServer:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._table.events.hang_up()
+        self._services.events.hang_up()
         self._uvicorn.should_exit = True
         self._thread.join(STOP_TIMEOUT_S)
 

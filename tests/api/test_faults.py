@@ -13,7 +13,7 @@ from contextlib import closing
 
 import pytest
 
-from api.service.uploads import UploadLimits
+from api.service.uploads.uploads import UploadLimits
 from tests import scripted
 from tests.serving import ROOT, ProcessServer, ThreadServer, wait_for
 from vision.video.recording import Recording

@@ -12,8 +12,8 @@ import httpx
 import numpy as np
 import psutil
 
-from api.service.cameras import Programme
-from api.service.pipeline import Pipeline
+from api.service.judging.pipeline import Pipeline
+from api.service.live.cameras import Playlist
 from tests import generated
 from tests.benchmarks import long_recordings
 from tests.benchmarks.processes import conclude
@@ -85,7 +85,7 @@ def latency(folder, rounds):
     """Six phones listen and watch the live view, and an upload is being judged throughout."""
     long_recordings.jumps(folder / "upload.mp4", 40)
     clips = tuple(str(FIXTURES / "clips" / name) for name in JUMPS * rounds)
-    programme, done = Programme(clips, recorded=True, repeats=False, interval_s=0.2), threading.Event()
+    playlist, done = Playlist(clips, recorded=True, repeats=False, interval_s=0.2), threading.Event()
 
     def watch(server):
         while not done.wait(VIEW_EVERY_S):
@@ -93,7 +93,7 @@ def latency(folder, rounds):
                 server.api.get("/view")
 
     with (
-        ThreadServer(folder / "data", pipeline=TimedPipeline(), programme=programme) as server,
+        ThreadServer(folder / "data", pipeline=TimedPipeline(), playlist=playlist) as server,
         ExitStack() as stack,
     ):
         phones = [stack.enter_context(server.listen()) for _ in range(PHONES)]

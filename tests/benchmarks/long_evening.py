@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 import psutil
 
-from api.service.cameras import Programme
-from api.service.pipeline import Pipeline
+from api.service.judging.pipeline import Pipeline
+from api.service.live.cameras import Playlist
 from tests.benchmarks.processes import conclude
 from tests.media import CLIPS
 from tests.serving import ThreadServer
@@ -61,10 +61,10 @@ def main():
     jumps = round(parser.parse_args().hours * 3600 / JUMP_EVERY_S)
     cv2.setNumThreads(1)
     process, samples, started_s = psutil.Process(), [], time.monotonic()
-    programme = Programme(("evening",), recorded=True)
+    playlist = Playlist(("evening",), recorded=True)
     with (
         tempfile.TemporaryDirectory() as folder,
-        ThreadServer(folder, pipeline=UnpacedPipeline(), programme=programme) as server,
+        ThreadServer(folder, pipeline=UnpacedPipeline(), playlist=playlist) as server,
     ):
         for _ in range(jumps):
             with server.listen() as phone:  # phones come and go

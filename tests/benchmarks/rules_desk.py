@@ -9,8 +9,8 @@ import time
 from dataclasses import replace
 from itertools import cycle, islice
 
-from api.service.catalogue import Catalogue, load_catalogue
-from api.service.questions import answer
+from api.service.rules.catalogue import Catalogue, load_catalogue
+from api.service.rules.questions import answer
 from referee.battlefield import MOST_PERMANENTS
 from referee.cards import Condition, Replacement
 from referee.mana.amounts import ManaType

@@ -3,7 +3,7 @@
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from api.service.catalogue import load_catalogue
+from api.service.rules.catalogue import load_catalogue
 from referee.battlefield import Battlefield, Permanent, Player
 
 CATALOGUE = load_catalogue()

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from api.service.catalogue import load_catalogue
-from api.service.questions import QUESTIONS, answer
+from api.service.rules.catalogue import load_catalogue
+from api.service.rules.questions import QUESTIONS, answer
 from referee.jump import CITED
 from referee.rulings import RULINGS
 from tests.referee.boards import CATALOGUE

@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 
 from api.http.addresses import base_urls, pairing_link
 from api.http.guard import COOKIE
-from api.http.routes.shared import TheTable, file_route
-from api.service.table import Table
+from api.http.pairing import Pairing
+from api.http.routes.shared import ThePairing, TheServices, file_route
 
 PAGE_FOLDER = Path(__file__).parent.parent / "page"
 COOKIE_LIFE_S = 365 * 24 * 3600
@@ -41,43 +41,48 @@ async def page() -> Response:
 
 
 @open_router.get("/pair", include_in_schema=False)
-async def pair(table: TheTable, token: str = "") -> Response:
+async def pair(pairing: ThePairing, token: str = "") -> Response:
     """The redirect takes the token out of the address bar. With a stale link, the page says how to pair."""
     response = RedirectResponse("/", 303)
-    if table.pairing.accepts_token(token):
-        _set_cookie(response, table)
+    if pairing.accepts_token(token):
+        _set_cookie(response, pairing)
     return response
 
 
 @router.get("/pairing")
-def invitation(table: TheTable, request: Request) -> Invitation:
+def invitation(pairing: ThePairing, request: Request) -> Invitation:
     """The link for a latecomer."""
-    link = pairing_link(_base_url(request), table.pairing.token)
-    return Invitation(url=link, renewable=not table.pairing.given)
+    link = pairing_link(_base_url(request), pairing.token)
+    return Invitation(url=link, renewable=not pairing.given)
 
 
 @router.get("/pairing/code", **file_route("image/svg+xml"))
-def invitation_code(table: TheTable, request: Request) -> Response:
+def invitation_code(pairing: ThePairing, request: Request) -> Response:
     """That link as a QR code."""
     svg = io.BytesIO()
-    segno.make_qr(invitation(table, request).url).save(svg, kind="svg", scale=8, light="white", omitsize=True)
+    segno.make_qr(invitation(pairing, request).url).save(
+        svg, kind="svg", scale=8, light="white", omitsize=True
+    )
     return Response(svg.getvalue(), media_type="image/svg+xml")
 
 
 @router.post("/pairing/renew")
-def renew_token(table: TheTable, request: Request, response: Response) -> Invitation:
+def renew_token(
+    pairing: ThePairing, services: TheServices, request: Request, response: Response
+) -> Invitation:
     """Make a new token. The caller stays paired; everyone else must scan the new code."""
-    table.renew_token()
-    _set_cookie(response, table)
-    return invitation(table, request)
+    pairing.renew()
+    services.events.hang_up()
+    _set_cookie(response, pairing)
+    return invitation(pairing, request)
 
 
 def _base_url(request: Request) -> str:
     """An address that has worked for this phone will work for the next; the laptop's own may not."""
-    known = base_urls(request.app.state.door)
+    known = base_urls(request.app.state.address)
     used = f"http://{request.headers['host']}"
     return used if used in known else known[0]
 
 
-def _set_cookie(response: Response, table: Table) -> None:
-    response.set_cookie(COOKIE, table.pairing.cookie, max_age=COOKIE_LIFE_S, httponly=True, samesite="strict")
+def _set_cookie(response: Response, pairing: Pairing) -> None:
+    response.set_cookie(COOKIE, pairing.cookie, max_age=COOKIE_LIFE_S, httponly=True, samesite="strict")

@@ -4,11 +4,11 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
-from api.http.routes.shared import TheTable
-from api.service.catalogue import rulings_with_cards
+from api.http.routes.shared import TheServices
 from api.service.errors import NotFoundError
-from api.service.json_document import parse_json
-from api.service.questions import QUESTIONS, Question, answer
+from api.service.rules.catalogue import rulings_with_cards
+from api.service.rules.json_document import parse_json
+from api.service.rules.questions import QUESTIONS, Question, answer
 from referee.wording import listed
 
 SCHEMA_REFERENCE = "#/components/schemas/{model}"
@@ -29,9 +29,9 @@ class RulingList(BaseModel):
 
 
 @router.get("")
-def rulings(table: TheTable) -> RulingList:
+def rulings(services: TheServices) -> RulingList:
     """Every ruling, with the catalogue's cards that it bears on."""
-    found = rulings_with_cards(table.catalogue)
+    found = rulings_with_cards(services.catalogue)
     return RulingList(items=[RulingView.model_validate(ruling, from_attributes=True) for ruling in found])
 
 
@@ -45,9 +45,9 @@ def _add_route(name: str, question: Question) -> None:
         response_model=question.answers,
         openapi_extra={"requestBody": {"required": True, "content": {"application/json": body}}},
     )
-    async def ask(table: TheTable, request: Request) -> Response:
+    async def ask(services: TheServices, request: Request) -> Response:
         raw = await request.body()  # parsed as the command line parses a file, with the same refusals
-        given = await run_in_threadpool(lambda: answer(name, parse_json(raw), table.catalogue))
+        given = await run_in_threadpool(lambda: answer(name, parse_json(raw), services.catalogue))
         return Response(given.model_dump_json(), media_type="application/json")
 
 

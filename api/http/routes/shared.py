@@ -5,15 +5,24 @@ from typing import Annotated, Any
 from fastapi import Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from api.service.table import Table
+from api.http.pairing import Pairing
+from api.service.services import Services
 
 
-async def _table(request: Request) -> Table:
-    table: Table = request.app.state.table
-    return table
+async def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
 
 
-TheTable = Annotated[Table, Depends(_table)]
+TheServices = Annotated[Services, Depends(_services)]
+
+
+async def _pairing(request: Request) -> Pairing:
+    pairing: Pairing = request.app.state.pairing
+    return pairing
+
+
+ThePairing = Annotated[Pairing, Depends(_pairing)]
 
 Fraction = Annotated[float, Field(ge=0, le=1, strict=True, allow_inf_nan=False)]
 TapAt = Annotated[

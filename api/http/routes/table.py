@@ -8,11 +8,11 @@ from fastapi.responses import StreamingResponse
 from pydantic import StrictBool
 
 from api.http.problems import TAP_RESPONSES
-from api.http.routes.shared import Body, Jpeg, TapsRequest, TheTable, file_route
+from api.http.routes.shared import Body, Jpeg, TapsRequest, TheServices, file_route
 from api.service.events import Events
-from api.service.game import GameView, TrustView
-from api.service.live_table import TableView
-from api.service.verdict_view import VerdictView
+from api.service.game.game import GameView, TrustView
+from api.service.live.live_table import TableView
+from api.service.verdicts.verdict_view import VerdictView
 
 HEARTBEAT_S = 15.0  # writing something is the only way to learn that a phone has gone
 RECONNECT_MS = 1000
@@ -29,58 +29,58 @@ class TrustRequest(Body):
 
 
 @router.get("/table")
-async def table_state(table: TheTable) -> TableView:
+async def table_state(services: TheServices) -> TableView:
     """What the referee sees, and what it is waiting for."""
-    return table.live.view()
+    return services.live.view()
 
 
 @router.post("/table/call", responses=TAP_RESPONSES)
-def call_now(table: TheTable, taps: TapsRequest | None = None) -> VerdictView:
+def call_now(services: TheServices, taps: TapsRequest | None = None) -> VerdictView:
     """Judge the latest throw of the last minute, or else the cards as they lie. Taps are on the live view."""
     taps = taps or TapsRequest()
-    return table.calls.call_now(taps.devil_at, taps.last_creature_at)
+    return services.calls.call_now(taps.devil_at, taps.last_creature_at)
 
 
 @router.get("/events", **file_route("text/event-stream"))
-async def events(table: TheTable) -> Response:
+async def events(services: TheServices) -> Response:
     """Server-sent events: `verdict`, and the states `table`, `game`, `trust` and `contortionists`."""
-    return StreamingResponse(_stream(table.events), media_type="text/event-stream")
+    return StreamingResponse(_stream(services.events), media_type="text/event-stream")
 
 
 @router.get("/view", **file_route("image/jpeg"))
-def live_view(table: TheTable) -> Response:
+def live_view(services: TheServices) -> Response:
     """The camera's latest picture, with what the referee sees drawn on it."""
-    return Jpeg(table.live.view_jpeg())
+    return Jpeg(services.live.view_jpeg())
 
 
 @router.put("/camera")
-def pause_camera(table: TheTable, asked: PauseRequest) -> TableView:
+def pause_camera(services: TheServices, asked: PauseRequest) -> TableView:
     """Pause the camera, or resume it."""
-    return table.live.set_paused(asked.paused)
+    return services.live.set_paused(asked.paused)
 
 
 @router.get("/game")
-def game(table: TheTable) -> GameView:
+def game(services: TheServices) -> GameView:
     """The game's number, and the longest jumps."""
-    return table.game.view()
+    return services.game.view()
 
 
 @router.post("/game")
-def new_game(table: TheTable) -> GameView:
+def new_game(services: TheServices) -> GameView:
     """Start a new game. The Contortionists are cleared; the history stays."""
-    return table.new_game()
+    return services.new_game()
 
 
 @router.get("/trust")
-def trust(table: TheTable) -> TrustView:
+def trust(services: TheServices) -> TrustView:
     """Whether an unseen hand or flight counts as legal."""
-    return table.game.trust()
+    return services.game.trust()
 
 
 @router.put("/trust")
-def set_trust(table: TheTable, asked: TrustRequest) -> TrustView:
+def set_trust(services: TheServices, asked: TrustRequest) -> TrustView:
     """Turn trust on or off. Either answer withdraws the offer."""
-    return table.game.set_trust(asked.trusting)
+    return services.game.set_trust(asked.trusting)
 
 
 async def _stream(events: Events) -> AsyncIterator[str]:

@@ -5,9 +5,9 @@ from starlette.concurrency import run_in_threadpool
 
 from api.http.problems import TAP_RESPONSES
 from api.http.receiving import declared_size_bytes, receive_file
-from api.http.routes.shared import Body, Jpeg, TapAt, TheTable, file_route
-from api.service.uploads import UploadLimits, UploadView
-from api.service.verdict_view import VerdictView
+from api.http.routes.shared import Body, Jpeg, TapAt, TheServices, file_route
+from api.service.uploads.uploads import UploadLimits, UploadView
+from api.service.verdicts.verdict_view import VerdictView
 
 FORM = {
     "type": "object",
@@ -25,31 +25,31 @@ class PhotoJumpRequest(Body):
 
 
 @router.post("", status_code=202, openapi_extra=FORM_BODY)
-async def upload(table: TheTable, request: Request) -> UploadView:
+async def upload(services: TheServices, request: Request) -> UploadView:
     """Queue a video or a photo. What it holds decides which it is, not its name."""
-    limits = table.uploads.limits
-    with table.uploads.arriving(declared_size_bytes(request, limits)) as path:
+    limits = services.uploads.limits
+    with services.uploads.arriving(declared_size_bytes(request, limits)) as path:
         await receive_file(request, path, limits)
-        return await run_in_threadpool(table.uploads.enqueue, path)
+        return await run_in_threadpool(services.uploads.enqueue, path)
 
 
 @router.get("/limits")
-async def upload_limits(table: TheTable) -> UploadLimits:
-    return table.uploads.limits
+async def upload_limits(services: TheServices) -> UploadLimits:
+    return services.uploads.limits
 
 
 @router.get("/{id}")
-def upload_status(table: TheTable, id: str) -> UploadView:
-    return table.uploads.get(id)
+def upload_status(services: TheServices, id: str) -> UploadView:
+    return services.uploads.get(id)
 
 
 @router.get("/{id}/photo", **file_route("image/jpeg"))
-def uploaded_photo(table: TheTable, id: str) -> Response:
+def uploaded_photo(services: TheServices, id: str) -> Response:
     """The photo, upright, to tap on."""
-    return Jpeg(table.taps.photo(id).read_bytes())
+    return Jpeg(services.taps.photo(id).read_bytes())
 
 
 @router.post("/{id}/jump", status_code=201, responses=TAP_RESPONSES)
-def judge_photo(table: TheTable, id: str, taps: PhotoJumpRequest) -> VerdictView:
+def judge_photo(services: TheServices, id: str, taps: PhotoJumpRequest) -> VerdictView:
     """Measure the resting cards in the photo. The flick is not seen."""
-    return table.taps.judge_photo(id, taps.devil_at, taps.last_creature_at)
+    return services.taps.judge_photo(id, taps.devil_at, taps.last_creature_at)

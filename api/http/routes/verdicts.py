@@ -7,10 +7,10 @@ from fastapi.responses import FileResponse
 from pydantic import Field, StringConstraints
 
 from api.http.problems import TAP_RESPONSES, Problem
-from api.http.routes.shared import Body, Id, Jpeg, TapsRequest, TheTable, binary, file_route
-from api.service.saved_case import saved_case_name
-from api.service.verdict_view import VerdictView
-from api.service.verdicts import VerdictPage
+from api.http.routes.shared import Body, Id, Jpeg, TapsRequest, TheServices, binary, file_route
+from api.service.verdicts.saved_case import saved_case_name
+from api.service.verdicts.verdict_view import VerdictView
+from api.service.verdicts.verdicts import VerdictPage
 from api.store.evidence import Part
 from api.store.records import Override, Source
 from referee.jump import Outcome
@@ -48,76 +48,76 @@ class EntryRequest(Body):
 
 @router.get("")
 def history(
-    table: TheTable,
+    services: TheServices,
     limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 50,
     cursor: Annotated[str | None, Query(pattern="^[0-9]{1,15}$", description="An earlier `next`.")] = None,
     source: Sources = (),
 ) -> VerdictPage:
     """Newest first."""
-    return table.verdicts.page(limit, cursor, source)
+    return services.verdicts.page(limit, cursor, source)
 
 
 @router.post("", status_code=201)
-def enter(table: TheTable, jump: EntryRequest) -> VerdictView:
+def enter(services: TheServices, jump: EntryRequest) -> VerdictView:
     """A jump that the players enter themselves. Their call is its override."""
-    return table.calls.enter(Outcome(jump.outcome), jump.creatures, jump.player or None, jump.after)
+    return services.calls.enter(Outcome(jump.outcome), jump.creatures, jump.player or None, jump.after)
 
 
 @router.get("/latest")
-def latest(table: TheTable, source: Sources = ()) -> VerdictView:
-    return table.verdicts.latest(source)
+def latest(services: TheServices, source: Sources = ()) -> VerdictView:
+    return services.verdicts.latest(source)
 
 
 @router.get("/{id}")
-def verdict(table: TheTable, id: str) -> VerdictView:
-    return table.verdicts.get(id)
+def verdict(services: TheServices, id: str) -> VerdictView:
+    return services.verdicts.get(id)
 
 
 @router.get("/{id}/evidence", **file_route("image/jpeg"))
-def evidence(table: TheTable, id: str) -> Response:
+def evidence(services: TheServices, id: str) -> Response:
     """The resting scene, with the line to beat and the margin."""
-    return Jpeg(table.verdicts.picture_jpeg(id))
+    return Jpeg(services.verdicts.picture_jpeg(id))
 
 
 @router.get("/{id}/replay", **VIDEO)
-def replay(table: TheTable, id: str) -> Response:
+def replay(services: TheServices, id: str) -> Response:
     """The jump in slow motion."""
-    return FileResponse(table.verdicts.video(id, Part.REPLAY), media_type="video/mp4")
+    return FileResponse(services.verdicts.video(id, Part.REPLAY), media_type="video/mp4")
 
 
 @router.get("/{id}/footage", **VIDEO)
-def footage(table: TheTable, id: str) -> Response:
+def footage(services: TheServices, id: str) -> Response:
     """The attempt at its true speed: the clip that a test case holds."""
-    return FileResponse(table.verdicts.video(id, Part.FOOTAGE), media_type="video/mp4")
+    return FileResponse(services.verdicts.video(id, Part.FOOTAGE), media_type="video/mp4")
 
 
 @router.get("/{id}/test-case", **file_route("application/zip", NOT_YET))
-def saved_case(table: TheTable, id: str) -> Response:
+def saved_case(services: TheServices, id: str) -> Response:
     """The footage, and a truth.json with the call that stands."""
-    archive = table.verdicts.saved_case(id)  # first: only an id that exists may reach the header
+    archive = services.verdicts.saved_case(id)  # first: only an id that exists may reach the header
     disposition = f'attachment; filename="{saved_case_name(id)}.zip"'
     return Response(archive, media_type="application/zip", headers={"Content-Disposition": disposition})
 
 
 @router.put("/{id}/override")
-def override(table: TheTable, id: str, call: OverrideRequest) -> VerdictView:
+def override(services: TheServices, id: str, call: OverrideRequest) -> VerdictView:
     """The players' call. The outcome `no_attempt` dismisses the verdict."""
-    return table.verdicts.set_override(id, Override(Outcome(call.outcome), call.creatures, call.note))
+    return services.verdicts.set_override(id, Override(Outcome(call.outcome), call.creatures, call.note))
 
 
 @router.delete("/{id}/override")
-def undo_override(table: TheTable, id: str) -> VerdictView:
-    return table.verdicts.set_override(id, None)
+def undo_override(services: TheServices, id: str) -> VerdictView:
+    return services.verdicts.set_override(id, None)
 
 
 @router.put("/{id}/remeasure", responses=TAP_RESPONSES)
-def remeasure(table: TheTable, id: str, taps: TapsRequest) -> VerdictView:
+def remeasure(services: TheServices, id: str, taps: TapsRequest) -> VerdictView:
     """Measure again, after a tap on the true Devil, the true last creature or both, in the evidence."""
     if taps.devil_at is None and taps.last_creature_at is None:
         raise Refusal("give `devil_at`, `last_creature_at` or both")
-    return table.verdicts.remeasure(id, taps.devil_at, taps.last_creature_at)
+    return services.verdicts.remeasure(id, taps.devil_at, taps.last_creature_at)
 
 
 @router.delete("/{id}/remeasure")
-def undo_remeasure(table: TheTable, id: str) -> VerdictView:
-    return table.verdicts.undo_remeasure(id)
+def undo_remeasure(services: TheServices, id: str) -> VerdictView:
+    return services.verdicts.undo_remeasure(id)

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from api.cli.app import app
 from api.cli.rules import QuestionName
-from api.service.questions import QUESTIONS
+from api.service.rules.questions import QUESTIONS
 from referee.rulings import RULINGS
 
 ASKED = '{"card": "Endless One", "x": 2}'

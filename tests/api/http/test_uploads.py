@@ -1,6 +1,6 @@
 import pytest
 
-from api.service.uploads import UploadLimits
+from api.service.uploads.uploads import UploadLimits
 from tests import scripted
 from tests.serving import ThreadServer
 

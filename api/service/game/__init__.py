@@ -1,0 +1,1 @@
+"""What the table keeps about the game in progress."""

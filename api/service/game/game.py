@@ -1,0 +1,54 @@
+"""The game in progress: its number, the longest jumps, and whether the table trusts the flick."""
+
+import threading
+
+from pydantic import BaseModel, Field
+
+from api.service.events import Events
+from api.service.verdicts.verdict_view import VerdictView, view_of
+from api.store.store import Store
+
+UNSETTLED_CALLS_BEFORE_OFFER = 2  # once is bad luck; twice, this camera does not see these players' flicks
+
+
+class GameView(BaseModel):
+    number: int
+    longest_jump: VerdictView | None = Field(description="In this game: most creatures, then most margin.")
+    longest_ever: VerdictView | None
+
+
+class TrustView(BaseModel):
+    trusting: bool = Field(description="The hand and the flight count as legal unless a foul is seen.")
+    offered: bool = Field(description="The page should now suggest turning it on.")
+
+
+class Game:
+    def __init__(self, store: Store, events: Events) -> None:
+        self._store = store
+        self._events = events
+        self._lock = threading.Lock()
+        self.tell_phones()
+
+    def view(self) -> GameView:
+        number = self._store.history.current_game()
+        return GameView(number=number, longest_jump=self._longest(number), longest_ever=self._longest(None))
+
+    def trust(self) -> TrustView:
+        trusting = self._store.trust.is_on()
+        missed = self._store.trust.calls_it_would_have_settled() >= UNSETTLED_CALLS_BEFORE_OFFER
+        return TrustView(trusting=trusting, offered=missed and not trusting)
+
+    def set_trust(self, trusting: bool) -> TrustView:
+        """Either answer also withdraws the offer."""
+        self._store.trust.answer(trusting)
+        self.tell_phones()
+        return self.trust()
+
+    def tell_phones(self) -> None:
+        with self._lock:  # so that an older reading never overtakes a newer one
+            self._events.set_state("game", self.view())
+            self._events.set_state("trust", self.trust())
+
+    def _longest(self, game: int | None) -> VerdictView | None:
+        record = self._store.history.longest(game)
+        return view_of(record, self._store.evidence) if record else None

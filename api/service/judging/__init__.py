@@ -1,0 +1,1 @@
+"""From frames, photos and taps to a ruling with its evidence."""

@@ -1,0 +1,83 @@
+"""The server's one door to the vision code, which loads only when something goes through it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from api.service.judging.tap import Tap
+
+if TYPE_CHECKING:
+    from api.service.judging.fold_reading import FoldReading
+    from api.service.judging.judged import Judged
+    from api.service.judging.table_judge import RecordingReport, TableJudge
+    from calibration.saved import Calibration
+    from vision.detect.hands.finder import HandFinder
+    from vision.pictures import Picture
+    from vision.video.live_source import LiveSource
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Holds nothing but settings, so that it can be handed to the upload worker's process."""
+
+    models_dir: Path | None = None
+
+    def hand_finder(self) -> HandFinder:
+        from vision.detect.hands.finder import HandFinder
+
+        return HandFinder(self.models_dir)
+
+    def open_camera(self, spec: str) -> LiveSource:
+        from vision.video.live import open_live
+
+        return open_live(spec)
+
+    def table_judge(
+        self, hands: HandFinder, trusting: Callable[[], bool], saved: Calibration | None
+    ) -> TableJudge:
+        from api.service.judging.table_judge import TableJudge
+
+        return TableJudge(hands, trusting=trusting, saved=saved)
+
+    def judge_recording(
+        self,
+        path: Path,
+        *,
+        trusting: bool,
+        max_duration_s: float,
+        on_progress: Callable[[float], None],
+        on_judged: Callable[[Judged], None],
+    ) -> RecordingReport:
+        from api.service.judging.table_judge import judge_recording
+
+        with self.hand_finder() as hands:
+            return judge_recording(
+                path,
+                hands,
+                trusting=trusting,
+                max_duration_s=max_duration_s,
+                on_progress=on_progress,
+                on_judged=on_judged,
+            )
+
+    def judge_photo(
+        self, picture: Picture, devil_at: Tap, last_creature_at: Tap | None, *, trusting: bool
+    ) -> Judged:
+        from api.service.judging.photos import judge_photo
+
+        return judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
+
+    def remeasure(self, scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None) -> Judged:
+        from api.service.judging.photos import remeasure
+
+        return remeasure(scene, devil_at, last_creature_at)
+
+    def read_folds(
+        self, picture: Picture, at: Tap | None, saved: Calibration | None, backdrop: Picture | None = None
+    ) -> FoldReading:
+        from api.service.judging.fold_reading import read_folds
+
+        return read_folds(picture, at, saved, backdrop)

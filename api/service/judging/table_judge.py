@@ -1,0 +1,186 @@
+"""Judging a run of frames. The live table, a replayed file and an upload all feed a TableJudge."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from api.service.judging import coaching
+from api.service.judging.considered import Considered
+from api.service.judging.judged import Judged, fit_to_show, judge
+from api.service.judging.photos import asking_for_taps, taps_px
+from api.service.judging.stored_scene import pack_scene
+from api.service.judging.tap import Tap
+from calibration.saved import Calibration
+from referee.facts import Attempt
+from referee.refusal import Refusal
+from vision.drawing import pen
+from vision.drawing.overlay import draw_lane, draw_line, draw_outlines
+from vision.drawing.replay import Film
+from vision.drawing.screen import screened
+from vision.games.jump.calling import call_jump
+from vision.games.jump.measuring import MeasuredJump
+from vision.games.jump.privacy import lane_areas_mm
+from vision.games.jump.resting import Resting
+from vision.games.jump.setup import Flaw
+from vision.games.jump.watcher import LEAD_IN_S, State, Watcher
+from vision.motion.registration import resizing
+from vision.pictures import Picture
+from vision.table.lane import Lane
+from vision.throws.contact import WindowSearch
+from vision.video.frame import Frame
+from vision.video.recording import MAX_DURATION_S, Recording
+
+VIEW_PX = 800
+VIEW_QUALITY = 72
+PROGRESS_EVERY_S = 0.5
+
+
+class TableJudge:
+    """One thread feeds it. Others may ask it for pictures, and for a call."""
+
+    def __init__(
+        self,
+        hands: WindowSearch,
+        *,
+        trusting: Callable[[], bool],
+        saved: Calibration | None = None,
+        on_considered: Callable[[Considered], None] | None = None,
+    ) -> None:
+        self._watcher = Watcher(
+            hands, saved, on_considered and (lambda *seen: on_considered(Considered(*seen)))
+        )
+        self._trusting = trusting
+        self._name = secrets.token_hex(4)
+        self._busy = threading.Lock()
+        self._was_ready = False
+        self._frames = self._dark_frames = 0
+
+    @property
+    def state(self) -> str:
+        return self._watcher.state.value
+
+    @property
+    def hint(self) -> str:
+        watcher, model = self._watcher, self._watcher.tracker.model
+        return coaching.hint(watcher.state, watcher.setup, watcher.advice, len(model.cards) if model else 0)
+
+    @property
+    def why_no_attempt(self) -> str:
+        return coaching.why_no_attempt(
+            saw_cards=self._watcher.tracker.model is not None,
+            was_ready=self._was_ready,
+            mostly_dark=2 * self._dark_frames > self._frames,
+        )
+
+    @property
+    def calibration(self) -> Calibration | None:
+        return self._watcher.tracker.calibration
+
+    def feed(self, frame: Frame) -> list[Judged]:
+        with self._busy:
+            jumps = self._watcher.feed(frame)
+            self._was_ready |= self._watcher.state is State.READY
+            self._frames += 1
+            self._dark_frames += Flaw.TOO_DARK in self._watcher.advice
+            return [self._judged(jump) for jump in jumps]
+
+    def finish(self) -> list[Judged]:
+        """It can be fed again afterwards, and keeps its cards and its blur if the camera has not moved."""
+        with self._busy:
+            return [self._judged(jump) for jump in self._watcher.finish()]
+
+    def call_now(self, devil_at: Tap | None, last_creature_at: Tap | None) -> Judged:
+        with self._busy, asking_for_taps():
+            now = self._watcher.tracker.now()
+            if now is None or self._watcher.tracker.lost:
+                raise Refusal("the camera sees no card: aim it at the cards, or enter the jump by hand")
+            devil_px, last_px = taps_px(now.still.pyramid.picture, devil_at, last_creature_at)
+            return self._judged(call_jump(self._watcher, now, devil_px, last_px))
+
+    def scene(self) -> bytes | None:
+        """The cards as they lie, so that a jump which the players enter can be measured afterwards."""
+        with self._busy:
+            now = self._watcher.tracker.now()
+            if now is None or self._watcher.tracker.lost:
+                return None
+            scene = now.scene()
+            lane = Lane.of(scene.plane)
+            resting = Resting(
+                screened(scene.picture, lane, self._watcher.sharp_mm), lane, [], None, scene.cards
+            )
+        return pack_scene(Attempt(resting.layout), resting, trusting=self._trusting())
+
+    def screened(self, frame: Frame, long_side_px: int | None = None) -> Picture:
+        picture = frame.colour(long_side_px)
+        lane, sharp_mm = self._plane_in(picture), self._watcher.sharp_mm
+        return screened(picture, lane, sharp_mm) if lane else picture
+
+    def view_jpeg(self, frame: Frame) -> bytes:
+        picture, watcher = self.screened(frame, VIEW_PX), self._watcher
+        lane, model, setup = self._plane_in(picture), watcher.tracker.model, watcher.setup
+        if lane and model and not watcher.tracker.lost:
+            if setup:
+                seen = Lane(lane.plane, setup.lane.origin_mm, setup.lane.forward, 0.0)
+                draw_lane(picture, seen, setup.row_mm, setup.devil_mm)
+                draw_line(picture, seen, max(corners[:, 1].max() for corners in setup.row_mm))
+            else:
+                outlines_mm = (model.plane.to_mm(card.outline.corners_px) for card in model.cards)
+                picture = draw_outlines(picture, [lane.to_px(each) for each in outlines_mm])
+        return pen.jpeg(picture, VIEW_QUALITY)
+
+    def _plane_in(self, picture: Picture) -> Lane | None:
+        """In a recent frame at any size."""
+        if (plane := self._watcher.tracker.plane_now) is None:
+            return None
+        return Lane.of(plane.seen_from(resizing(picture.shape[1::-1], plane.size_px)))
+
+    def _judged(self, jump: MeasuredJump) -> Judged:
+        resting, launch_s, film = jump.resting, jump.attempt.launch_s, None
+        sharp_mm = [resting.lane.from_plane(area) for area in self._watcher.sharp_mm]
+        if launch_s is not None:
+            shown_mm = np.concatenate(lane_areas_mm(resting.row_mm, resting.devil_mm))
+            film = Film(jump.frames_from(launch_s - LEAD_IN_S), sharp_mm, shown_mm)
+        key = f"{self._name}-{jump.number}"
+        return judge(jump.attempt, fit_to_show(resting, sharp_mm), film, key, trusting=self._trusting())
+
+
+@dataclass(frozen=True)
+class RecordingReport:
+    warnings: list[str]
+    hint: str | None  # why there was no attempt
+
+
+def judge_recording(
+    path: Path,
+    hands: WindowSearch,
+    *,
+    on_judged: Callable[[Judged], None],
+    on_progress: Callable[[float], None] = lambda _: None,
+    on_considered: Callable[[Considered], None] | None = None,
+    trusting: bool = False,
+    max_duration_s: float = MAX_DURATION_S,
+) -> RecordingReport:
+    """Hands each attempt over as it is judged, so that its footage can be let go. Raises SourceError."""
+    table, attempts, reported_s = (
+        TableJudge(hands, trusting=lambda: trusting, on_considered=on_considered),
+        0,
+        0.0,
+    )
+
+    def hand_over(batch: list[Judged]) -> int:
+        for judged in batch:
+            on_judged(judged)
+        return len(batch)
+
+    with Recording(path, max_duration_s) as recording:
+        for frame in recording:
+            attempts += hand_over(table.feed(frame))
+            if recording.duration_s and frame.time_s - reported_s >= PROGRESS_EVERY_S:
+                reported_s = frame.time_s
+                on_progress(min(frame.time_s / recording.duration_s, 1.0))
+        attempts += hand_over(table.finish())
+        return RecordingReport(recording.warnings, None if attempts else table.why_no_attempt)

@@ -1,0 +1,1 @@
+"""The rules desk: cards and questions."""

@@ -1,0 +1,57 @@
+"""Everything that one server offers, joined up."""
+
+from typing import Self
+
+from api.service.events import Events
+from api.service.game.contortionists import Contortionists
+from api.service.game.game import Game, GameView
+from api.service.judging.pipeline import Pipeline
+from api.service.live.cameras import Playlist
+from api.service.live.live_jumps import LiveJumps
+from api.service.live.live_table import LiveTable
+from api.service.live.players_calls import PlayersCalls
+from api.service.rules.catalogue import Catalogue
+from api.service.uploads.uploads import UploadLimits, Uploads
+from api.service.verdicts.taps import Taps
+from api.service.verdicts.verdicts import Verdicts
+from api.store.store import Store
+
+
+class Services:
+    """Claims the store. Its threads run inside a `with` block."""
+
+    def __init__(
+        self,
+        store: Store,
+        pipeline: Pipeline,
+        catalogue: Catalogue,
+        playlist: Playlist | None = None,
+        upload_limits: UploadLimits | None = None,
+    ) -> None:
+        store.claim()
+        self._store = store
+        self.catalogue = catalogue
+        self.events = Events()
+        self.game = Game(store, self.events)
+        self.verdicts = Verdicts(store, self.events, self.game, pipeline)
+        jumps = LiveJumps(store, self.verdicts)
+        self.live = LiveTable(playlist, store, self.events, jumps, pipeline)
+        self.calls = PlayersCalls(store, self.live, jumps)
+        self.uploads = Uploads(store, self.verdicts, pipeline, upload_limits or UploadLimits())
+        self.contortionists = Contortionists(store.contortionists, self.events)
+        self.taps = Taps(store, self.live, self.verdicts, self.contortionists, pipeline)
+
+    def __enter__(self) -> Self:
+        self.live.start()
+        self.uploads.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.uploads.stop()
+        self.live.stop()
+
+    def new_game(self) -> GameView:
+        self._store.history.start_game()
+        self.game.tell_phones()
+        self.contortionists.tell_phones()
+        return self.game.view()

@@ -1,0 +1,1 @@
+"""Videos and photos that phones send."""

@@ -1,0 +1,116 @@
+"""The process that decodes and judges one upload.
+
+Being a process, it can run at a low priority, share no interpreter lock with the live table, give its
+memory back, and crash on a hostile file without taking the server along.
+"""
+
+from __future__ import annotations
+
+import io
+import itertools
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from api.service.judging.pipeline import Pipeline
+from api.service.verdicts.archive import store_verdict, store_videos
+from api.store.errors import StoreError
+from api.store.records import Source, UploadRecord, UploadStatus
+from api.store.store import Store
+from vision.video.errors import SourceError
+
+if TYPE_CHECKING:
+    from api.service.judging.judged import Judged
+
+PHOTO_QUALITY = 95  # it is measured from this copy
+PHOTO_HINT = "Tap Devil to measure a jump, or a Contortionist to count its folds."
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    upload_id: str
+    data_dir: Path
+    video_budget_bytes: int
+    max_duration_s: float
+    pipeline: Pipeline
+
+
+Message = float | str | UploadRecord
+"""The fraction done, the id of a verdict just stored, or the final result."""
+
+
+def work(job: Job, send: Callable[[Message], None]) -> UploadRecord:
+    from vision.video.photo import is_photo
+
+    try:
+        with Store(job.data_dir, job.video_budget_bytes) as store:
+            if is_photo(store.uploads.file(job.upload_id)):
+                return _keep_photo(job, store)
+            return _judge_video(job, store, send)
+    except (SourceError, StoreError) as error:
+        return UploadRecord(UploadStatus.ERROR, error=str(error), id=job.upload_id)
+
+
+def _keep_photo(job: Job, store: Store) -> UploadRecord:
+    """Upright, in a format that every browser shows, and without the place where it was taken."""
+    from PIL import Image
+
+    from vision.video.photo import load_photo
+
+    picture, jpeg = load_photo(store.uploads.file(job.upload_id)).picture, io.BytesIO()
+    Image.fromarray(picture[..., ::-1]).save(jpeg, "JPEG", quality=PHOTO_QUALITY, subsampling=0)
+    store.uploads.keep_photo(job.upload_id, jpeg.getvalue())
+    return UploadRecord(UploadStatus.DONE, "photo", hint=PHOTO_HINT, id=job.upload_id)
+
+
+def _judge_video(job: Job, store: Store, send: Callable[[Message], None]) -> UploadRecord:
+    stored_before_restart = len(store.history.ids_from_upload(job.upload_id))
+    numbers = itertools.count(1)
+
+    def keep(judged: Judged) -> None:
+        if next(numbers) > stored_before_restart:
+            record = store_verdict(store, judged, Source.UPLOAD, job.upload_id)
+            send(record.id)
+            store_videos(store, record.id, judged)
+
+    report = job.pipeline.judge_recording(
+        store.uploads.file(job.upload_id),
+        trusting=store.trust.is_on(),
+        max_duration_s=job.max_duration_s,
+        on_progress=lambda fraction: send(float(fraction)),
+        on_judged=keep,
+    )
+    return UploadRecord(
+        UploadStatus.DONE, "video", hint=report.hint, warnings=tuple(report.warnings), id=job.upload_id
+    )
+
+
+def main() -> None:
+    """Reads a Job from standard input, and writes Messages to standard output."""
+    to_server = os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(2, 1)  # whatever a library prints must not land among the messages
+    try:
+        job = pickle.load(sys.stdin.buffer)
+    except EOFError:  # the server died first
+        return
+    threading.Thread(target=_exit_with_server, args=(os.dup(0),), daemon=True).start()
+    # A child that inherits the pipe would block on it as it starts, on Windows.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def send(message: Message) -> None:
+        try:
+            pickle.dump(message, to_server)
+        except OSError:
+            os._exit(1)
+
+    send(work(job, send))
+
+
+def _exit_with_server(from_server: int) -> None:
+    os.read(from_server, 1)  # nothing more is sent, so this returns when the server's end closes
+    os._exit(1)

@@ -1,0 +1,165 @@
+"""Uploads: their limits, their queue, and judging them one at a time."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from api.service.errors import BusyError, NotFoundError
+from api.service.judging.pipeline import Pipeline
+from api.service.uploads.upload_process import UploadProcess
+from api.service.uploads.upload_worker import Job
+from api.service.verdicts.verdicts import Verdicts
+from api.store.errors import StoreError
+from api.store.files import discard
+from api.store.records import UploadRecord, UploadStatus
+from api.store.store import Store
+
+STOP_TIMEOUT_S = 3.0
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class UploadLimits:
+    size_bytes: int = 2 * 1000**3  # five minutes of 4K at 60 frames a second
+    duration_s: float = 30 * 60.0
+    queue_depth: int = 12  # two from each of six phones, counting those still arriving
+    stalled_s: float = 30.0  # a phone that was locked or left the Wi-Fi sends nothing more
+    judging_s: float = 60 * 60.0  # only a decoder that has hung takes this long
+
+
+class UploadView(BaseModel):
+    id: str
+    status: UploadStatus
+    progress: float = Field(ge=0, le=1)
+    verdicts: list[str]
+    error: str | None
+    kind: Literal["video", "photo"] | None = Field(description="Known once it is done.")
+    hint: str | None = Field(description="Why a video gave no verdict, or what to do with a photo.")
+    warnings: list[str]
+
+
+class Uploads:
+    def __init__(self, store: Store, verdicts: Verdicts, pipeline: Pipeline, limits: UploadLimits) -> None:
+        self.limits = limits
+        self._store = store
+        self._verdicts = verdicts
+        self._pipeline = pipeline
+        self._changed = threading.Condition()
+        self._waiting = [record.id for record in store.uploads.queued()]
+        self._arriving = 0
+        self._progress: dict[str, float] = {}
+        self._unsaved: dict[str, UploadRecord] = {}
+        self._process: UploadProcess | None = None
+        self._stopping = False
+        self._thread = threading.Thread(target=self._run, name="uploads", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Whatever is unfinished stays queued for the next start."""
+        with self._changed:
+            self._stopping = True
+            self._changed.notify()
+            if self._process:
+                self._process.kill()
+        self._thread.join(STOP_TIMEOUT_S)
+
+    @contextmanager
+    def arriving(self, size_bytes: int) -> Iterator[Path]:
+        """Hold a place in the queue, and yield a file to fill. Unless it is enqueued, it is deleted."""
+        if size_bytes > self._store.evidence.spare_bytes():
+            raise StoreError("the laptop's disk has no room for this upload")
+        with self._changed:
+            if self._arriving + len(self._waiting) >= self.limits.queue_depth:
+                raise BusyError(f"{self.limits.queue_depth} uploads are already waiting: try again shortly")
+            self._arriving += 1
+        path = self._store.scratch.new_path()
+        try:
+            yield path
+        finally:
+            discard(path)
+            with self._changed:
+                self._arriving -= 1
+
+    def enqueue(self, received: Path) -> UploadView:
+        upload_id = self._store.uploads.enqueue(received).id
+        view = self.get(upload_id)
+        with self._changed:
+            self._waiting.append(upload_id)
+            self._changed.notify()
+        return view
+
+    def get(self, upload_id: str) -> UploadView:
+        progress = self._progress.get(upload_id)  # first, so that a finished upload never seems queued
+        record = self._unsaved.get(upload_id) or self._store.uploads.get(upload_id)
+        if record is None:
+            raise NotFoundError("there is no upload with that id")
+        running = record.status is UploadStatus.QUEUED and progress is not None
+        return UploadView(
+            id=record.id,
+            status=UploadStatus.RUNNING if running else record.status,
+            progress=1.0 if record.status is UploadStatus.DONE else progress or 0.0,
+            verdicts=self._store.history.ids_from_upload(upload_id),
+            error=record.error,
+            kind=record.kind,
+            hint=record.hint,
+            warnings=list(record.warnings),
+        )
+
+    def _run(self) -> None:
+        while upload_id := self._next():
+            self._progress[upload_id] = 0.0
+            try:
+                result = self._judge(upload_id)
+            except (OSError, StoreError) as error:
+                result = UploadRecord(UploadStatus.ERROR, error=f"judging failed: {error}", id=upload_id)
+            if result:
+                self._finish(result)
+
+    def _next(self) -> str | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting or self._stopping)
+            return None if self._stopping else self._waiting[0]
+
+    def _judge(self, upload_id: str) -> UploadRecord | None:
+        """None if the server is stopping."""
+        store = self._store
+        job = Job(upload_id, store.folder, store.video_budget_bytes, self.limits.duration_s, self._pipeline)
+        with self._changed:
+            if self._stopping:
+                return None
+            process = self._process = UploadProcess(job, self.limits.judging_s)
+        with process:
+            for message in process:
+                match message:
+                    case float():
+                        self._progress[upload_id] = min(max(message, 0.0), 1.0)
+                    case str():
+                        self._verdicts.announce(message)
+                    case UploadRecord():
+                        return message
+        if self._stopping:
+            return None
+        cause = "judging it took too long" if process.timed_out else "judging it crashed"
+        return UploadRecord(UploadStatus.ERROR, error=f"{cause}: try a shorter, plainer copy", id=upload_id)
+
+    def _finish(self, result: UploadRecord) -> None:
+        for verdict_id in self._store.history.ids_from_upload(result.id):
+            self._store.evidence.stop_expecting_videos(verdict_id)  # a worker that died left its marks
+        with self._changed:
+            self._waiting.remove(result.id)
+        try:
+            self._store.uploads.save(result)
+        except StoreError as error:
+            log.warning("An upload's result was not stored: %s.", error)
+            self._unsaved[result.id] = result
+        discard(self._store.uploads.file(result.id))
+        del self._progress[result.id]

@@ -1,0 +1,1 @@
+"""Stored verdicts: keeping, showing and correcting them."""

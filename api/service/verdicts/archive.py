@@ -1,0 +1,85 @@
+"""Putting a judged attempt into the store: the verdict at once, its videos when there is time."""
+
+from __future__ import annotations
+
+import logging
+import queue
+import threading
+from typing import TYPE_CHECKING
+
+from api.store.errors import StoreError
+from api.store.evidence import Part
+from api.store.records import Source, VerdictRecord
+from api.store.store import Store
+
+if TYPE_CHECKING:
+    from api.service.judging.judged import Judged
+
+MAX_WAITING_REPLAYS = 2  # each holds seconds of raw video; encoding one is quicker than resetting the cards
+
+log = logging.getLogger(__name__)
+
+
+def store_judged(store: Store, judged: Judged, source: Source = Source.REPLAY) -> VerdictRecord:
+    record = store_verdict(store, judged, source)
+    store_videos(store, record.id, judged)
+    return record
+
+
+def store_verdict(
+    store: Store, judged: Judged, source: Source, upload_id: str | None = None
+) -> VerdictRecord:
+    game = store.history.current_game()
+    record = VerdictRecord(judged.verdict, source, game, upload_id, judged.footage_start_s)
+    picture_jpeg, scene = judged.evidence_jpeg(), judged.scene()
+    if judged.has_footage:
+        store.evidence.expect_videos(record.id)
+    try:
+        store.history.add(record, picture_jpeg, scene)
+    except StoreError:
+        store.evidence.stop_expecting_videos(record.id)
+        raise
+    return record
+
+
+def store_videos(store: Store, verdict_id: str, judged: Judged) -> None:
+    """A full disk costs the videos and nothing else."""
+    try:
+        if judged.has_footage:
+            store.evidence.write_video(verdict_id, Part.REPLAY, judged.write_replay)
+            store.evidence.write_video(verdict_id, Part.FOOTAGE, judged.write_footage)
+    except StoreError as error:
+        log.warning("A replay was not saved: %s.", error)
+    finally:
+        store.evidence.stop_expecting_videos(verdict_id)
+
+
+class ReplayWriter:
+    """Encodes live videos on its own thread, so that the next jump is not kept waiting."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._waiting: queue.SimpleQueue[tuple[str, Judged] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="replays", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self, timeout_s: float) -> None:
+        self._waiting.put(None)
+        self._thread.join(timeout_s)
+
+    def submit(self, verdict_id: str, judged: Judged) -> None:
+        if self._waiting.qsize() < MAX_WAITING_REPLAYS:
+            self._waiting.put((verdict_id, judged))
+        else:
+            log.warning("A replay was not saved: jumps are coming faster than they can be encoded.")
+            self._store.evidence.stop_expecting_videos(verdict_id)
+
+    def _run(self) -> None:
+        while job := self._waiting.get():
+            try:
+                store_videos(self._store, *job)
+            except Exception:  # one bad replay must not cost the evening's others
+                log.exception("A replay could not be made.")
+            del job  # its frames would otherwise be held until the next jump

@@ -1,0 +1,85 @@
+"""Jumps in the middle of a game, and a game without one."""
+
+import numpy as np
+import pytest
+
+from api.service.judging.table_judge import TableJudge, judge_recording
+from fixtures.generator.jumps import Kind
+from fixtures.generator.traits import Trait
+from tests import generated
+from tests.grading import hand_finder, judge_pictures, labelled_clips, timed_pictures
+from tests.media import CLIPS, clip, picture_at
+from vision.video.frame import Frame
+
+MID_GAME = CLIPS / "mid-game.mp4"
+[TRUTH] = dict(labelled_clips(CLIPS))[MID_GAME]["attempts"]
+
+
+@pytest.mark.parametrize("trait", Trait)
+def test_a_jump_is_called_whatever_is_untidy_about_it(trait):
+    [truth], [verdict], _ = generated.judge_jump(
+        list(Trait).index(trait), Kind.CLEAR, seed=500, traits=[trait]
+    )
+    # From a low camera, or with the start out of sight, the flick itself is rightly left to the players.
+    called = verdict.leaning if verdict.reason in ("hand_unseen", "flight_unseen") else verdict.outcome
+    assert (called, verdict.creatures) == (truth["outcome"], truth["creatures"])
+    assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
+
+
+def test_ordinary_play_is_no_jump_and_is_never_ready():
+    frames, reasons, states = generated.film_minute(0, 500, 25)[1], set(), set()
+    table = TableJudge(
+        hand_finder(), trusting=lambda: False, on_considered=lambda each: reasons.add(each.reason)
+    )
+    for time_s, picture in frames:
+        assert table.feed(Frame.from_picture(time_s, picture)) == []
+        states.add(table.state)
+    assert table.finish() == [] and states == {"looking"} and reasons
+
+
+def test_a_stream_that_drops_in_flight_gets_one_undecided_verdict():
+    table, judged = TableJudge(hand_finder(), trusting=lambda: False), []
+    for start_s, end_s in ((0, TRUTH["launch_s"] + 0.25), (TRUTH["rest_s"] + 0.3, np.inf)):
+        for time_s, picture in timed_pictures(MID_GAME):
+            if start_s <= time_s <= end_s:
+                judged += table.feed(Frame.from_picture(time_s - start_s, picture))
+        judged += table.finish()
+    assert [(each.verdict.outcome, each.verdict.reason) for each in judged] == [("undecided", "rest_unseen")]
+
+
+def test_the_blur_outlives_a_reconnection():
+    table, picture = TableJudge(hand_finder(), trusting=lambda: False), picture_at("glove-clears.mp4", 0)
+    frame = Frame.from_picture(0, picture)
+    table.feed(frame)
+    blurred = table.screened(frame)
+    table.finish()
+    table.feed(frame)
+    assert (table.screened(frame) == blurred).all() and (blurred != picture).any()
+
+
+@pytest.mark.parametrize("name", ["mid-game.mp4", "pen.mp4", "slide.mp4", "out-of-view.mp4"])
+def test_stored_footage_gets_the_same_call_in_spite_of_its_blur(name, tmp_path):
+    first, again = [], []
+    judge_recording(CLIPS / name, hand_finder(), on_judged=first.append)
+    first[0].write_footage(tmp_path / name)
+    judge_recording(tmp_path / name, hand_finder(), on_judged=again.append)
+    assert [(each.verdict.reason, each.verdict.creatures) for each in again] == [
+        (first[0].verdict.reason, first[0].verdict.creatures)
+    ]
+
+
+def test_one_black_frame_does_not_make_a_recording_dark():
+    table = TableJudge(hand_finder(), trusting=lambda: False)
+    lit = picture_at("glove-clears.mp4", 4.4)
+    for number in range(40):
+        table.feed(Frame.from_picture(number / 10, lit if number < 39 else np.zeros_like(lit)))
+    assert table.why_no_attempt == "no card was seen to be flicked over a row"
+
+
+def test_a_recording_that_starts_in_mid_flight_has_its_launch_at_zero():
+    [judged] = judge_pictures(clip(MID_GAME.name, TRUTH["launch_s"] + 0.1))
+    assert (
+        judged.verdict.launch_s == pytest.approx(0, abs=0.04)
+        and judged.verdict.creatures == TRUTH["creatures"]
+    )
+    assert "cleared" in (judged.verdict.outcome, judged.verdict.leaning)

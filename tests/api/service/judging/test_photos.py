@@ -1,0 +1,63 @@
+"""Taps, on a real judge's pictures."""
+
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from api.service.judging.photos import judge_photo, remeasure
+from api.service.judging.table_judge import judge_recording
+from referee.refusal import Refusal
+from tests.grading import hand_finder, labelled_clips
+from tests.media import CLIPS, picture_at
+
+TRUTH = {path.name: clip["attempts"] for path, clip in labelled_clips(CLIPS)}
+
+
+def as_tap(corners_px, picture):
+    return tuple(np.mean(corners_px, axis=0) / picture.shape[1::-1])
+
+
+def judged_clip(name):
+    judged = []
+    judge_recording(CLIPS / name, hand_finder(), on_judged=judged.append)
+    return judged[0]
+
+
+@pytest.mark.parametrize("name", ["glove-clears.mp4", "close-fail.mp4", "slide.mp4", "pen.mp4"])
+def test_a_tap_on_devil_gives_the_margin_with_the_flick_unseen(name):
+    [truth] = TRUTH[name]
+    picture = picture_at(name, truth["rest_s"] + 0.5)
+    verdict = judge_photo(picture, as_tap(truth["devil_corners_px"], picture), None, trusting=False).verdict
+    assert (verdict.creatures, verdict.flick) == (truth["creatures"], "unknown")
+    assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=4)
+    assert verdict.reason == ("hand_unseen" if truth["margin_mm"] > 0 else "short")
+
+
+def test_a_tap_on_bare_table_is_refused():
+    with pytest.raises(Refusal, match="no card lies there"):
+        judge_photo(picture_at("glove-clears.mp4", 4), (0.5, 0.97), None, trusting=False)
+
+
+def test_a_stored_scene_is_measured_again_to_the_tapped_creature():
+    judged = judged_clip("close-fail.mp4")
+    first, last = (
+        as_tap(card.corners_px, judged.resting.picture)
+        for card in (judged.resting.row[0], judged.resting.row[-1])
+    )
+    assert remeasure(judged.scene(), None, last).verdict == judged.verdict
+    shorter = remeasure(judged.scene(), None, first)
+    assert (shorter.verdict.outcome, shorter.verdict.counters) == ("cleared", 1)
+    pictures = [cv2.imdecode(np.frombuffer(each.evidence_jpeg(), np.uint8), 1) for each in (judged, shorter)]
+    assert pictures[0].shape == pictures[1].shape and (pictures[0] != pictures[1]).any()
+    with pytest.raises(Refusal, match="that is Devil"):
+        remeasure(judged.scene(), None, as_tap(judged.resting.devil.corners_px, judged.resting.picture))
+
+
+@pytest.mark.parametrize(
+    ("stored", "cause"), [(b"{", "damaged"), (json.dumps({"version": 2}).encode(), "newer")]
+)
+def test_a_scene_that_cannot_be_read_is_refused(stored, cause):
+    with pytest.raises(Refusal, match=cause):
+        remeasure(stored, None, (0.5, 0.5))
