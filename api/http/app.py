@@ -11,7 +11,18 @@ from starlette.staticfiles import StaticFiles
 from api.http.guard import COOKIE, OPEN_FOLDER, OPEN_PATHS, Guard, ListenAddress
 from api.http.pairing import Pairing
 from api.http.problems import PROBLEM_RESPONSES, explain_errors
-from api.http.routes import contortionists, entrance, rulings, table, uploads, verdicts
+from api.http.routes import (
+    cameras,
+    cards,
+    contortionists,
+    entrance,
+    players,
+    replays,
+    rulings,
+    table,
+    uploads,
+    verdicts,
+)
 from api.service.rules.questions import QUESTIONS
 from api.service.services import Services
 
@@ -53,7 +64,18 @@ def create_app(services: Services, pairing: Pairing, address: ListenAddress) -> 
     app.add_middleware(Guard, pairing=pairing, address=address)
     explain_errors(app)
     app.include_router(entrance.open_router)
-    for routes in (table, verdicts, uploads, contortionists, rulings, entrance):
+    for routes in (
+        table,
+        cameras,
+        verdicts,
+        replays,
+        players,
+        uploads,
+        contortionists,
+        rulings,
+        cards,
+        entrance,
+    ):
         app.include_router(routes.router, prefix=API_PREFIX, responses=PROBLEM_RESPONSES)
     mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which no browser will run
     app.mount(OPEN_FOLDER.rstrip("/"), StaticFiles(directory=entrance.PAGE_FOLDER))

@@ -1,0 +1,5 @@
+"""The cards that players can name."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["cards"])

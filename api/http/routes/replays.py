@@ -1,0 +1,5 @@
+"""A verdict's clips."""
+
+from fastapi import APIRouter
+
+router = APIRouter(tags=["replays"])
