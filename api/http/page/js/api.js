@@ -62,11 +62,11 @@ export const api = {
     ask("POST", "/folds", { at: pair(point), upload_id: uploadId, contortionist_id: tokenId }),
 };
 
-async function ask(method, path, body) {
+export async function ask(method, path, body) {
   return (await request(method, path, body)).json();
 }
 
-async function request(method, path, body) {
+export async function request(method, path, body) {
   const sending = body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   const response = await fetch(ROOT + path, { method, signal: AbortSignal.timeout?.(PATIENCE_MS), ...sending }).catch(() => {
     throw new Error(UNREACHABLE);
