@@ -83,7 +83,7 @@ class Judged:
         return jpeg(cv2.putText(picture(), self.verdict.summary, (4, 100), 0, 0.4, (255, 255, 255)))
 
     def scene(self):
-        return _scene(self.verdict.creatures, self.verdict.margin_mm)
+        return _scene(self.verdict.creatures, self.verdict.margin_mm, self.verdict.flick)
 
     def write_replay(self, path):
         write_h264(path, ((number * 0.1, np.roll(picture(), number * 9, 1)) for number in range(10)))
@@ -94,7 +94,7 @@ class Judged:
 class Judge:
     """Until the first cue a call needs a tap on Devil, and the view is sharp. After it the view is greyed."""
 
-    state, why_no_attempt, calibration = "ready", NO_JUMP, None
+    state, why_no_attempt, calibration, advice = "ready", NO_JUMP, None, ()
 
     def __init__(self, trusting):
         self.hint = READY
@@ -120,6 +120,9 @@ class Judge:
         if self._latest in (None, "unseen") or devil_at or last_creature_at:
             return self._judged(_pointed_at(3, None, devil_at, last_creature_at), has_footage=False)
         return self._judged(CALLS.get(self._latest, CALLS["cleared"]))
+
+    def name_entry(self):
+        return None if self._latest == "swept_up" else str(self._throws)
 
     def scene(self):
         return None if self._latest == "swept_up" else _scene(3, None)
@@ -172,8 +175,10 @@ class ScriptedPipeline(Pipeline):
         unseen = attempt(flick=Flick.UNKNOWN, airborne=None, launch_s=None, rest_s=None)
         return Judged(decide(unseen, trusting=trusting), has_footage=False)
 
-    def remeasure(self, scene, devil_at, last_creature_at):
-        return Judged(decide(_pointed_at(*json.loads(scene), devil_at, last_creature_at)), has_footage=False)
+    def remeasure(self, scene, devil_at, last_creature_at, *, trusting):
+        creatures, margin_mm, flick = json.loads(scene)
+        seen = replace(_pointed_at(creatures, margin_mm, devil_at, last_creature_at), flick=Flick(flick))
+        return Judged(decide(seen, trusting=trusting), has_footage=False)
 
     def read_folds(self, picture, at, saved, backdrop=None):
         """Three folds, unless the tap is on bare table."""
@@ -185,8 +190,8 @@ class ScriptedPipeline(Pipeline):
         )
 
 
-def _scene(creatures, margin_mm):
-    return json.dumps([creatures, margin_mm]).encode()
+def _scene(creatures, margin_mm, flick=Flick.HAND):
+    return json.dumps([creatures, margin_mm, flick]).encode()
 
 
 def _pointed_at(creatures, margin_mm, devil_at, last_creature_at):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from api.cli.options import DataDirOption, OutOption
-from api.cli.out_folder import OutFolder
+from api.cli.out_folder import OutFolder, write_whole
 from api.cli.output import FileError, JsonOption, Report, fail, report_each
 from api.cli.sightings import Images
 from api.store.errors import StoreError
@@ -57,7 +57,7 @@ def _count(
         summary = reckon([token]).summary
     lines = [summary]
     if out:
-        out.path(file, "folds.jpg").write_bytes(reading.evidence_jpeg)
+        write_whole(out.path(file, "folds.jpg"), reading.evidence_jpeg)
         lines.append(f"Saved {out.path(file, 'folds.jpg')}")
     return Report(fields | {"summary": summary}, lines)
 

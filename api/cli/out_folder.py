@@ -37,3 +37,15 @@ class OutFolder:
 
     def path(self, file: str, ending: str) -> Path:
         return self.folder / f"{self.stems[file]}-{ending}"
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A full disk leaves no empty or cut file, and spoils none from an earlier run."""
+    draft = path.with_name(f".{path.name}.partial")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error  # under the name that was asked for
+    finally:
+        draft.unlink(missing_ok=True)

@@ -11,7 +11,7 @@ import typer
 from api.cli.batch import OnProgress, run_batch
 from api.cli.judge import fetch_weights_once
 from api.cli.options import JobsOption, ModelsOption, OutOption
-from api.cli.out_folder import OutFolder
+from api.cli.out_folder import OutFolder, write_whole
 from api.cli.output import FileError, JsonOption, Report
 from referee.wording import counted
 
@@ -98,5 +98,5 @@ def _draw(picture: Picture, outlines_px: list[Pixels], path: Path) -> str:
     from vision.drawing.overlay import draw_outlines
 
     # Not imwrite, which fails on Windows where the name is not ASCII.
-    path.write_bytes(cv2.imencode(".jpg", draw_outlines(picture, outlines_px))[1].tobytes())
+    write_whole(path, cv2.imencode(".jpg", draw_outlines(picture, outlines_px))[1].tobytes())
     return f"Saved {path}"

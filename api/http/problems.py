@@ -11,8 +11,17 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from api.service.errors import BusyError, ConflictError, NotFoundError, NotReadyError, TapNeeded, TapTarget
-from api.store.errors import StoreError
+from api.service.errors import (
+    BusyError,
+    ConflictError,
+    NotFoundError,
+    NotReadyError,
+    StaleError,
+    TapNeeded,
+    TapTarget,
+)
+from api.service.mistakes import in_plain_words
+from api.store.errors import DamagedRecordError, HistoryLockedError, StoreError
 from referee.refusal import Refusal
 from vision.video.errors import SourceError
 
@@ -24,6 +33,8 @@ STATUS_OF: dict[type[Exception], int] = {
     SourceError: 422,
     BusyError: 429,
     NotReadyError: 503,
+    DamagedRecordError: 404,
+    HistoryLockedError: 503,
     StoreError: 507,
 }
 RETRY_AFTER_S = {429: 5, 503: 1}
@@ -44,6 +55,7 @@ class TapProblem(Problem):
 PROBLEM_RESPONSES: dict[int | str, dict[str, Any]] = {
     401: {"model": Problem, "description": "No token or cookie, or a wrong one"},
     "4XX": {"model": Problem, "description": "Refused, for the reason given"},
+    503: {"model": Problem, "description": "Not yet, for the reason given: ask again after Retry-After"},
     507: {"model": Problem, "description": "The disk is full or failing; nothing was changed"},
 }
 TAP_RESPONSES: dict[int | str, dict[str, Any]] = {
@@ -51,7 +63,7 @@ TAP_RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **fields: str) -> Response:
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **fields: object) -> Response:
     # ASCII, because the detail may quote input that is not valid Unicode.
     return Response(json.dumps({"detail": detail, **fields}), status, headers, "application/json")
 
@@ -69,10 +81,12 @@ async def _explained(request: Request, error: Exception) -> Response:
         return problem(422, mistakes[:LONGEST_DETAIL])
     if isinstance(error, TapNeeded):
         return problem(422, str(error), tap=error.tap)
+    if isinstance(error, StaleError):
+        return problem(409, str(error), current=error.current.model_dump(mode="json"))
     status = next((status for kind, status in STATUS_OF.items() if isinstance(error, kind)), None)
     if status is None:
         return problem(500, f"the referee hit a fault ({type(error).__name__}): see its terminal")
-    if isinstance(error, StoreError):
+    if isinstance(error, StoreError) and request.method != "GET":
         log.warning("A change was not stored: %s.", error)
     retry = {"Retry-After": str(RETRY_AFTER_S[status])} if status in RETRY_AFTER_S else None
     return problem(status, str(error) or "the request broke off", retry)
@@ -82,14 +96,15 @@ def _routing_detail(request: Request, error: HTTPException) -> str:
     plainer = {
         "Not Found": "there is no such route",
         "Method Not Allowed": f"{request.method} is not for this route",
+        "There was an error parsing the body": "the body cannot be read: send plain JSON, in UTF-8",
     }
     return plainer.get(error.detail, error.detail)
 
 
 def _mistake(mistake: Mapping[str, Any]) -> str:
     if mistake["type"] == "json_invalid":
-        return f"the body is not JSON: {mistake['ctx']['error']}"
+        return f"the body is not JSON: it goes wrong at character {mistake['loc'][-1] + 1}"
     if isinstance(mistake.get("input"), bytes):
         return "send the body as `Content-Type: application/json`"
     place = ".".join(map(str, mistake["loc"][1:])) or mistake["loc"][0]
-    return f"{place}: {'unknown field' if mistake['type'] == 'extra_forbidden' else mistake['msg']}"
+    return f"{place}: {in_plain_words(mistake)}"

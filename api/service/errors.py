@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import BaseModel
+
 from referee.refusal import Refusal
 
 TapTarget = Literal["devil", "last_creature"]
@@ -21,6 +23,14 @@ class NotFoundError(Exception):
 
 class ConflictError(Exception):
     """The request is sound, but does not fit how things stand."""
+
+
+class StaleError(ConflictError):
+    """The request names a revision that is no longer the newest. `current` is how the thing stands."""
+
+    def __init__(self, message: str, current: BaseModel) -> None:
+        super().__init__(message)
+        self.current = current
 
 
 class NotReadyError(Exception):

@@ -3,6 +3,7 @@
 from pydantic import TypeAdapter
 
 from api.store.database import Database
+from api.store.parsing import parsed
 from api.store.records import ContortionistRecord
 
 _RECORD = TypeAdapter(ContortionistRecord)
@@ -13,10 +14,10 @@ class ContortionistStore:
         self._database = database
 
     def all(self) -> list[ContortionistRecord]:
-        """In the order in which they were made."""
+        """In the order in which they were made, the removed ones too."""
         with self._database.reading() as connection:
-            rows = connection.execute("SELECT record FROM contortionists ORDER BY position")
-            return [_RECORD.validate_json(text) for (text,) in rows]
+            rows = connection.execute("SELECT id, record FROM contortionists ORDER BY position")
+            return [record for row in rows if (record := parsed(_RECORD, *row))]
 
     def save(self, record: ContortionistRecord) -> None:
         with self._database.writing() as connection:
@@ -25,7 +26,3 @@ class ContortionistStore:
                 " ON CONFLICT (id) DO UPDATE SET record = excluded.record",
                 (record.id, _RECORD.dump_json(record).decode()),
             )
-
-    def remove(self, token_id: str) -> None:
-        with self._database.writing() as connection:
-            connection.execute("DELETE FROM contortionists WHERE id = ?", (token_id,))

@@ -1,92 +1,62 @@
-"""The SQLite file: its schema, its version, and one safe way in."""
+"""The SQLite file, and the safe ways into it."""
 
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from api.store.errors import StoreError
+from api.store.errors import HistoryLockedError, StoreError
+from api.store.migrations import MIGRATIONS, Migration
 
-BUSY_TIMEOUT_S = 10.0  # the upload worker and `judge --store` write too, for milliseconds at a time
-
-Migration = Sequence[str]
-
-# Entry N takes a database from version N to N + 1. Append to change the schema; never edit an entry.
-MIGRATIONS: tuple[Migration, ...] = (
-    (
-        "CREATE TABLE games (number INTEGER PRIMARY KEY)",
-        "INSERT INTO games VALUES (1)",
-        """CREATE TABLE verdicts (
-            position INTEGER PRIMARY KEY AUTOINCREMENT,
-            id TEXT NOT NULL UNIQUE,
-            game INTEGER NOT NULL REFERENCES games,
-            source TEXT NOT NULL,
-            upload_id TEXT,
-            outcome TEXT NOT NULL,
-            creatures INTEGER NOT NULL,
-            margin_mm REAL,
-            reason TEXT NOT NULL,
-            record TEXT NOT NULL
-        )""",
-        "CREATE INDEX verdicts_by_length ON verdicts (outcome, creatures, margin_mm)",
-        "CREATE INDEX verdicts_by_game ON verdicts (game)",
-        "CREATE INDEX verdicts_by_upload ON verdicts (upload_id)",
-        "CREATE TABLE uploads (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, status TEXT NOT NULL,"
-        " record TEXT NOT NULL)",
-        "CREATE TABLE contortionists (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,"
-        " record TEXT NOT NULL)",
-        "CREATE TABLE settings (trusting INTEGER NOT NULL, answered_at_position INTEGER NOT NULL)",
-        "INSERT INTO settings VALUES (0, 0)",
-    ),
-    # A verdict's record gains `entered` and `player`, which read as false and null where they are absent.
-    # Version 1 would drop them at the next correction, so it must not open this history.
-    (),
-)
+PATIENCE_S = 3.0  # the upload worker and `judge --store` write too, for milliseconds at a time
 
 
 class Database:
-    """One connection that any thread may use, one at a time."""
+    """Any thread may use it. Reads have their own connection, so that no waiting write holds them up."""
 
     def __init__(self, path: Path, migrations: Sequence[Migration] = MIGRATIONS) -> None:
         self._path = path
-        self._lock = threading.RLock()
-        with self._explained():
-            self._connection = sqlite3.connect(
-                path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
-            )
-        try:
+        self._reading, self._writing = threading.RLock(), threading.RLock()
+        with ExitStack() as opened, self._explained():
+            self._reader = opened.enter_context(closing(_connect(path)))
+            self._writer = opened.enter_context(closing(_connect(path)))
             self._bring_up_to_date(migrations)
-        except StoreError:
-            self.close()
-            raise
+            self._opened = opened.pop_all()
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        with self._writing, self._reading:
+            self._opened.close()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explained():
-            yield self._connection
+        """Sees what has been committed."""
+        with self._reading, self._explained():
+            yield self._reader
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self, patience_s: float = PATIENCE_S) -> Iterator[sqlite3.Connection]:
         """A transaction: on the disk when the block ends, undone if it raises."""
-        with self.reading() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
+        if not self._writing.acquire(timeout=patience_s):
+            raise self._locked()
+        try:
+            with self._explained(), self._writer as connection:
+                connection.execute(f"PRAGMA busy_timeout = {round(patience_s * 1000)}")
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+        finally:
+            self._writing.release()
 
     def _bring_up_to_date(self, migrations: Sequence[Migration]) -> None:
-        with self.reading() as connection:
-            version = _version(connection)
-            if version > len(migrations):
-                raise StoreError(
-                    f"{self._path} was written by a newer Table Referee (history version {version}; this one "
-                    f"reads up to {len(migrations)}): upgrade, or give another --data-dir"
-                )
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute("PRAGMA synchronous = FULL")
+        version = _version(self._writer)
+        if version > len(migrations):
+            raise StoreError(
+                f"{self._path} was written by a newer Table Referee (history version {version}; this one "
+                f"reads up to {len(migrations)}): upgrade, or give another --data-dir"
+            )
+        # Without fullfsync, macOS leaves a commit in the drive's cache.
+        for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+            self._writer.execute(f"PRAGMA {setting}")
         if version == len(migrations):
             return
         with self.writing() as connection:
@@ -100,7 +70,33 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
+            match result_code(error):
+                case sqlite3.SQLITE_BUSY:
+                    raise self._locked() from error
+                case sqlite3.SQLITE_FULL:
+                    raise StoreError("the disk is full: free some space on the laptop") from error
+                case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                    raise StoreError(
+                        f"the history in {self._path} is damaged: put a backup in its place, or move every "
+                        f"{self._path.name} file out of that folder to start an empty one"
+                    ) from error
             raise StoreError(f"cannot use the history in {self._path}: {error}") from error
+
+    def _locked(self) -> HistoryLockedError:
+        return HistoryLockedError(
+            f"another program has locked the history, {self._path.name}: close that program, and try again"
+        )
+
+
+def result_code(error: sqlite3.Error) -> int:
+    """SQLite's primary code, or 0 for an error of Python's own."""
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False)
+    connection.text_factory = lambda text: text.decode(errors="replace")  # a bad byte must cost one row only
+    return connection
 
 
 def _version(connection: sqlite3.Connection) -> int:

@@ -3,8 +3,9 @@
 import hashlib
 import os
 import secrets
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from api.store.errors import StoreError
@@ -68,6 +69,11 @@ def plain_files(folder: Path) -> list[Path]:
 def put_in_place(draft: Path, target: Path) -> None:
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
+        if sys.platform == "darwin":  # where fsync stops at the drive's cache
+            import fcntl
+
+            with suppress(OSError):  # a network drive cannot do it
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
     draft.replace(target)
 
 

@@ -45,6 +45,8 @@ class VerdictRecord:
     revision: int = 0
     entered: bool = False
     player: str | None = None
+    earlier_overrides: tuple[Override, ...] = ()  # oldest first, for the undo
+    shown_at: datetime | None = None  # when its sender last showed it to the whole table
     id: str = field(default_factory=new_id)
     created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
@@ -81,6 +83,7 @@ class UploadRecord:
     error: str | None = None
     hint: str | None = None
     warnings: tuple[str, ...] = ()
+    photo_only: bool = False  # a video is refused, not judged
     id: str = field(default_factory=new_id)
 
 
@@ -92,4 +95,13 @@ class ContortionistRecord:
     counters: int = 0
     earlier_folds: tuple[int, ...] = ()
     camera_folds: int | None = None
+    revision: int = 0
+    removed_at: datetime | None = None  # it is kept until the next game, so that it can be put back
     id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerRecord:
+    id: str
+    name: str
+    away: bool = False

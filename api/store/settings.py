@@ -11,7 +11,7 @@ class TrustSetting:
 
     def is_on(self) -> bool:
         with self._database.reading() as connection:
-            return bool(connection.execute("SELECT trusting FROM settings").fetchone()[0])
+            return bool(connection.execute("SELECT max(trusting) FROM settings").fetchone()[0])
 
     def answer(self, trusting: bool) -> None:
         with self._database.writing() as connection:

@@ -7,13 +7,15 @@ from typing import Self
 
 from api.store.calibrations import CalibrationStore
 from api.store.contortionists import ContortionistStore
-from api.store.database import Database
+from api.store.database import Database, result_code
 from api.store.errors import StoreError
 from api.store.evidence import VIDEO_BUDGET_BYTES, EvidenceFiles
 from api.store.files import Scratch
 from api.store.history import History
+from api.store.players import PlayerStore
 from api.store.settings import TrustSetting
 from api.store.uploads import UploadStore
+from api.store.waiting import WaitingVerdicts
 
 
 class Store:
@@ -37,7 +39,8 @@ class Store:
             self.close()
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StoreError(f"cannot use {folder} as the data folder: {cause}") from error
-        self.history = History(database, self.evidence)
+        self.history = History(database, self.evidence, WaitingVerdicts(folder, self.scratch))
+        self.players = PlayerStore(database)
         self.trust = TrustSetting(database)
         self.contortionists = ContortionistStore(database)
 
@@ -52,19 +55,27 @@ class Store:
 
     def claim(self) -> None:
         """Become the folder's one server, and clear away what the last one left unfinished."""
+        path = self.folder / "server.lock"
         try:
             # SQLite's own lock works on every system, and dies with the process.
-            lock = sqlite3.connect(self.folder / "server.lock", timeout=0, check_same_thread=False)
+            lock = sqlite3.connect(path, timeout=0, check_same_thread=False)
             self._held.callback(lock.close)
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise StoreError(f"cannot lock the data folder {self.folder}: {error}") from error
+            if result_code(error) in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                raise StoreError(
+                    f"the lock file {path} is damaged: delete it, as it holds no data"
+                ) from error
+            if result_code(error) != sqlite3.SQLITE_BUSY:
+                raise StoreError(
+                    f"cannot open the lock file {path}: delete it, or give another --data-dir"
+                ) from error
             raise StoreError(
                 f"another Table Referee is already serving from {self.folder}: "
                 "stop it, or give another --data-dir"
             ) from error
-        self.evidence.sweep()  # first, because it reads the marks in the scratch folder
+        self.history.store_waiting()
+        self.evidence.sweep()  # before the clearing, because it reads the marks in the scratch folder
         self.scratch.clear()
         self.uploads.sweep()

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from api.store.database import Database
 from api.store.errors import StoreError
 from api.store.files import Scratch, discard, plain_files, put_in_place
+from api.store.parsing import parsed
 from api.store.records import UploadRecord, UploadStatus
 
 PHOTOS_KEPT = 20  # a photo is needed only while a player taps it
@@ -29,16 +30,18 @@ class UploadStore:
     def photo(self, upload_id: str) -> Path:
         return self._folder / f"{upload_id}.jpg"
 
-    def enqueue(self, received: Path) -> UploadRecord:
-        record = UploadRecord()
+    def enqueue(self, received: Path, *, photo_only: bool = False) -> UploadRecord:
+        record = UploadRecord(photo_only=photo_only)
         try:
             # Named in the history first, so that the file is known for the store's own after a crash.
             self.save(UploadRecord(UploadStatus.ERROR, error="the upload was not kept", id=record.id))
             put_in_place(received, self.file(record.id))
             self.save(record)
-        except (OSError, StoreError) as error:
+        except OSError as error:
+            raise StoreError(f"cannot keep the upload: {error.strerror}") from error
+        except StoreError:
             discard(self.file(record.id))
-            raise StoreError(f"cannot keep the upload: {error}") from error
+            raise
         return record
 
     def save(self, record: UploadRecord) -> None:
@@ -77,6 +80,6 @@ class UploadStore:
     def _where(self, condition: str, value: str) -> list[UploadRecord]:
         with self._database.reading() as connection:
             rows = connection.execute(
-                f"SELECT record FROM uploads WHERE {condition} ORDER BY position", (value,)
+                f"SELECT id, record FROM uploads WHERE {condition} ORDER BY position", (value,)
             )
-            return [_RECORD.validate_json(text) for (text,) in rows]
+            return [record for row in rows if (record := parsed(_RECORD, *row))]

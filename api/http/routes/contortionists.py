@@ -3,26 +3,25 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Response
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
-from api.http.routes.shared import Body, Id, Jpeg, TapAt, TheServices, file_route
+from api.http.routes.shared import Body, Id, Jpeg, Name, Seen, TapAt, TheServices, file_route
 from api.service.game.contortionists import ContortionistList, ContortionistView, Sacrifice
 from api.service.verdicts.taps import FoldsView
 from referee.contortionist import Material
 
-Owner = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
 Counters = Annotated[int, Field(ge=0, le=9999, strict=True)]
 
 router = APIRouter(tags=["contortionists"])
 
 
 class NewContortionist(Body):
-    owner: Owner
+    owner: Name
     made_of: Material = Material.PRINTED
 
 
 class ContortionistEdit(Body):
-    owner: Owner | None = None
+    owner: Name | None = None
     made_of: Material | None = None
     counters: Counters | None = None
 
@@ -48,36 +47,44 @@ def add_contortionist(services: TheServices, token: NewContortionist) -> Contort
 
 
 @router.patch("/contortionists/{id}")
-def edit_contortionist(services: TheServices, id: str, edit: ContortionistEdit) -> ContortionistView:
-    return services.contortionists.edit(id, edit.owner, edit.made_of, edit.counters)
+def edit_contortionist(
+    services: TheServices, id: str, edit: ContortionistEdit, revision: Seen = None
+) -> ContortionistView:
+    return services.contortionists.edit(id, edit.owner, edit.made_of, edit.counters, revision)
 
 
 @router.delete("/contortionists/{id}", status_code=204)
-def remove_contortionist(services: TheServices, id: str) -> None:
-    services.contortionists.remove(id)
+def remove_contortionist(services: TheServices, id: str, revision: Seen = None) -> None:
+    services.contortionists.remove(id, revision)
+
+
+@router.post("/contortionists/{id}/restore")
+def restore_contortionist(services: TheServices, id: str) -> ContortionistView:
+    """Put a removed token back, as it was."""
+    return services.contortionists.put_back(id)
 
 
 @router.post("/contortionists/{id}/fold")
-def fold(services: TheServices, id: str) -> ContortionistView:
-    return services.contortionists.fold(id)
+def fold(services: TheServices, id: str, revision: Seen = None) -> ContortionistView:
+    return services.contortionists.fold(id, revision)
 
 
 @router.post("/contortionists/{id}/undo")
-def undo_fold(services: TheServices, id: str) -> ContortionistView:
+def undo_fold(services: TheServices, id: str, revision: Seen = None) -> ContortionistView:
     """Take back the last fold, or the last accepted reading."""
-    return services.contortionists.undo(id)
+    return services.contortionists.undo(id, revision)
 
 
 @router.post("/contortionists/{id}/reading")
-def accept_reading(services: TheServices, id: str) -> ContortionistView:
+def accept_reading(services: TheServices, id: str, revision: Seen = None) -> ContortionistView:
     """Accept the camera's count, `camera_folds`."""
-    return services.contortionists.accept_reading(id)
+    return services.contortionists.accept_reading(id, revision)
 
 
 @router.delete("/contortionists/{id}/reading")
-def reject_reading(services: TheServices, id: str) -> ContortionistView:
+def reject_reading(services: TheServices, id: str, revision: Seen = None) -> ContortionistView:
     """Keep the recorded count, and forget the camera's."""
-    return services.contortionists.compare(id, None)
+    return services.contortionists.compare(id, None, revision)
 
 
 @router.post("/sacrifice")

@@ -1,5 +1,51 @@
 """The players and their records."""
 
 from fastapi import APIRouter
+from pydantic import StrictBool
 
-router = APIRouter(tags=["players"])
+from api.http.routes.shared import Body, Name, PlayerChoice, TheServices
+from api.service.game.players import PlayerList, PlayerView
+
+router = APIRouter(prefix="/players", tags=["players"])
+
+
+class NewPlayer(Body):
+    name: Name
+
+
+class PlayerEdit(Body):
+    name: Name | None = None
+    away: StrictBool | None = None
+
+
+@router.get("")
+def players(services: TheServices) -> PlayerList:
+    """Everyone's record, for this game and for all time, and who jumps next."""
+    return services.game.players.all()
+
+
+@router.post("", status_code=201)
+def add_player(services: TheServices, player: NewPlayer) -> PlayerView:
+    """A name that is known already, in any capitals, is that player back at the table."""
+    return services.game.players.add(player.name)
+
+
+@router.put("/up")
+def set_up(services: TheServices, choice: PlayerChoice) -> PlayerList:
+    """Say who makes the next jump."""
+    return services.game.players.set_up(choice.player)
+
+
+@router.patch("/{id}")
+def edit_player(services: TheServices, id: str, edit: PlayerEdit) -> PlayerView:
+    """Their jumps follow a new name."""
+    player = services.game.players.edit(id, edit.name, edit.away)
+    services.game.tell_phones()
+    return player
+
+
+@router.delete("/{id}", status_code=204)
+def forget_player(services: TheServices, id: str) -> None:
+    """Their jumps stay in the history, without a name."""
+    services.game.players.forget(id)
+    services.game.tell_phones()

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Any
 
-from fastapi import Depends, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import Depends, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from api.http.pairing import Pairing
 from api.service.services import Services
@@ -29,6 +29,12 @@ TapAt = Annotated[
     tuple[Fraction, Fraction], Field(description="[x, y], as fractions of the picture from its top left.")
 ]
 Id = Annotated[str, Field(max_length=64)]
+LONGEST_NAME = 40
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)]
+Seen = Annotated[
+    int | None,
+    Query(ge=0, description="The revision that you saw. 409, with `current`, if there is a newer."),
+]
 
 
 class Body(BaseModel):
@@ -40,6 +46,10 @@ class Body(BaseModel):
 class TapsRequest(Body):
     devil_at: TapAt | None = None
     last_creature_at: TapAt | None = None
+
+
+class PlayerChoice(Body):
+    player: Name | None = Field(description="A name, which is added if it is new; null for nobody.")
 
 
 class Jpeg(Response):

@@ -1,11 +1,14 @@
 """Videos and photos from a phone."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from api.http.problems import TAP_RESPONSES
 from api.http.receiving import declared_size_bytes, receive_file
-from api.http.routes.shared import Body, Jpeg, TapAt, TheServices, file_route
+from api.http.routes.shared import Body, Id, Jpeg, TapAt, TheServices, file_route
 from api.service.uploads.uploads import UploadLimits, UploadView
 from api.service.verdicts.verdict_view import VerdictView
 
@@ -16,21 +19,26 @@ FORM = {
 }
 FORM_BODY = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": FORM}}}}
 
+Only = Annotated[Literal["photo"] | None, Query(description="Refuse anything else, without judging it.")]
+
 router = APIRouter(prefix="/uploads", tags=["uploads"])
 
 
 class PhotoJumpRequest(Body):
     devil_at: TapAt
     last_creature_at: TapAt | None = None
+    verdict_id: Id | None = Field(
+        None, description="A verdict of this photo to measure afresh, not a new one."
+    )
 
 
 @router.post("", status_code=202, openapi_extra=FORM_BODY)
-async def upload(services: TheServices, request: Request) -> UploadView:
+async def upload(services: TheServices, request: Request, only: Only = None) -> UploadView:
     """Queue a video or a photo. What it holds decides which it is, not its name."""
     limits = services.uploads.limits
     with services.uploads.arriving(declared_size_bytes(request, limits)) as path:
         await receive_file(request, path, limits)
-        return await run_in_threadpool(services.uploads.enqueue, path)
+        return await run_in_threadpool(services.uploads.enqueue, path, photo_only=only == "photo")
 
 
 @router.get("/limits")
@@ -43,6 +51,12 @@ def upload_status(services: TheServices, id: str) -> UploadView:
     return services.uploads.get(id)
 
 
+@router.delete("/{id}")
+def cancel_upload(services: TheServices, id: str) -> UploadView:
+    """Stop judging it, and dismiss the jumps found so far."""
+    return services.uploads.cancel(id)
+
+
 @router.get("/{id}/photo", **file_route("image/jpeg"))
 def uploaded_photo(services: TheServices, id: str) -> Response:
     """The photo, upright, to tap on."""
@@ -52,4 +66,4 @@ def uploaded_photo(services: TheServices, id: str) -> Response:
 @router.post("/{id}/jump", status_code=201, responses=TAP_RESPONSES)
 def judge_photo(services: TheServices, id: str, taps: PhotoJumpRequest) -> VerdictView:
     """Measure the resting cards in the photo. The flick is not seen."""
-    return services.taps.judge_photo(id, taps.devil_at, taps.last_creature_at)
+    return services.taps.judge_photo(id, taps.devil_at, taps.last_creature_at, taps.verdict_id)

@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from pydantic import BaseModel, Field
 
-from api.service.errors import ConflictError, NotFoundError
+from api.service.errors import ConflictError, NotFoundError, StaleError
 from api.service.events import Events
 from api.store.contortionists import ContortionistStore
 from api.store.records import ContortionistRecord
@@ -15,9 +16,12 @@ from referee.contortionist import MOST_FOLDS, Contortionist, Material, cards_dra
 MAX_TOKENS = 100  # more than a table holds, and few enough to send whole with every change
 UNDO_DEPTH = MOST_FOLDS
 
+Edit = Callable[[ContortionistRecord], ContortionistRecord]
+
 
 class ContortionistView(BaseModel):
     id: str
+    revision: int = Field(description="One more with each change.")
     owner: str
     made_of: Material
     folds: int
@@ -34,6 +38,7 @@ class ContortionistView(BaseModel):
 
 class ContortionistList(BaseModel):
     items: list[ContortionistView]
+    last_removed: ContortionistView | None = Field(description="It can be put back, until a new game.")
 
 
 class Sacrifice(BaseModel):
@@ -43,6 +48,8 @@ class Sacrifice(BaseModel):
 
 
 class Contortionists:
+    """A change that is given `seen`, the revision that its player saw, is refused if there is a newer."""
+
     def __init__(self, store: ContortionistStore, events: Events) -> None:
         self._store = store
         self._events = events
@@ -50,24 +57,38 @@ class Contortionists:
         self.tell_phones()
 
     def all(self) -> ContortionistList:
-        return ContortionistList(items=[_view(record) for record in self._store.all()])
+        records = self._store.all()
+        removals = {record.removed_at: record for record in records if record.removed_at}
+        return ContortionistList(
+            items=[_view(record) for record in records if not record.removed_at],
+            last_removed=_view(removals[max(removals)]) if removals else None,
+        )
 
     def get(self, token_id: str) -> ContortionistView:
         return _view(self._record(token_id))
 
     def add(self, owner: str, made_of: Material) -> ContortionistView:
         with self._lock:
-            if len(self._store.all()) >= MAX_TOKENS:
-                raise ConflictError(f"the table already has {MAX_TOKENS} Contortionists: remove one first")
+            self._check_room()
             return self._save(ContortionistRecord(owner, made_of))  # H8: it starts flat
 
-    def remove(self, token_id: str) -> None:
+    def remove(self, token_id: str, seen: int | None = None) -> None:
+        self._change(token_id, lambda record: replace(record, removed_at=datetime.now(UTC)), seen)
+
+    def put_back(self, token_id: str) -> ContortionistView:
         with self._lock:
-            self._store.remove(self._record(token_id).id)
-            self.tell_phones()
+            record = self._record(token_id, removed_too=True)
+            if record.removed_at:
+                self._check_room()
+            return self._save(replace(record, removed_at=None))
 
     def edit(
-        self, token_id: str, owner: str | None, made_of: Material | None, counters: int | None
+        self,
+        token_id: str,
+        owner: str | None,
+        made_of: Material | None,
+        counters: int | None,
+        seen: int | None = None,
     ) -> ContortionistView:
         return self._change(
             token_id,
@@ -77,26 +98,28 @@ class Contortionists:
                 made_of=made_of or record.made_of,
                 counters=record.counters if counters is None else counters,
             ),
+            seen,
         )
 
-    def fold(self, token_id: str) -> ContortionistView:
-        return self._change(token_id, lambda record: _with_folds(record, record.folds + 1))
+    def fold(self, token_id: str, seen: int | None = None) -> ContortionistView:
+        return self._change(token_id, lambda record: _with_folds(record, record.folds + 1), seen)
 
-    def undo(self, token_id: str) -> ContortionistView:
+    def undo(self, token_id: str, seen: int | None = None) -> ContortionistView:
         """Takes back a slip of the thumb. The rules themselves never unfold a token (H8)."""
-        return self._change(token_id, _undone)
+        return self._change(token_id, _undone, seen)
 
-    def compare(self, token_id: str, camera_folds: int | None) -> ContortionistView:
+    def compare(self, token_id: str, camera_folds: int | None, seen: int | None = None) -> ContortionistView:
         """Note a camera's count if it disagrees with the record. None clears the note."""
         return self._change(
             token_id,
             lambda record: replace(
                 record, camera_folds=None if camera_folds == record.folds else camera_folds
             ),
+            seen,
         )
 
-    def accept_reading(self, token_id: str) -> ContortionistView:
-        return self._change(token_id, _with_camera_folds)
+    def accept_reading(self, token_id: str, seen: int | None = None) -> ContortionistView:
+        return self._change(token_id, _with_camera_folds, seen)
 
     def sacrifice_octo_opus(self, token_id: str | None) -> Sacrifice:
         """None is a player who controls no Contortionist (C7). The token stays on the table (C8)."""
@@ -109,17 +132,24 @@ class Contortionists:
         with self._lock:
             self._events.set_state("contortionists", self.all())
 
-    def _record(self, token_id: str) -> ContortionistRecord:
+    def _record(self, token_id: str, *, removed_too: bool = False) -> ContortionistRecord:
         for record in self._store.all():
-            if record.id == token_id:
+            if record.id == token_id and (removed_too or not record.removed_at):
                 return record
-        raise NotFoundError("there is no Contortionist with that id")
+        raise NotFoundError("that Contortionist is not on the table")
 
-    def _change(
-        self, token_id: str, edit: Callable[[ContortionistRecord], ContortionistRecord]
-    ) -> ContortionistView:
+    def _check_room(self) -> None:
+        if len(self.all().items) >= MAX_TOKENS:
+            raise ConflictError(f"the table already has {MAX_TOKENS} Contortionists: remove one first")
+
+    def _change(self, token_id: str, edit: Edit, seen: int | None) -> ContortionistView:
         with self._lock:
-            return self._save(edit(self._record(token_id)))
+            before = self._record(token_id)
+            if seen not in (None, before.revision):
+                raise StaleError("this Contortionist has changed meanwhile", _view(before))
+            if (after := edit(before)) == before:
+                return _view(before)
+            return self._save(replace(after, revision=before.revision + 1))
 
     def _save(self, record: ContortionistRecord) -> ContortionistView:
         view = _view(record)  # first, because the rules may refuse such a token
@@ -154,6 +184,7 @@ def _view(record: ContortionistRecord) -> ContortionistView:
     token = _token(record)
     return ContortionistView(
         id=record.id,
+        revision=record.revision,
         owner=record.owner,
         made_of=record.made_of,
         folds=record.folds,

@@ -1,11 +1,13 @@
-"""The game in progress: its number, the longest jumps, and whether the table trusts the flick."""
+"""The game in progress: its number, its players, its notable jumps, and the table's trust in the flick."""
 
 import threading
 
 from pydantic import BaseModel, Field
 
 from api.service.events import Events
+from api.service.game.players import Players
 from api.service.verdicts.verdict_view import VerdictView, view_of
+from api.store.records import VerdictRecord
 from api.store.store import Store
 
 UNSETTLED_CALLS_BEFORE_OFFER = 2  # once is bad luck; twice, this camera does not see these players' flicks
@@ -15,6 +17,8 @@ class GameView(BaseModel):
     number: int
     longest_jump: VerdictView | None = Field(description="In this game: most creatures, then most margin.")
     longest_ever: VerdictView | None
+    latest_call: VerdictView | None = Field(description="The newest that is live or was shown to the table.")
+    history_locked: bool = Field(description="Verdicts are waiting for another program to let go of it.")
 
 
 class TrustView(BaseModel):
@@ -27,11 +31,19 @@ class Game:
         self._store = store
         self._events = events
         self._lock = threading.Lock()
+        self.players = Players(store, events)
         self.tell_phones()
 
     def view(self) -> GameView:
-        number = self._store.history.current_game()
-        return GameView(number=number, longest_jump=self._longest(number), longest_ever=self._longest(None))
+        history = self._store.history
+        number = history.current_game()
+        return GameView(
+            number=number,
+            longest_jump=self._view(history.longest(number)),
+            longest_ever=self._view(history.longest()),
+            latest_call=self._view(history.latest_at_table()),
+            history_locked=history.has_waiting(),
+        )
 
     def trust(self) -> TrustView:
         trusting = self._store.trust.is_on()
@@ -48,7 +60,7 @@ class Game:
         with self._lock:  # so that an older reading never overtakes a newer one
             self._events.set_state("game", self.view())
             self._events.set_state("trust", self.trust())
+        self.players.tell_phones()
 
-    def _longest(self, game: int | None) -> VerdictView | None:
-        record = self._store.history.longest(game)
+    def _view(self, record: VerdictRecord | None) -> VerdictView | None:
         return view_of(record, self._store.evidence) if record else None

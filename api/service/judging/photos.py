@@ -25,11 +25,11 @@ def judge_photo(picture: Picture, devil_at: Tap, last_creature_at: Tap | None, *
         return judge(*read_as_lying(scene, tapped_px(picture, devil_at), last_px), trusting=trusting)
 
 
-def remeasure(scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None) -> Judged:
+def remeasure(scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None, *, trusting: bool) -> Judged:
     stored = unpack_scene(scene)
     devil_px, last_px = taps_px(stored.resting.picture, devil_at, last_creature_at)
     with asking_for_taps():
-        return judge(*corrected(stored.attempt, stored.resting, devil_px, last_px), trusting=stored.trusting)
+        return judge(*corrected(stored.attempt, stored.resting, devil_px, last_px), trusting=trusting)
 
 
 def tapped_px(picture: Picture, at: Tap) -> Pixels:

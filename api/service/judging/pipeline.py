@@ -70,10 +70,12 @@ class Pipeline:
 
         return judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
 
-    def remeasure(self, scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None) -> Judged:
+    def remeasure(
+        self, scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None, *, trusting: bool
+    ) -> Judged:
         from api.service.judging.photos import remeasure
 
-        return remeasure(scene, devil_at, last_creature_at)
+        return remeasure(scene, devil_at, last_creature_at, trusting=trusting)
 
     def read_folds(
         self, picture: Picture, at: Tap | None, saved: Calibration | None, backdrop: Picture | None = None

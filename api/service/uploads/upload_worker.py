@@ -51,6 +51,8 @@ def work(job: Job, send: Callable[[Message], None]) -> UploadRecord:
         with Store(job.data_dir, job.video_budget_bytes) as store:
             if is_photo(store.uploads.file(job.upload_id)):
                 return _keep_photo(job, store)
+            if (record := store.uploads.get(job.upload_id)) and record.photo_only:
+                raise SourceError("this is not a photo: send a still picture (JPEG, PNG, HEIC or WebP)")
             return _judge_video(job, store, send)
     except (SourceError, StoreError) as error:
         return UploadRecord(UploadStatus.ERROR, error=str(error), id=job.upload_id)

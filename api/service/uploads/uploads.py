@@ -3,24 +3,27 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from api.service.errors import BusyError, NotFoundError
+from api.service.errors import BusyError, NotFoundError, StaleError
 from api.service.judging.pipeline import Pipeline
 from api.service.uploads.upload_process import UploadProcess
 from api.service.uploads.upload_worker import Job
 from api.service.verdicts.verdicts import Verdicts
 from api.store.errors import StoreError
 from api.store.files import discard
-from api.store.records import UploadRecord, UploadStatus
+from api.store.records import Override, UploadRecord, UploadStatus
 from api.store.store import Store
+from referee.jump import Outcome
 
 STOP_TIMEOUT_S = 3.0
+CANCELLED = "the upload was cancelled"
+DISMISSAL = Override(Outcome.NO_ATTEMPT, note="Its upload was cancelled.")
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +57,7 @@ class Uploads:
         self._changed = threading.Condition()
         self._waiting = [record.id for record in store.uploads.queued()]
         self._arriving = 0
+        self._cancelled: set[str] = set()
         self._progress: dict[str, float] = {}
         self._unsaved: dict[str, UploadRecord] = {}
         self._process: UploadProcess | None = None
@@ -67,7 +71,7 @@ class Uploads:
         """Whatever is unfinished stays queued for the next start."""
         with self._changed:
             self._stopping = True
-            self._changed.notify()
+            self._changed.notify_all()
             if self._process:
                 self._process.kill()
         self._thread.join(STOP_TIMEOUT_S)
@@ -89,13 +93,26 @@ class Uploads:
             with self._changed:
                 self._arriving -= 1
 
-    def enqueue(self, received: Path) -> UploadView:
-        upload_id = self._store.uploads.enqueue(received).id
+    def enqueue(self, received: Path, *, photo_only: bool = False) -> UploadView:
+        upload_id = self._store.uploads.enqueue(received, photo_only=photo_only).id
         view = self.get(upload_id)
         with self._changed:
             self._waiting.append(upload_id)
-            self._changed.notify()
+            self._changed.notify_all()
         return view
+
+    def cancel(self, upload_id: str) -> UploadView:
+        """The jumps found so far are dismissed, which can be undone."""
+        with self._changed:
+            if upload_id in self._waiting[1:]:
+                self._finish(UploadRecord(UploadStatus.ERROR, error=CANCELLED, id=upload_id))
+            elif upload_id in self._waiting:
+                self._cancelled.add(upload_id)
+                if self._process:
+                    self._process.kill()
+                self._changed.wait_for(lambda: upload_id not in self._waiting, STOP_TIMEOUT_S)
+        self._dismiss_jumps(upload_id)
+        return self.get(upload_id)
 
     def get(self, upload_id: str) -> UploadView:
         progress = self._progress.get(upload_id)  # first, so that a finished upload never seems queued
@@ -121,6 +138,8 @@ class Uploads:
                 result = self._judge(upload_id)
             except (OSError, StoreError) as error:
                 result = UploadRecord(UploadStatus.ERROR, error=f"judging failed: {error}", id=upload_id)
+            if upload_id in self._cancelled:
+                result = UploadRecord(UploadStatus.ERROR, error=CANCELLED, id=upload_id)
             if result:
                 self._finish(result)
 
@@ -130,11 +149,11 @@ class Uploads:
             return None if self._stopping else self._waiting[0]
 
     def _judge(self, upload_id: str) -> UploadRecord | None:
-        """None if the server is stopping."""
+        """None if it was cancelled, or the server is stopping."""
         store = self._store
         job = Job(upload_id, store.folder, store.video_budget_bytes, self.limits.duration_s, self._pipeline)
         with self._changed:
-            if self._stopping:
+            if self._stopping or upload_id in self._cancelled:
                 return None
             process = self._process = UploadProcess(job, self.limits.judging_s)
         with process:
@@ -151,15 +170,24 @@ class Uploads:
         cause = "judging it took too long" if process.timed_out else "judging it crashed"
         return UploadRecord(UploadStatus.ERROR, error=f"{cause}: try a shorter, plainer copy", id=upload_id)
 
+    def _dismiss_jumps(self, upload_id: str) -> None:
+        for verdict_id in self._store.history.ids_from_upload(upload_id):
+            with suppress(StaleError, StoreError):  # one that a player has touched is theirs
+                self._verdicts.set_override(verdict_id, DISMISSAL, seen=0)
+
     def _finish(self, result: UploadRecord) -> None:
         for verdict_id in self._store.history.ids_from_upload(result.id):
             self._store.evidence.stop_expecting_videos(verdict_id)  # a worker that died left its marks
         with self._changed:
+            self._unsaved[result.id] = result
             self._waiting.remove(result.id)
+            self._cancelled.discard(result.id)
+            self._changed.notify_all()
         try:
             self._store.uploads.save(result)
         except StoreError as error:
             log.warning("An upload's result was not stored: %s.", error)
-            self._unsaved[result.id] = result
+        else:
+            del self._unsaved[result.id]
         discard(self._store.uploads.file(result.id))
-        del self._progress[result.id]
+        self._progress.pop(result.id, None)

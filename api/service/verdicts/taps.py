@@ -65,10 +65,17 @@ class Taps:
             raise NotFoundError("that photo is no longer kept: upload it again")
         return path
 
-    def judge_photo(self, upload_id: str, devil_at: Tap, last_creature_at: Tap | None) -> VerdictView:
+    def judge_photo(
+        self, upload_id: str, devil_at: Tap, last_creature_at: Tap | None, verdict_id: str | None = None
+    ) -> VerdictView:
+        """With `verdict_id`, that verdict of this photo is measured afresh, and no other is made."""
+        if verdict_id is not None and self._verdicts.record(verdict_id).upload_id != upload_id:
+            raise Refusal("that verdict is not from this photo")
         with self._measuring:
             picture, trusting = self._uploaded(upload_id).picture, self._store.trust.is_on()
             judged = self._pipeline.judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
+            if verdict_id is not None:
+                return self._verdicts.lay_over(verdict_id, judged)
             record = store_verdict(self._store, judged, Source.PHOTO, upload_id)
         return self._verdicts.announce(record.id)
 
@@ -76,9 +83,7 @@ class Taps:
         """From an uploaded photo, or else from the live view."""
         recorded = None if token_id is None else self._contortionists.get(token_id)
         if recorded and not recorded.can_fold:
-            raise Refusal(
-                "this Contortionist is neither the printed token nor a card, so it has no folds (C2)"
-            )
+            raise Refusal("this Contortionist is neither the printed token nor a card, so it has no folds")
         with self._measuring:
             still = self._table.still() if upload_id is None else self._uploaded(upload_id)
             reading = self._pipeline.read_folds(still.picture, at, still.calibration, still.backdrop)

@@ -59,6 +59,8 @@ class VerdictView(BaseModel):
     replay: Availability
     entered: bool = Field(description="The players entered this jump themselves.")
     player: str | None = Field(description="Who jumped, if the players said.")
+    earlier_override: Override | None = Field(description="The players' call that an undo would bring back.")
+    shown_at: datetime | None = Field(description="When it was last shown to the whole table.")
 
 
 def view_of(record: VerdictRecord, evidence: EvidenceFiles) -> VerdictView:
@@ -73,13 +75,15 @@ def view_of(record: VerdictRecord, evidence: EvidenceFiles) -> VerdictView:
         "outcome": record.outcome,
         "creatures": record.creatures,
         "counters": record.counters,
-        "summary": _players_summary(record) if record.override else measured.summary,
+        "summary": summary_of(record),
         "override": record.override,
         "measured": measured.to_json(),
         "measured_summary": measured.summary,
         "remeasured": record.remeasured is not None,
         "entered": record.entered,
         "player": record.player,
+        "earlier_override": record.earlier_overrides[-1] if record.earlier_overrides else None,
+        "shown_at": record.shown_at,
         "can_remeasure": scene_path(record, evidence) is not None,
         "replay": availability(evidence, record.id, Part.REPLAY),
     }
@@ -99,7 +103,9 @@ def scene_path(record: VerdictRecord, evidence: EvidenceFiles) -> Path | None:
     return next(filter(Path.exists, (evidence.path(record.id, part) for part in parts)), None)
 
 
-def _players_summary(record: VerdictRecord) -> str:
+def summary_of(record: VerdictRecord) -> str:
+    if record.override is None:
+        return record.measured.summary
     return PLAYERS_CALLS[record.outcome].format(
         creatures=counted(record.creatures, "creature"), counters=counted(record.counters, "+1/+1 counter")
     )

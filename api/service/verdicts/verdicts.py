@@ -5,29 +5,35 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from api.service.errors import ConflictError, NotFoundError, NotReadyError
+from api.service.errors import ConflictError, NotFoundError, NotReadyError, StaleError
 from api.service.events import Events
 from api.service.game.game import Game
 from api.service.judging.pipeline import Pipeline
 from api.service.judging.tap import Tap
+from api.service.verdicts.corrections import with_call, with_call_undone, with_measurement
+from api.service.verdicts.late_storing import LateStoring
 from api.service.verdicts.saved_case import saved_case_zip
+from api.service.verdicts.spreadsheet import history_csv
 from api.service.verdicts.verdict_view import VerdictView, availability, scene_path, view_of
 from api.store.evidence import Part
 from api.store.files import discard
 from api.store.records import Override, Source, VerdictRecord
 from api.store.store import Store
-from referee.jump import Outcome
 from referee.refusal import Refusal
 
 if TYPE_CHECKING:
     from api.service.judging.judged import Judged
 
 NO_SUCH_VERDICT = "there is no verdict with that id"
+EXPORTED_AT_ONCE = 200  # the phones' own reads get their turn between these
+
+Edit = Callable[[VerdictRecord], VerdictRecord]
 
 
 class VerdictPage(BaseModel):
@@ -36,18 +42,22 @@ class VerdictPage(BaseModel):
 
 
 class Verdicts:
+    """A correction that is given `seen`, the revision that its player saw, is refused if there is a newer."""
+
     def __init__(self, store: Store, events: Events, game: Game, pipeline: Pipeline) -> None:
         self._store = store
         self._events = events
         self._game = game
         self._pipeline = pipeline
         self._remeasuring = threading.RLock()
+        self._late_storing = LateStoring(store.history, game.tell_phones)
 
     def announce(self, verdict_id: str) -> VerdictView:
         """Takes an id and reads the rest back, so nothing can be announced that is not stored."""
         view = self.get(verdict_id)
         self._events.announce("verdict", view)
         self._game.tell_phones()
+        self._late_storing.start_if_needed()
         return view
 
     def get(self, verdict_id: str) -> VerdictView:
@@ -58,8 +68,11 @@ class Verdicts:
             return record
         raise NotFoundError(NO_SUCH_VERDICT)
 
-    def page(self, limit: int, cursor: str | None = None, sources: Sequence[Source] = ()) -> VerdictPage:
-        page = self._store.history.page(limit, None if cursor is None else int(cursor), sources)
+    def page(
+        self, limit: int, cursor: str | None = None, sources: Sequence[Source] = (), player: str | None = None
+    ) -> VerdictPage:
+        before = None if cursor is None else int(cursor)
+        page = self._store.history.page(limit, before, sources, self._as_known(player))
         return VerdictPage(
             items=[view_of(record, self._store.evidence) for record in page.records],
             next=None if page.next_before is None else str(page.next_before),
@@ -70,26 +83,55 @@ class Verdicts:
             return items[0]
         raise NotFoundError("there is no verdict yet")
 
-    def set_override(self, verdict_id: str, override: Override | None) -> VerdictView:
-        """None gives the call back to the camera."""
-        return self._change(verdict_id, lambda record: _checked(replace(record, override=override)))
+    def export_csv(self, player: str | None) -> bytes:
+        """Oldest first."""
+        history, name = self._store.history, self._as_known(player)
+        pages = [history.page(EXPORTED_AT_ONCE, player=name)]
+        while before := pages[-1].next_before:
+            pages.append(history.page(EXPORTED_AT_ONCE, before, player=name))
+        return history_csv(record for page in reversed(pages) for record in reversed(page.records))
 
-    def remeasure(self, verdict_id: str, devil_at: Tap | None, last_creature_at: Tap | None) -> VerdictView:
+    def set_player(self, verdict_id: str, name: str | None, seen: int | None = None) -> VerdictView:
+        name = name and self._game.players.spelt(name)
+        return self._change(verdict_id, lambda record: replace(record, player=name), seen)
+
+    def show_to_table(self, verdict_id: str) -> VerdictView:
+        return self._change(verdict_id, lambda record: replace(record, shown_at=datetime.now(UTC)))
+
+    def set_override(self, verdict_id: str, call: Override | None, seen: int | None = None) -> VerdictView:
+        """None gives the call back to the camera."""
+        return self._change(verdict_id, lambda record: with_call(record, call), seen)
+
+    def undo_override(self, verdict_id: str, seen: int | None = None) -> VerdictView:
+        """One step back: to the players' call before this one, or else to the camera's."""
+        return self._change(verdict_id, with_call_undone, seen)
+
+    def remeasure(
+        self, verdict_id: str, devil_at: Tap | None, last_creature_at: Tap | None, seen: int | None = None
+    ) -> VerdictView:
         """From the scene that the verdict now shows, so that one correction builds on another."""
         with self._remeasuring:
-            scene = self._scene(self.record(verdict_id))
-            return self.lay_over(verdict_id, self._pipeline.remeasure(scene, devil_at, last_creature_at))
+            scene = self._scene(self._as_seen(self.record(verdict_id), seen))
+            trusting = self._store.trust.is_on()
+            judged = self._pipeline.remeasure(scene, devil_at, last_creature_at, trusting=trusting)
+            return self.lay_over(verdict_id, judged, seen)
 
-    def lay_over(self, verdict_id: str, judged: Judged) -> VerdictView:
+    def lay_over(self, verdict_id: str, judged: Judged, seen: int | None = None) -> VerdictView:
         """A new measurement of the same jump. The first one stays beneath it, for the undo."""
-        with self._remeasuring:
-            self._store.evidence.write(verdict_id, Part.REMEASURED_SCENE, judged.scene())
-            self._store.evidence.write(verdict_id, Part.REMEASURED_PICTURE, judged.evidence_jpeg())
-            return self._change(verdict_id, lambda record: replace(record, remeasured=judged.verdict))
+        scene, picture_jpeg = judged.scene(), judged.evidence_jpeg()
 
-    def undo_remeasure(self, verdict_id: str) -> VerdictView:
+        def measured_anew(record: VerdictRecord) -> VerdictRecord:
+            # Here, so that a change which is refused leaves the picture as it was.
+            self._store.evidence.write(verdict_id, Part.REMEASURED_SCENE, scene)
+            self._store.evidence.write(verdict_id, Part.REMEASURED_PICTURE, picture_jpeg)
+            return with_measurement(record, judged.verdict)
+
         with self._remeasuring:
-            view = self._change(verdict_id, lambda record: replace(record, remeasured=None))
+            return self._change(verdict_id, measured_anew, seen)
+
+    def undo_remeasure(self, verdict_id: str, seen: int | None = None) -> VerdictView:
+        with self._remeasuring:
+            view = self._change(verdict_id, lambda record: with_measurement(record, None), seen)
             for part in (Part.REMEASURED_PICTURE, Part.REMEASURED_SCENE):
                 discard(self._store.evidence.path(verdict_id, part))
             return view
@@ -126,14 +168,17 @@ class Verdicts:
             )
         raise ConflictError("this verdict's scene was deleted, so it cannot be measured")
 
-    def _change(self, verdict_id: str, edit: Callable[[VerdictRecord], VerdictRecord]) -> VerdictView:
+    def _change(self, verdict_id: str, edit: Edit, seen: int | None = None) -> VerdictView:
         before = self.record(verdict_id)
-        after = self._store.history.change(verdict_id, edit)
+        after = self._store.history.change(verdict_id, lambda record: edit(self._as_seen(record, seen)))
         # Repeating a request changes nothing, and must not make an old verdict look new.
         return self.get(verdict_id) if after == before else self.announce(verdict_id)
 
+    def _as_seen(self, record: VerdictRecord, seen: int | None) -> VerdictRecord:
+        if seen not in (None, record.revision):
+            raise StaleError("this verdict has changed meanwhile", view_of(record, self._store.evidence))
+        return record
 
-def _checked(record: VerdictRecord) -> VerdictRecord:
-    if record.outcome is Outcome.CLEARED and record.creatures == 0:
-        raise Refusal("a jump over no creatures cannot be cleared (J3): say how many there were")
-    return record
+    def _as_known(self, name: str | None) -> str | None:
+        player = self._store.players.named(name) if name else None
+        return player.name if player else name or None

@@ -3,9 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from api.store.database import MIGRATIONS, Database
+from api.store.database import Database
 from api.store.errors import StoreError
 from api.store.evidence import Part
+from api.store.migrations import MIGRATIONS
 from api.store.records import Source, VerdictRecord
 from api.store.store import Store
 from referee.verdict import decide

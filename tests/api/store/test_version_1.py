@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from api.store.database import MIGRATIONS, Database
+from api.store.database import Database
 from api.store.errors import StoreError
+from api.store.migrations import MIGRATIONS
 from api.store.store import Store
 from calibration.saved import Calibration
 from tests.media import picture_at

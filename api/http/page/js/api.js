@@ -95,5 +95,5 @@ function upload(file, onProgress, signal) {
 /** `status` is there only if the laptop answered, and `tap` only if it asks for one. */
 function refusal(status, problem) {
   const message = sentence(problem?.detail ?? `the laptop answered with error ${status}`);
-  return Object.assign(new Error(message), { status, tap: problem?.tap });
+  return Object.assign(new Error(message), { status, tap: problem?.tap, problem });
 }

@@ -61,15 +61,17 @@ def test_with_no_card_in_view_no_tap_can_help():
 
 
 def test_a_jump_that_the_players_entered_can_be_measured_afterwards():
-    verdict = remeasure(after_an_unseen_jump().scene(), DEVIL_AT, None).verdict
+    verdict = remeasure(after_an_unseen_jump().scene(), DEVIL_AT, None, trusting=False).verdict
     assert verdict.creatures == 3 and verdict.margin_mm == pytest.approx(TRUTH["margin_mm"], abs=3)
 
 
 def test_another_devil_is_measured_and_the_first_one_can_be_had_back():
     _, [seen] = fed(timed_pictures(CLIPS / NAME))
-    other = remeasure(seen.scene(), as_tap(seen.resting.row[-1], seen), None)
+    other = remeasure(seen.scene(), as_tap(seen.resting.row[-1], seen), None, trusting=False)
     assert (other.verdict.creatures, other.verdict.airborne) == (2, None)
-    back = remeasure(other.scene(), as_tap(seen.resting.devil, seen), as_tap(seen.resting.row[-1], seen))
+    back = remeasure(
+        other.scene(), as_tap(seen.resting.devil, seen), as_tap(seen.resting.row[-1], seen), trusting=False
+    )
     assert (back.verdict.creatures, back.verdict.margin_mm) == (
         3,
         pytest.approx(seen.verdict.margin_mm, abs=0.1),

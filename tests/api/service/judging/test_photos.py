@@ -46,13 +46,18 @@ def test_a_stored_scene_is_measured_again_to_the_tapped_creature():
         as_tap(card.corners_px, judged.resting.picture)
         for card in (judged.resting.row[0], judged.resting.row[-1])
     )
-    assert remeasure(judged.scene(), None, last).verdict == judged.verdict
-    shorter = remeasure(judged.scene(), None, first)
+    assert remeasure(judged.scene(), None, last, trusting=False).verdict == judged.verdict
+    shorter = remeasure(judged.scene(), None, first, trusting=False)
     assert (shorter.verdict.outcome, shorter.verdict.counters) == ("cleared", 1)
     pictures = [cv2.imdecode(np.frombuffer(each.evidence_jpeg(), np.uint8), 1) for each in (judged, shorter)]
     assert pictures[0].shape == pictures[1].shape and (pictures[0] != pictures[1]).any()
     with pytest.raises(Refusal, match="that is Devil"):
-        remeasure(judged.scene(), None, as_tap(judged.resting.devil.corners_px, judged.resting.picture))
+        remeasure(
+            judged.scene(),
+            None,
+            as_tap(judged.resting.devil.corners_px, judged.resting.picture),
+            trusting=False,
+        )
 
 
 @pytest.mark.parametrize(
@@ -60,4 +65,4 @@ def test_a_stored_scene_is_measured_again_to_the_tapped_creature():
 )
 def test_a_scene_that_cannot_be_read_is_refused(stored, cause):
     with pytest.raises(Refusal, match=cause):
-        remeasure(stored, None, (0.5, 0.5))
+        remeasure(stored, None, (0.5, 0.5), trusting=False)

@@ -1,0 +1,46 @@
+"""What each of the players' corrections, and its undo, does to a verdict's record."""
+
+from dataclasses import replace
+
+from api.service.errors import ConflictError
+from api.store.records import Override, VerdictRecord
+from referee.jump import Outcome
+from referee.refusal import Refusal
+from referee.verdict import Verdict
+
+UNDO_DEPTH = 20
+
+
+def with_call(record: VerdictRecord, call: Override | None) -> VerdictRecord:
+    """None gives the call back to the camera."""
+    if call == record.override:
+        return record
+    earlier = (*record.earlier_overrides, record.override) if call and record.override else ()
+    record = replace(record, override=call, earlier_overrides=earlier[-UNDO_DEPTH:])
+    if record.outcome is Outcome.CLEARED and record.creatures == 0:
+        raise Refusal("a jump over no creatures cannot be cleared: say how many there were")
+    return record
+
+
+def with_call_undone(record: VerdictRecord) -> VerdictRecord:
+    if record.override is None:
+        raise ConflictError("the players have made no call on this jump, so there is none to undo")
+    *earlier, call = record.earlier_overrides or (None,)
+    return replace(record, override=call, earlier_overrides=tuple(filter(None, earlier)))
+
+
+def with_measurement(record: VerdictRecord, measured: Verdict | None) -> VerdictRecord:
+    """None lifts all but the first. A count that only repeated the camera's follows it to the new one."""
+
+    def following(call: Override) -> Override:
+        repeats = call.creatures == record.measured.creatures and not record.entered
+        return replace(call, creatures=None) if repeats else call
+
+    if measured == record.remeasured:
+        return record
+    return replace(
+        record,
+        remeasured=measured,
+        override=record.override and following(record.override),
+        earlier_overrides=tuple(map(following, record.earlier_overrides)),
+    )

@@ -1,0 +1,61 @@
+"""The history's schema, version by version."""
+
+from collections.abc import Sequence
+
+Migration = Sequence[str]
+
+# Entry N takes a database from version N to N + 1. Append to change the schema; never edit an entry.
+MIGRATIONS: tuple[Migration, ...] = (
+    (
+        "CREATE TABLE games (number INTEGER PRIMARY KEY)",
+        "INSERT INTO games VALUES (1)",
+        """CREATE TABLE verdicts (
+            position INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            game INTEGER NOT NULL REFERENCES games,
+            source TEXT NOT NULL,
+            upload_id TEXT,
+            outcome TEXT NOT NULL,
+            creatures INTEGER NOT NULL,
+            margin_mm REAL,
+            reason TEXT NOT NULL,
+            record TEXT NOT NULL
+        )""",
+        "CREATE INDEX verdicts_by_length ON verdicts (outcome, creatures, margin_mm)",
+        "CREATE INDEX verdicts_by_game ON verdicts (game)",
+        "CREATE INDEX verdicts_by_upload ON verdicts (upload_id)",
+        "CREATE TABLE uploads (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, status TEXT NOT NULL,"
+        " record TEXT NOT NULL)",
+        "CREATE TABLE contortionists (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,"
+        " record TEXT NOT NULL)",
+        "CREATE TABLE settings (trusting INTEGER NOT NULL, answered_at_position INTEGER NOT NULL)",
+        "INSERT INTO settings VALUES (0, 0)",
+    ),
+    # A verdict's record gains `entered` and `player`, which read as false and null where they are absent.
+    # Version 1 would drop them at the next correction, so it must not open this history.
+    (),
+    # Players. A name leaves the verdict's record for a column that follows a renaming, as any other table
+    # of a player's deeds can. Records gain `shown_at`, `earlier_overrides`, `photo_only`, and a token's
+    # `revision` and `removed_at`, which all have defaults.
+    (
+        """CREATE TABLE players (
+            position INTEGER PRIMARY KEY,
+            id TEXT NOT NULL UNIQUE,
+            name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+            away INTEGER NOT NULL DEFAULT 0
+        )""",
+        "ALTER TABLE settings ADD COLUMN up TEXT REFERENCES players (name)"
+        " ON UPDATE CASCADE ON DELETE SET NULL",
+        "ALTER TABLE verdicts ADD COLUMN player TEXT REFERENCES players (name)"
+        " ON UPDATE CASCADE ON DELETE SET NULL",
+        "ALTER TABLE verdicts ADD COLUMN shown_at_s REAL",
+        "CREATE INDEX verdicts_by_player ON verdicts (player)",
+        "CREATE INDEX verdicts_by_showing ON verdicts (shown_at_s) WHERE shown_at_s IS NOT NULL",
+        """INSERT OR IGNORE INTO players (id, name)
+            SELECT lower(hex(randomblob(6))), json_extract(record, '$.player') FROM verdicts
+            WHERE json_valid(record) ORDER BY position""",
+        """UPDATE verdicts SET record = json_remove(record, '$.player'),
+            player = (SELECT name FROM players WHERE name = json_extract(record, '$.player'))
+            WHERE json_valid(record)""",
+    ),
+)
