@@ -25,6 +25,7 @@ CUE_PX, CUE_STEP = 32, 18
 FRAME_S = 1 / 30
 BARE_TABLE_X = 0.1  # a tap to the left of this finds no card
 CROWDED_X = 0.8  # for a Devil to the right of this, the row must be tapped too
+SHORT_Y = 0.3
 READY = "Ready: 3 creatures"
 NO_JUMP = "no card over the table's edge"
 
@@ -171,8 +172,10 @@ class ScriptedPipeline(Pipeline):
         return SimpleNamespace(warnings=recording.warnings, hint=None if calls else NO_JUMP)
 
     def judge_photo(self, picture, devil_at, last_creature_at, *, trusting):
+        """A tap on Devil near the top finds it short."""
         _find_card(devil_at, "devil")
-        unseen = attempt(flick=Flick.UNKNOWN, airborne=None, launch_s=None, rest_s=None)
+        margin_mm = 14.0 if devil_at[1] > SHORT_Y else -20.0
+        unseen = attempt(3, margin_mm, flick=Flick.UNKNOWN, airborne=None, launch_s=None, rest_s=None)
         return Judged(decide(unseen, trusting=trusting), has_footage=False)
 
     def remeasure(self, scene, devil_at, last_creature_at, *, trusting):

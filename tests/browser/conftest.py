@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 60_000))
 
 
 @pytest.fixture(scope="package")
@@ -48,4 +48,12 @@ def open_phone(browser):
 def phone(open_phone, server):
     page = open_phone(server.pairing_link)
     expect(page.locator("#hint")).to_have_text("Ready: 3 creatures")
+    return page
+
+
+@pytest.fixture
+def other(open_phone, server):
+    """A second phone at the same table."""
+    page = open_phone(server.pairing_link)
+    expect(page.locator("#hint")).to_contain_text("Ready")
     return page

@@ -9,13 +9,6 @@ from tests.serving import wait_for
 PAST, SHORT, BARE_TABLE, IN_A_CROWD, ROW = (0.5, 0.8), (0.5, 0.2), (0.04, 0.5), (0.9, 0.7), (0.3, 0.5)
 
 
-@pytest.fixture
-def other(open_phone, server):
-    page = open_phone(server.pairing_link)
-    expect(page.locator("#hint")).to_contain_text("Ready")
-    return page
-
-
 def begin_entry(page, creatures):
     tap(page, "Enter a jump")
     page.get_by_label("Creatures in the row").fill(str(creatures))

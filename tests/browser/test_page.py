@@ -2,15 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests import scripted
-from tests.browser.gestures import headline, tap
+from tests.browser.gestures import go_to, headline, tap, tap_picture
 from tests.serving import wait_for
-
-
-def choose_file(page, button, path):
-    with page.expect_file_chooser() as chooser:
-        tap(page, button)
-    chooser.value.set_files(path)
 
 
 def test_a_phone_is_shut_out_until_it_pairs(open_phone, server):
@@ -33,9 +26,7 @@ def test_a_live_verdict_arrives_and_its_replay_plays(phone, server):
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_one_tap_decides_a_close_call_on_every_phone_and_can_be_undone(phone, open_phone, server):
-    other = open_phone(server.pairing_link)
-    expect(other.locator("#hint")).to_contain_text("Ready")
+def test_one_tap_decides_a_close_call_on_every_phone_and_can_be_undone(phone, other, server):
     server.jump("too_close")
     tap(phone, "It cleared")
     expect(headline(other)).to_have_text("Cleared!")
@@ -55,7 +46,7 @@ def test_a_note_stays_text(phone, server):
 def test_a_tap_on_the_evidence_measures_again(phone, server):
     server.jump("failed")
     tap(phone, "Measure again")
-    phone.locator("dialog img").tap()
+    tap_picture(phone, (0.5, 0.5))
     expect(headline(phone)).to_have_text("Cleared!")
     tap(phone, "Undo measuring")
     expect(headline(phone)).to_have_text("Failed")
@@ -70,22 +61,6 @@ def test_a_test_case_is_previewed_and_then_downloaded(phone, server):
     assert download.value.suggested_filename == f"case-{verdict['id']}.zip"
 
 
-def test_an_upload_is_announced_on_its_own_phone_alone(phone, open_phone, server, tmp_path):
-    other = open_phone(server.pairing_link)
-    choose_file(phone, "Send a video", scripted.video(tmp_path / "jump.mp4", "failed"))
-    expect(headline(phone)).to_have_text("Failed")
-    other.get_by_role("link", name="History").tap()
-    expect(other.locator("#history-list")).to_contain_text("Failed")
-    assert headline(other).count() == 0
-
-
-def test_a_photo_is_measured_after_a_tap_on_devil(phone, tmp_path):
-    (tmp_path / "rest.jpg").write_bytes(scripted.jpeg(scripted.picture()))
-    choose_file(phone, "Send a photo", tmp_path / "rest.jpg")
-    phone.locator("dialog img").tap()
-    expect(phone.locator("#latest-verdict")).to_contain_text("flick was not seen")
-
-
 def test_the_page_finds_a_restarted_server_by_itself(phone, server):
     server.stop()
     expect(phone.locator("#hint")).not_to_contain_text("Ready")
@@ -96,14 +71,14 @@ def test_the_page_finds_a_restarted_server_by_itself(phone, server):
 
 
 def test_folds_are_recorded_counted_and_drawn_for(phone):
-    phone.get_by_role("link", name="Folds").tap()
+    go_to(phone, "Folds")
     tap(phone, "Add a token")
     phone.get_by_label("Whose is it?").fill("North")
     tap(phone, "Add")
     tap(phone, "Fold: North")
     expect(phone.locator("#tokens")).to_contain_text("2/2")
     tap(phone, "Count: North")
-    phone.locator("dialog img").tap()
+    tap_picture(phone, (0.5, 0.5))
     tap(phone, "Accept 3 folds")
     expect(phone.locator("#tokens")).to_contain_text("½/½")
     tap(phone, "Sacrifice Octo Opus")

@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from api.http.problems import TAP_RESPONSES
 from api.http.receiving import declared_size_bytes, receive_file
-from api.http.routes.shared import Body, Id, Jpeg, TapAt, TheServices, file_route
+from api.http.routes.shared import Body, Id, Jpeg, Seen, TapAt, TheServices, file_route
 from api.service.uploads.uploads import UploadLimits, UploadView
 from api.service.verdicts.verdict_view import VerdictView
 
@@ -64,6 +64,6 @@ def uploaded_photo(services: TheServices, id: str) -> Response:
 
 
 @router.post("/{id}/jump", status_code=201, responses=TAP_RESPONSES)
-def judge_photo(services: TheServices, id: str, taps: PhotoJumpRequest) -> VerdictView:
+def judge_photo(services: TheServices, id: str, taps: PhotoJumpRequest, revision: Seen = None) -> VerdictView:
     """Measure the resting cards in the photo. The flick is not seen."""
-    return services.taps.judge_photo(id, taps.devil_at, taps.last_creature_at, taps.verdict_id)
+    return services.taps.judge_photo(id, taps.devil_at, taps.last_creature_at, taps.verdict_id, revision)

@@ -66,7 +66,12 @@ class Taps:
         return path
 
     def judge_photo(
-        self, upload_id: str, devil_at: Tap, last_creature_at: Tap | None, verdict_id: str | None = None
+        self,
+        upload_id: str,
+        devil_at: Tap,
+        last_creature_at: Tap | None,
+        verdict_id: str | None,
+        seen: int | None,
     ) -> VerdictView:
         """With `verdict_id`, that verdict of this photo is measured afresh, and no other is made."""
         if verdict_id is not None and self._verdicts.record(verdict_id).upload_id != upload_id:
@@ -75,7 +80,7 @@ class Taps:
             picture, trusting = self._uploaded(upload_id).picture, self._store.trust.is_on()
             judged = self._pipeline.judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
             if verdict_id is not None:
-                return self._verdicts.lay_over(verdict_id, judged)
+                return self._verdicts.lay_over(verdict_id, judged, seen)
             record = store_verdict(self._store, judged, Source.PHOTO, upload_id)
         return self._verdicts.announce(record.id)
 

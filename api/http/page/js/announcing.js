@@ -4,27 +4,33 @@ import { api } from "./api.js";
 import { on, publish } from "./connection.js";
 import { reportIfAnswered, toast } from "./controls.js";
 import { byId } from "./dom.js";
-import { currentScreen, goTo } from "./screens.js";
+import { currentScreen, goTo, markNews } from "./screens.js";
 import { say, speaksVerdicts } from "./speech.js";
 import { VerdictCard } from "./verdict-card.js";
 import { spoken } from "./words.js";
 
-const TABLES_OWN = ["live", "replay"]; // an upload's verdict is for the phone that sent it
+const TABLES_OWN = ["live", "replay"]; // an upload's verdict is for its sender, who may show it
 const BUZZ_MS = 80;
 const JUST_NOW_MS = 3 * 60_000;
 const STILL_NEWS_MS = 30 * 60_000; // last week's call must not greet a phone as if it were tonight's
 
-const card = new VerdictCard(byId("latest-verdict"), { closable: true });
+const card = new VerdictCard(byId("latest-verdict"), {
+  closable: true,
+  onToggle: (showing) => byId("live").classList.toggle("strip", showing),
+});
 let tablesLatest = null;
 let game = 0;
+let heading = null; // tells the table's latest call from the one before, and from an earlier showing of itself
+let catchingUp = false;
 
 export function announce(verdict) {
   card.show(verdict);
   byId("announcer").textContent = spoken(verdict);
   if (speaksVerdicts()) say(spoken(verdict));
   if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
-  if (currentScreen().name === "table") scrollTo(0, 0);
-  else toast(verdict.summary, { label: "Show", run: () => goTo("table") });
+  if (currentScreen().name === "table") return scrollTo(0, 0);
+  markNews("table");
+  toast(verdict.summary, { label: "Show", run: () => goTo("table") });
 }
 
 /** Whether the table's latest jump was entered by hand a moment ago. */
@@ -43,18 +49,35 @@ export function showAnswer(verdict) {
 
 export function startAnnouncing() {
   on("verdict", (verdict) => verdict.revision === 0 && takeIfNews(verdict) && announce(verdict));
-  on("game", ({ number }) => {
-    game = number;
-    if (card.verdict?.game < game) card.clear();
+  on("game", followGame);
+  on("resync", () => {
+    catchingUp = true;
+    api.verdicts({ limit: 1, sources: TABLES_OWN }).then(({ items }) => items.forEach(takeIfNews), reportIfAnswered);
   });
-  on("resync", () => catchUp().catch(reportIfAnswered));
+  // While a verdict shows, the live view is a thumbnail, and a tap on it brings it back to its full size.
+  const enlarge = (tap) => {
+    if (!card.verdict || !tap.target.closest(".stage")) return;
+    tap.stopPropagation();
+    card.clear();
+  };
+  byId("live").addEventListener("click", enlarge, { capture: true });
+}
+
+function followGame({ number, latest_call: call, history_locked: locked }) {
+  byId("history-locked").hidden = !locked;
+  if (number !== game && card.verdict?.game < number) card.clear();
+  const [before, wasAway] = [heading, catchingUp];
+  [game, heading, catchingUp] = [number, call && `${call.id} ${call.shown_at}`, false];
+  if (!call || heading === before) return;
+  if (wasAway) catchUp(call);
+  else if (call.shown_at) announce(call);
 }
 
 /** What was called while this phone was away is shown, but not spoken: the moment has passed. */
-async function catchUp() {
-  const [verdict] = (await api.verdicts({ limit: 1, sources: TABLES_OWN })).items;
-  if (!verdict || !takeIfNews(verdict) || verdict.game < game) return;
-  if (Date.now() - Date.parse(verdict.created_at) < STILL_NEWS_MS) card.show(verdict);
+function catchUp(call) {
+  const recent = Date.now() - Date.parse(call.shown_at ?? call.created_at) < STILL_NEWS_MS;
+  takeIfNews(call);
+  if (recent && call.game === game) card.show(call);
   else card.clear();
 }
 

@@ -8,6 +8,7 @@ const UNREACHABLE = "The laptop cannot be reached. Is this phone still on its Wi
 
 const verdictPath = (id) => `/verdicts/${encodeURIComponent(id)}`;
 const pair = (point) => point && [point.x, point.y];
+const at = (seen) => `?revision=${seen.revision}`;
 const tapped = (taps) => ({ devil_at: pair(taps.devil), last_creature_at: pair(taps.last_creature) });
 
 export const urls = {
@@ -17,9 +18,10 @@ export const urls = {
   pairingCode: () => `${ROOT}/pairing/code?at=${Date.now()}`,
   evidence: (verdict) => `${ROOT}${verdictPath(verdict.id)}/evidence${verdict.remeasured ? `?revision=${verdict.revision}` : ""}`,
   replay: (verdict) => `${ROOT}${verdictPath(verdict.id)}/replay`,
+  export: (player) => `${ROOT}/verdicts/export${player ? `?${new URLSearchParams({ player })}` : ""}`,
   footage: (verdict) => `${ROOT}${verdictPath(verdict.id)}/footage`,
   testCase: (verdict) => `${ROOT}${verdictPath(verdict.id)}/test-case`,
-  photo: (upload) => `${ROOT}/uploads/${upload.id}/photo`,
+  photo: (uploadId) => `${ROOT}/uploads/${uploadId}/photo`,
   foldsEvidence: (reading) => `${ROOT}/folds/${reading.id}/evidence`,
 };
 
@@ -33,30 +35,40 @@ export const api = {
   renewToken: () => ask("POST", "/pairing/renew"),
   rulings: async () => (await ask("GET", "/rulings")).items,
 
-  verdicts({ limit, cursor, sources = [] }) {
+  verdicts({ limit, cursor, player, sources = [] }) {
     const query = new URLSearchParams([["limit", limit], ...sources.map((source) => ["source", source])]);
     if (cursor) query.set("cursor", cursor);
+    if (player) query.set("player", player);
     return ask("GET", `/verdicts?${query}`);
   },
   verdict: (id) => ask("GET", verdictPath(id)),
   enterJump: (jump) => ask("POST", "/verdicts", jump),
-  override: (id, call) => ask("PUT", `${verdictPath(id)}/override`, call),
-  undoOverride: (id) => ask("DELETE", `${verdictPath(id)}/override`),
-  remeasure: (id, taps) => ask("PUT", `${verdictPath(id)}/remeasure`, tapped(taps)),
-  undoRemeasure: (id) => ask("DELETE", `${verdictPath(id)}/remeasure`),
+  showToTable: (id) => ask("POST", `${verdictPath(id)}/show`),
+  setPlayer: (seen, player) => ask("PUT", `${verdictPath(seen.id)}/player${at(seen)}`, { player }),
+  override: (seen, call) => ask("PUT", `${verdictPath(seen.id)}/override${at(seen)}`, call),
+  undoOverride: (seen) => ask("POST", `${verdictPath(seen.id)}/override/undo${at(seen)}`),
+  remeasure: (seen, taps) => ask("PUT", `${verdictPath(seen.id)}/remeasure${at(seen)}`, tapped(taps)),
+  undoRemeasure: (seen) => ask("DELETE", `${verdictPath(seen.id)}/remeasure${at(seen)}`),
+
+  addPlayer: (name) => ask("POST", "/players", { name }),
+  editPlayer: (id, fields) => ask("PATCH", `/players/${id}`, fields),
+  forgetPlayer: (id) => request("DELETE", `/players/${id}`),
+  setUp: (player) => ask("PUT", "/players/up", { player }),
 
   upload,
   uploadLimits: () => ask("GET", "/uploads/limits"),
   uploadStatus: (id) => ask("GET", `/uploads/${id}`),
-  judgePhoto: (id, taps) => ask("POST", `/uploads/${id}/jump`, tapped(taps)),
+  cancelUpload: (id) => ask("DELETE", `/uploads/${id}`),
+  judgePhoto: (id, taps, seen) => ask("POST", `/uploads/${id}/jump${seen ? at(seen) : ""}`, { ...tapped(taps), verdict_id: seen?.id }),
 
   addToken: (fields) => ask("POST", "/contortionists", fields),
-  editToken: (id, fields) => ask("PATCH", `/contortionists/${id}`, fields),
-  removeToken: (id) => request("DELETE", `/contortionists/${id}`),
-  fold: (id) => ask("POST", `/contortionists/${id}/fold`),
-  undoFold: (id) => ask("POST", `/contortionists/${id}/undo`),
-  acceptReading: (id) => ask("POST", `/contortionists/${id}/reading`),
-  dismissReading: (id) => ask("DELETE", `/contortionists/${id}/reading`),
+  editToken: (seen, fields) => ask("PATCH", `/contortionists/${seen.id}${at(seen)}`, fields),
+  removeToken: (seen) => request("DELETE", `/contortionists/${seen.id}${at(seen)}`),
+  restoreToken: (id) => ask("POST", `/contortionists/${id}/restore`),
+  fold: (seen) => ask("POST", `/contortionists/${seen.id}/fold${at(seen)}`),
+  undoFold: (seen) => ask("POST", `/contortionists/${seen.id}/undo${at(seen)}`),
+  acceptReading: (seen) => ask("POST", `/contortionists/${seen.id}/reading${at(seen)}`),
+  dismissReading: (seen) => ask("DELETE", `/contortionists/${seen.id}/reading${at(seen)}`),
   sacrifice: (id) => ask("POST", "/sacrifice", { contortionist_id: id }),
   readFolds: (point, uploadId, tokenId) =>
     ask("POST", "/folds", { at: pair(point), upload_id: uploadId, contortionist_id: tokenId }),
@@ -76,24 +88,27 @@ export async function request(method, path, body) {
 }
 
 /** Not by fetch, which cannot say how much has been sent. */
-function upload(file, onProgress, signal) {
+function upload(file, onProgress, signal, { photoOnly = false } = {}) {
   const [sending, form] = [new XMLHttpRequest(), new FormData()];
   form.append("file", file);
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    signal.addEventListener("abort", () => sending.abort());
+    const abort = () => sending.abort();
+    signal.addEventListener("abort", abort);
+    // Once it has all gone, hanging up would only lose the id by which it can be cancelled.
+    sending.upload.onload = () => signal.removeEventListener("abort", abort);
     sending.upload.onprogress = (sent) => onProgress(sent.loaded / sent.total);
     sending.onabort = () => reject(signal.reason);
     sending.onerror = () => reject(new Error("The upload broke off. Stay on this page while it is sent, and try again."));
     sending.onload = () => (sending.status === 202 ? resolve(sending.response) : reject(refusal(sending.status, sending.response)));
-    sending.open("POST", `${ROOT}/uploads`);
+    sending.open("POST", `${ROOT}/uploads${photoOnly ? "?only=photo" : ""}`);
     sending.responseType = "json";
     sending.send(form);
   });
 }
 
-/** `status` is there only if the laptop answered, and `tap` only if it asks for one. */
+/** `status` is there only if the laptop answered, `tap` if it asks for one, and `current` if this phone was behind. */
 function refusal(status, problem) {
   const message = sentence(problem?.detail ?? `the laptop answered with error ${status}`);
-  return Object.assign(new Error(message), { status, tap: problem?.tap, problem });
+  return Object.assign(new Error(message), { status, tap: problem?.tap, current: problem?.current, problem });
 }

@@ -1,25 +1,29 @@
 // The table's record of its Contortionists.
 
 import { api } from "./api.js";
+import { asSeen } from "./conflicts.js";
 import { on } from "./connection.js";
-import { button, field, guarded, numberInput, onTap, openSheet } from "./controls.js";
+import { button, field, onTap, openSheet } from "./controls.js";
 import { byId, element, redraw } from "./dom.js";
-import { countFolds, size } from "./folds.js";
+import { countField, form, nameField } from "./fields.js";
+import { changeFolds, countFolds, resumeCounting, size } from "./folds.js";
 import { recall, remember } from "./memory.js";
+import { withNames } from "./names.js";
 import { cited } from "./rulings.js";
 import { pointOf } from "./tap.js";
 import { counted } from "./words.js";
 
 const MATERIALS = { printed: "The printed token", card: "A Magic card", other: "A die or other marker" };
-const LONGEST_NAME = 40;
-const MOST_COUNTERS = 1000;
+const MOST_COUNTERS = 9999;
 
 let tokens = [];
 
 export function startContortionists() {
-  on("contortionists", ({ items }) => {
+  on("contortionists", ({ items, last_removed: removed }) => {
     tokens = items;
     redraw(byId("tokens"), tokens.length ? tokens.map(card) : element("p.card.empty.quiet", "None is on the table."));
+    redraw(byId("removed-token"), removed && removal(removed));
+    resumeCounting(foldable(tokens));
   });
   onTap(byId("add-token"), () => edit(null));
   onTap(byId("sacrifice"), sacrifice);
@@ -37,16 +41,22 @@ function foldable(among) {
   return among.filter((token) => token.can_fold).map((token) => ({ id: token.id, name: nameOf(token) }));
 }
 
+const facts = (token) => [counted(token.folds, "fold"), token.counters > 0 && counted(token.counters, "counter")].filter(Boolean).join(", ");
+
+function removal(token) {
+  const words = element("p.quiet", `${token.owner}'s ${token.size} was removed.`);
+  return element("div.removal", words, button("Put it back", () => api.restoreToken(token.id), { class: "chip" }));
+}
+
 function card(token) {
   const name = nameOf(token);
   const act = (label, action, attributes) => button(label, action, { "aria-label": `${label}: ${name}`, ...attributes });
-  const facts = [counted(token.folds, "fold"), token.counters > 0 && counted(token.counters, "counter")];
   return element(
     "article.token.card",
     { "aria-label": `Contortionist: ${name}` },
     element(
       "header",
-      element("div", element("h2", name), element("p", facts.filter(Boolean).join(", ")), element("p.quiet", MATERIALS[token.made_of])),
+      element("div", element("h2", name), element("p", facts(token)), element("p.quiet", MATERIALS[token.made_of])),
       size(token.size),
     ),
     token.camera_folds !== null && element(
@@ -54,14 +64,14 @@ function card(token) {
       element("p", `The camera counts ${counted(token.camera_folds, "fold")}, and the record says ${token.folds}.`),
       element(
         "div.buttons",
-        act(`Accept ${token.camera_folds}`, () => api.acceptReading(token.id), { class: "primary" }),
-        act(`Keep ${token.folds}`, () => api.dismissReading(token.id)),
+        act(`Accept ${token.camera_folds}`, () => changeFolds(token, api.acceptReading), { class: "primary" }),
+        act(`Keep ${token.folds}`, () => changeFolds(token, api.dismissReading)),
       ),
     ),
     element(
       "div.buttons",
-      act("Fold", () => api.fold(token.id), { class: "primary", disabled: !token.can_fold }),
-      act("Undo", () => api.undoFold(token.id), { disabled: !token.can_undo }),
+      act("Fold", () => changeFolds(token, api.fold), { class: "primary", disabled: !token.can_fold }),
+      act("Undo", () => changeFolds(token, api.undoFold), { disabled: !token.can_undo }),
       act("Count", () => countFolds(foldable([token])), { disabled: !token.can_fold }),
       act("Edit", () => edit(token)),
     ),
@@ -69,32 +79,51 @@ function card(token) {
 }
 
 function edit(token) {
-  const owner = element("input", { required: true, maxlength: LONGEST_NAME, value: token?.owner ?? recall("name") ?? "" });
+  const owner = nameField("Whose is it?", token?.owner ?? recall("name"));
   const options = Object.entries(MATERIALS).map(([value, label]) =>
     element("option", { value, selected: value === token?.made_of }, label),
   );
   const material = element("select", options);
-  const counters = numberInput(token?.counters ?? 0, MOST_COUNTERS);
-  const remove = async () => {
-    await api.removeToken(token.id);
+  const counters = countField("+1/+1 counters", token?.counters ?? 0, 0, MOST_COUNTERS);
+  const setters = { owner: owner.set, made_of: (value) => (material.value = value), counters: counters.set };
+
+  /** After a conflict the sheet keeps what was typed, and shows the other phone's work in the other fields. */
+  async function change(basis, send, typed = {}) {
+    try {
+      await asSeen(token, basis, send);
+    } catch (error) {
+      if (!error.current) throw error;
+      token = error.current;
+      for (const [name, set] of Object.entries(setters)) if (!(name in typed)) set(token[name]);
+      const now = `${token.owner}'s, ${MATERIALS[token.made_of].toLowerCase()}, with ${facts(token)}`;
+      throw new Error(`Someone changed this token first. It is now ${now}. Tap again to go ahead.`);
+    }
     sheet.close();
-  };
-  const save = async () => {
-    const fields = { owner: owner.value.trim(), made_of: material.value };
-    if (token) await api.editToken(token.id, { ...fields, counters: counters.valueAsNumber });
-    else await api.addToken(fields).then(() => remember("name", fields.owner));
+  }
+
+  async function save() {
+    const fields = { owner: owner.read(), made_of: material.value, ...(token && { counters: counters.read() }) };
+    if (Object.values(fields).includes(undefined)) return;
+    if (token) {
+      const typed = Object.fromEntries(Object.entries(fields).filter(([name, value]) => value !== token[name]));
+      return change((it) => Object.keys(typed).map((name) => it[name]), (seen) => api.editToken(seen, typed), typed);
+    }
+    await api.addToken(fields);
+    remember("name", fields.owner);
     sheet.close();
-  };
-  const form = element(
-    "form.stack",
-    field("Whose is it?", owner),
-    field("What is it made of?", material),
-    token && field("+1/+1 counters", counters),
-    element("div.buttons", token && button("Remove", remove, { class: "danger" }), element("button.primary", token ? "Save" : "Add")),
+  }
+
+  const remove = button("Remove", () => change((it) => it, api.removeToken), { class: "danger" });
+  const sheet = openSheet(
+    token ? "Edit the token" : "Add a token",
+    form(
+      save,
+      withNames(owner),
+      field("What is it made of?", material),
+      token && counters.element,
+      element("div.buttons", token && remove, element("button.primary", token ? "Save" : "Add")),
+    ),
   );
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("submit", guarded(form, save));
-  const sheet = openSheet(token ? "Edit the token" : "Add a token", form);
 }
 
 function sacrifice() {

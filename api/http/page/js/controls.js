@@ -3,23 +3,37 @@
 import { byId, element, icon } from "./dom.js";
 
 const TOAST_MS = 7000;
-const DOUBLE_TAP = { ms: 400, px: 24 };
+const DOUBLE_TAP = { ms: 450, px: 24 };
 let toastTimer;
-let lastTap = null;
-let tapThatMovedSheet = null;
 
-/** A sheet that opens, changes or closes puts something else under the second half of a double tap. */
+/**
+ * The second half of a double tap would act twice, or on whatever the first has put under the finger.
+ * Only a control with `data-repeats`, or inside one, takes quick taps, and only if the first was on it too.
+ */
 export function ignoreStrayTaps() {
+  let last = null;
   const screen = (tap) => {
     if (!tap.detail) return; // from the keyboard or a script
-    const first = tapThatMovedSheet;
-    const near = first && Math.hypot(tap.clientX - first.clientX, tap.clientY - first.clientY) < DOUBLE_TAP.px;
-    if (near && tap.timeStamp - first.timeStamp < DOUBLE_TAP.ms) {
+    if (last?.label?.control === tap.target) return (last.label = null); // a label hands its tap on
+    const repeats = tap.target.closest("[data-repeats]");
+    const near = last && Math.hypot(tap.clientX - last.x, tap.clientY - last.y) < DOUBLE_TAP.px;
+    if (near && tap.timeStamp - last.at < DOUBLE_TAP.ms && !(repeats && repeats === last.repeats)) {
       tap.preventDefault();
       tap.stopPropagation();
-    } else lastTap = tap;
+      last.at = tap.timeStamp;
+    } else {
+      const label = tap.target.matches("input, select") ? null : tap.target.closest("label");
+      last = { x: tap.clientX, y: tap.clientY, at: tap.timeStamp, repeats, label };
+    }
   };
   addEventListener("click", screen, { capture: true });
+}
+
+/** For a control that news from another phone may put under a finger that is already on its way. */
+export function settling(control) {
+  control.disabled = true;
+  setTimeout(() => (control.disabled = false), DOUBLE_TAP.ms);
+  return control;
 }
 
 export function toast(message, action) {
@@ -28,7 +42,7 @@ export function toast(message, action) {
     clear();
     return action.run();
   };
-  byId("toast").replaceChildren(element("div", element("p", message), action && button(action.label, act)));
+  byId("toast").replaceChildren(element("div", element("p", message), action && settling(button(action.label, act))));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(clear, TOAST_MS);
 }
@@ -73,19 +87,12 @@ export function button(content, action, attributes = {}) {
 
 export const field = (label, control) => element("label.field", label, control);
 
-export function numberInput(value, max, min = 0) {
-  return element("input", { type: "number", inputmode: "numeric", min, max, required: true, value });
-}
-
 /** A dialog that rises from the thumb's end of the screen. `signal` aborts when it closes. */
 export function openSheet(title, ...content) {
   const closing = new AbortController();
   const body = element("div.stack", ...content);
   const problem = element("p.problem", { role: "alert" });
-  const close = () => {
-    tapThatMovedSheet = lastTap;
-    dialog.close();
-  };
+  const close = () => dialog.close();
   const heading = element("h2", title);
   const header = element("header", heading, button(icon("close"), close, { class: "bare", "aria-label": "Close" }));
   const dialog = element("dialog.sheet", { "aria-label": title }, element("div.stack", header, problem, body));
@@ -97,12 +104,10 @@ export function openSheet(title, ...content) {
   closeSheet();
   document.body.append(dialog);
   dialog.showModal();
-  tapThatMovedSheet = lastTap;
   return {
     close,
     signal: closing.signal,
     show(...next) {
-      tapThatMovedSheet = lastTap;
       problem.textContent = "";
       body.replaceChildren(element("div.stack", ...next));
     },

@@ -1,43 +1,80 @@
 // What the players can do about a call. Each correction has an undo on the verdict's card.
 
 import { api, urls } from "./api.js";
+import { asSeen } from "./conflicts.js";
 import { on, publish } from "./connection.js";
-import { button, field, numberInput, openSheet } from "./controls.js";
+import { button, guarded, openSheet } from "./controls.js";
 import { element } from "./dom.js";
 import { playerFor } from "./evidence.js";
-import { askForTaps } from "./pointing.js";
+import { countField, textField } from "./fields.js";
+import { askForTaps, askForTapsOnPhoto } from "./pointing.js";
 import { HEADLINES } from "./words.js";
 
 const MOST_CREATURES = 99;
 const LONGEST_NOTE = 500;
 
-/** Show the server's reply at once, without waiting for the same news on the event stream. */
-const applied = async (request) => publish("verdict", await request);
+const THE_CALL = { of: (it) => [it.override, it.measured_summary], told: (it) => it.summary };
+const THE_MEASUREMENT = { of: (it) => [it.remeasured, it.margin_mm, it.measured_summary], told: (it) => it.measured_summary };
+const THE_NAME = { of: (it) => it.player, told: (it) => (it.player ? `${it.player} jumped.` : "It has no name now.") };
 
-export const undoOverride = (verdict) => applied(api.undoOverride(verdict.id));
-export const undoRemeasure = (verdict) => applied(api.undoRemeasure(verdict.id));
-
-export function decide(verdict, outcome) {
-  if (outcome === "cleared" && verdict.creatures === 0) return changeCall(verdict);
-  return applied(api.override(verdict.id, { outcome }));
+/** Shows the server's reply at once, without waiting for the same news on the event stream. */
+async function correct(verdict, part, send) {
+  try {
+    publish("verdict", await asSeen(verdict, part.of, send));
+  } catch (error) {
+    if (error.current) {
+      publish("verdict", error.current);
+      error.message = `Someone changed this first, so yours was not saved. ${part.told(error.current)}`;
+    }
+    throw error;
+  }
 }
 
-export const creaturesInput = (value, fewest) => numberInput(value, MOST_CREATURES, fewest);
+export const undoOverride = (verdict) => correct(verdict, THE_CALL, api.undoOverride);
+export const undoRemeasure = (verdict) => correct(verdict, THE_MEASUREMENT, api.undoRemeasure);
+export const nameJumper = (verdict, name) => correct(verdict, THE_NAME, (seen) => api.setPlayer(seen, name));
+export const showToTable = async (verdict) => publish("verdict", await api.showToTable(verdict.id));
 
+const makeCall = (verdict, call) => correct(verdict, THE_CALL, (seen) => api.override(seen, call));
+
+export const useMeasuredCount = (verdict) => makeCall(verdict, { ...verdict.override, creatures: null });
+
+export function decide(verdict, outcome) {
+  return outcome === "cleared" && verdict.creatures === 0 ? changeCall(verdict) : makeCall(verdict, { outcome });
+}
+
+export const creaturesField = (value, fewest) => countField("Creatures in the row", value, fewest, MOST_CREATURES);
+
+/** While one of them is at work, so are the others. */
 export function callButtons(onCall) {
-  const call = (outcome, label) => button(label, () => onCall(outcome), { "data-outcome": outcome });
-  return element("div.buttons.calls", call("cleared", "Cleared"), call("failed", "Failed"), call("illegal", "Illegal"));
+  const row = element("div.buttons.calls");
+  const choose = guarded(row, onCall);
+  const call = (outcome, label) => button(label, () => choose(outcome), { "data-outcome": outcome });
+  row.append(call("cleared", "Cleared"), call("failed", "Failed"), call("illegal", "Illegal"));
+  return row;
 }
 
 export function changeCall(verdict) {
-  const creatures = creaturesInput(verdict.creatures, 0);
-  const note = element("input", { maxlength: LONGEST_NOTE, value: verdict.override?.note ?? "" });
+  const noteOf = (it) => it.override?.note ?? null;
+  const creatures = creaturesField(verdict.creatures, 0);
+  const note = textField("Note (optional)", noteOf(verdict), LONGEST_NOTE);
   const call = async (outcome) => {
-    if (!creatures.reportValidity()) return;
-    await applied(api.override(verdict.id, { outcome, creatures: creatures.valueAsNumber, note: note.value.trim() || null }));
-    sheet.close();
+    const [count, text] = [creatures.read(), note.read()];
+    if (count === undefined || text === undefined) return;
+    // The camera's own count is not repeated, so that it goes on following the measurement.
+    const theirCount = count === verdict.measured.creatures && !verdict.entered ? null : count;
+    try {
+      await makeCall(verdict, { outcome, creatures: theirCount, note: text });
+      sheet.close();
+    } catch (error) {
+      if (!error.current) throw error;
+      if (count === verdict.creatures) creatures.set(error.current.creatures);
+      if (text === noteOf(verdict)) note.set(noteOf(error.current));
+      verdict = error.current;
+      throw new Error(`${error.message} Choose again to replace that.`);
+    }
   };
-  const sheet = openSheet("Change the call", field("Creatures in the row", creatures), field("Note (optional)", note), callButtons(call));
+  const sheet = openSheet("Change the call", creatures.element, note.element, callButtons(call));
 }
 
 export function measureAgain(verdict) {
@@ -47,20 +84,30 @@ export function measureAgain(verdict) {
     return sheet.show(element("p", "The camera has no picture of this jump's cards to measure."), change);
   }
   const measure = async (taps) => {
-    await applied(api.remeasure(verdict.id, taps));
+    await correct(verdict, THE_MEASUREMENT, (seen) => api.remeasure(seen, taps));
     sheet.close();
   };
   const ask = (shown, why) => {
     verdict = shown;
-    askForTaps(sheet, urls.evidence(shown), measure, { first: shown.margin_mm === null ? "devil" : "last_creature", why });
+    const ways = [shown.source === "photo" && button("Start over on the photo", () => retapPhoto(shown))];
+    askForTaps(sheet, urls.evidence(shown), measure, { first: shown.margin_mm === null ? "devil" : "last_creature", why, ways });
   };
   // A tap is read on the picture that the laptop has now, and another phone may change that.
   const follow = (news) => {
     const newer = news.id === verdict.id && news.revision > verdict.revision;
-    if (newer && urls.evidence(news) !== urls.evidence(verdict)) ask(news, "This verdict has just changed.");
+    if (newer && String(THE_MEASUREMENT.of(news)) !== String(THE_MEASUREMENT.of(verdict))) ask(news, "This verdict has just changed.");
   };
   on("verdict", follow, sheet.signal);
   ask(verdict);
+}
+
+/** The evidence is cut to the cards that were tapped, so after a wrong tap the true ones may lie outside it. */
+function retapPhoto(verdict) {
+  const sheet = openSheet("Measure the photo");
+  askForTapsOnPhoto(sheet, verdict.upload_id, async (taps) => {
+    await correct(verdict, THE_MEASUREMENT, (seen) => api.judgePhoto(verdict.upload_id, taps, seen));
+    sheet.close();
+  });
 }
 
 export function saveAsTestCase(verdict) {

@@ -2,17 +2,18 @@
 
 import { showAnswer, tablesLatestId } from "./announcing.js";
 import { api } from "./api.js";
-import { button, field, guarded, openSheet } from "./controls.js";
-import { callButtons, creaturesInput } from "./corrections.js";
+import { button, openSheet } from "./controls.js";
+import { callButtons, creaturesField } from "./corrections.js";
 import { element } from "./dom.js";
+import { nameField } from "./fields.js";
+import { roster, withNames } from "./names.js";
 
-const LONGEST_PLAYER = 40;
 const RECORDED_MEANWHILE = 409;
 
 export function enterByHand() {
   const knownId = tablesLatestId();
-  const creatures = creaturesInput(null, 1);
-  const player = element("input", { maxlength: LONGEST_PLAYER, autocomplete: "off" });
+  const creatures = creaturesField(null, 1);
+  const player = nameField("Who jumped? (optional)", roster.up, { needed: null });
 
   async function enter(jump, after) {
     try {
@@ -34,9 +35,13 @@ export function enterByHand() {
     }
   }
 
-  const form = element("div.stack");
-  const call = (outcome) =>
-    creatures.reportValidity() && enter({ outcome, creatures: creatures.valueAsNumber, player: player.value }, knownId);
-  form.append(field("Creatures in the row", creatures), field("Who jumped? (optional)", player), callButtons(guarded(form, call)));
-  const sheet = openSheet("Enter a jump", form);
+  async function call(outcome) {
+    const jump = { outcome, player: player.read(), creatures: creatures.read() };
+    if (Object.values(jump).includes(undefined)) return;
+    if (!jump.player && offered && offered === roster.up) await api.setUp(null); // or the jump would get that name
+    await enter(jump, knownId);
+  }
+
+  const offered = roster.up;
+  const sheet = openSheet("Enter a jump", creatures.element, withNames(player), callButtons(call));
 }

@@ -1,9 +1,11 @@
 // Counting a token's folds by camera: a tap in the live view or in a photo.
 
 import { api, urls } from "./api.js";
+import { asSeen } from "./conflicts.js";
 import { button, openSheet, pickFile, report } from "./controls.js";
 import { element, figure, icon } from "./dom.js";
 import { hasLiveView } from "./live.js";
+import { recall, remember } from "./memory.js";
 import { cited } from "./rulings.js";
 import { finished, Progress, send } from "./sending.js";
 import { tappable } from "./tap.js";
@@ -11,9 +13,28 @@ import { counted } from "./words.js";
 
 export const size = (text) => element("p.size", { class: text.length > 7 ? "size long" : null }, text);
 
+let photoBeforeReload = recall("folds-photo");
+
+/** Two phones that record the same fold make one, and a count is accepted only if it is the one that was shown. */
+export function changeFolds(token, send) {
+  return asSeen(token, (it) => [it.folds, it.camera_folds], send).catch((error) => {
+    if (!error.current) throw error;
+    const { owner, folds, camera_folds: seen } = error.current;
+    const camera = seen === null ? "" : `, and the camera last counted ${seen}`;
+    throw new Error(`Someone changed this token first, so yours was not saved. ${owner}'s has ${counted(folds, "fold")}${camera}.`);
+  });
+}
+
+/** Opens the sheet again, once, if the page was reloaded with a photo in it. */
+export function resumeCounting(candidates) {
+  if (photoBeforeReload) countFolds(candidates, null, photoBeforeReload);
+  photoBeforeReload = null;
+}
+
 /** `candidates` are the recorded tokens that it may be. `tapped` is a tap already made in the live view. */
-export function countFolds(candidates, tapped = null) {
+export function countFolds(candidates, tapped = null, sentId = null) {
   const sheet = openSheet("Count folds");
+  sheet.signal.addEventListener("abort", () => remember("folds-photo", null));
   const photoButton = (label) => {
     const control = element("button", icon("photo"), label);
     control.addEventListener("click", () => usePhoto().catch(report));
@@ -36,13 +57,17 @@ export function countFolds(candidates, tapped = null) {
 
   async function usePhoto() {
     const file = await pickFile("image/*");
-    if (!file) return;
+    if (file) await openPhoto(async (progress) => (await send(file, progress, sheet.signal, { photoOnly: true })).id);
+  }
+
+  async function openPhoto(getId) {
     const progress = new Progress();
     sheet.show(progress.element);
     try {
-      const upload = await finished((await send(file, progress, sheet.signal)).id, progress, sheet.signal);
-      if (upload.kind !== "photo") throw new Error("That is a video. Folds are counted in a photo.");
-      askForTap(urls.photo(upload), upload.id);
+      const id = await getId(progress);
+      if (!sheet.signal.aborted) remember("folds-photo", id);
+      await finished(id, progress, sheet.signal);
+      askForTap(urls.photo(id), id);
     } catch (error) {
       start();
       if (!sheet.signal.aborted) throw error;
@@ -54,13 +79,14 @@ export function countFolds(candidates, tapped = null) {
     sheet.show(element("p", "There is no live view now. Photograph the token beside a whole card."), photoButton("Send a photo"));
   }
 
-  start(tapped);
+  if (sentId) openPhoto(() => sentId).catch(report);
+  else start(tapped);
 }
 
 function result(reading, sheet) {
   const token = reading.contortionist;
   const accept = async () => {
-    await api.acceptReading(token.id);
+    await changeFolds(token, api.acceptReading);
     sheet.close();
   };
   const counts = reading.folds !== null;

@@ -1,18 +1,27 @@
-// Earlier jumps, the longest of them, and starting a new game.
+// Earlier jumps, everyone's or one player's, and the longest of them.
 
-import { api } from "./api.js";
+import { api, urls } from "./api.js";
 import { on } from "./connection.js";
-import { button, onTap, openSheet, report, reportIfAnswered, toast } from "./controls.js";
+import { onTap, report, reportIfAnswered } from "./controls.js";
 import { byId, element, redraw } from "./dom.js";
-import { currentScreen, onEnter } from "./screens.js";
+import { recall, remember } from "./memory.js";
+import { chip, roster } from "./names.js";
+import { currentScreen, goTo, onEnter } from "./screens.js";
 import { badge, VerdictCard } from "./verdict-card.js";
 import { counted, HEADLINES, margin, tags, when } from "./words.js";
 
 const PAGE_SIZE = 30;
+const PLACE_KEPT_MS = 10 * 60_000; // through a reload, not until next week
 
-const known = new Map();
+const before = recall("history-place");
+const kept = Date.now() - before?.at < PLACE_KEPT_MS ? before : null;
+
+let known = new Map();
 let olderCursor = null;
 let game = null;
+let player = kept?.player ?? null;
+let place = kept?.place ?? null; // the topmost row in sight: its `id`, `createdAt` and `top` on the screen
+let loads = 0;
 
 export function startHistory() {
   const card = new VerdictCard(byId("earlier-verdict"));
@@ -20,27 +29,59 @@ export function startHistory() {
     card.clear();
     api.verdict(id).then((verdict) => currentScreen().argument === id && card.show(verdict), report);
   });
+  onEnter("history", returnToPlace);
+  addEventListener("scroll", notePlace, { passive: true });
+  addEventListener("pagehide", () => remember("history-place", { player, place, at: Date.now() }));
   on("verdict", (verdict) => {
     // A correction to a jump beyond the pages loaded would otherwise appear with a gap before it.
-    if (verdict.revision === 0 || known.has(verdict.id)) keep([verdict]);
+    if (!olderCursor || Date.parse(verdict.created_at) >= oldestLoaded()) keep([verdict]);
   });
   on("game", (news) => {
     game = news.number;
     redraw(byId("records"), record("Longest this game", news.longest_jump), record("Table record", news.longest_ever));
     drawList();
   });
-  on("resync", () => {
-    known.clear();
-    loadPage(null).catch(reportIfAnswered);
+  on("players", drawFilter);
+  on("renamed", ({ was, now }) => {
+    if (player === was) player = now;
+    reload().catch(reportIfAnswered);
   });
-  onTap(byId("older"), () => loadPage(olderCursor));
-  onTap(byId("new-game"), confirmNewGame);
+  on("resync", () => reload().catch(reportIfAnswered));
+  onTap(byId("older"), loadOlder);
 }
 
-async function loadPage(cursor) {
-  const page = await api.verdicts({ limit: PAGE_SIZE, cursor });
+export async function showJumpsOf(name) {
+  [player, place] = [name, null];
+  known.clear();
+  drawFilter();
+  goTo("history");
+  await reload();
+}
+
+const oldestLoaded = () => Math.min(...[...known.values()].map((verdict) => Date.parse(verdict.created_at)));
+
+/** As far back as the player had come, so that waking the phone does not cut the list from under them. */
+async function reload() {
+  const [load, backTo] = [++loads, Math.min(oldestLoaded(), place?.createdAt ?? Infinity)];
+  const earlier = new Set(known.values());
+  const verdicts = [];
+  let cursor = null;
+  do {
+    const page = await api.verdicts({ limit: PAGE_SIZE, cursor, player });
+    verdicts.push(...page.items);
+    cursor = page.next;
+  } while (cursor && Date.parse(verdicts.at(-1).created_at) > backTo);
+  if (load !== loads) return;
+  known = new Map([...known].filter(([, verdict]) => !earlier.has(verdict))); // what came meanwhile may be newer
+  olderCursor = cursor;
+  keep(verdicts);
+}
+
+async function loadOlder() {
+  const load = loads;
+  const page = await api.verdicts({ limit: PAGE_SIZE, cursor: olderCursor, player });
+  if (load !== loads) return;
   olderCursor = page.next;
-  byId("older").hidden = page.next === null;
   keep(page.items);
 }
 
@@ -51,27 +92,56 @@ function keep(verdicts) {
   drawList();
 }
 
+const rows = () => [...byId("history-list").querySelectorAll("a")];
+const inView = () => currentScreen().name === "history" && !byId("history-list").closest("[hidden]");
+
+function notePlace() {
+  if (!inView() || !rows().length) return;
+  const row = scrollY > 0 && rows().find((each) => each.getBoundingClientRect().top >= 0);
+  const verdict = row && known.get(row.dataset.id);
+  place = verdict ? { id: verdict.id, createdAt: Date.parse(verdict.created_at), top: row.getBoundingClientRect().top } : null;
+}
+
+function returnToPlace() {
+  const row = inView() && rows().find((each) => each.dataset.id === place?.id);
+  if (row) scrollBy(0, row.getBoundingClientRect().top - place.top);
+}
+
+function drawFilter() {
+  const names = [...new Set([...roster.items.map((each) => each.name), player].filter(Boolean))];
+  const choice = (name) => chip(name ?? "Everyone", name === player, () => showJumpsOf(name));
+  redraw(byId("history-filter"), names.length ? [null, ...names].map(choice) : []);
+  byId("export").href = urls.export(player);
+}
+
 function drawList() {
-  const verdicts = [...known.values()].sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
+  const verdicts = [...known.values()]
+    .filter((verdict) => player === null || verdict.player === player)
+    .sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
   const games = new Set([game, ...verdicts.map((verdict) => verdict.game)].filter((number) => number !== null));
   const groups = [...games].flatMap((number) => {
-    const rows = verdicts.filter((verdict) => verdict.game === number).map(row);
+    const items = verdicts.filter((verdict) => verdict.game === number).map(row);
     return [
       element("h2.game-title", number === game ? "This game" : `Game ${number}`),
-      rows.length ? element("ul.jumps.card.flush", rows) : element("p.card.empty.quiet", "No jumps yet."),
+      items.length ? element("ul.jumps.card.flush", items) : element("p.card.empty.quiet", "No jumps yet."),
     ];
   });
   redraw(byId("history-list"), groups);
+  byId("older").hidden = olderCursor === null;
+  byId("export").hidden = !verdicts.length;
+  byId("records").hidden = player !== null;
+  returnToPlace();
 }
 
 function row(verdict) {
   const details = [counted(verdict.creatures, "creature"), margin(verdict), ...tags(verdict)].filter(Boolean);
+  const time = element("time.quiet", { datetime: verdict.created_at }, when(verdict));
+  const title = element("strong", verdict.player && [element("bdi", verdict.player), " · "], HEADLINES[verdict.outcome]);
   const link = element(
     "a",
-    { href: `#verdict/${verdict.id}`, "data-outcome": verdict.outcome },
+    { href: `#verdict/${verdict.id}`, "data-id": verdict.id, "data-outcome": verdict.outcome },
     badge(verdict),
-    element("div", element("strong", HEADLINES[verdict.outcome]), element("span.quiet", details.join(" · "))),
-    element("time.quiet", { datetime: verdict.created_at }, when(verdict)),
+    element("div", element("div.titled", title, time), element("span.quiet", details.join(" · "))),
   );
   return element("li", link);
 }
@@ -79,19 +149,6 @@ function row(verdict) {
 function record(title, verdict) {
   if (!verdict) return null;
   const size = element("strong", counted(verdict.creatures, "creature"));
-  const by = verdict.margin_mm > 0 && element("span.quiet", margin(verdict));
+  const by = element("span.quiet", [verdict.player, verdict.margin_mm > 0 && margin(verdict)].filter(Boolean).join(" · "));
   return element("a.card", { href: `#verdict/${verdict.id}` }, element("span.quiet", title), size, by);
-}
-
-function confirmNewGame() {
-  const start = async () => {
-    await api.newGame();
-    sheet.close();
-    toast("A new game has begun.");
-  };
-  const sheet = openSheet(
-    "Start a new game?",
-    element("p", "This clears the Contortionists on every phone. Earlier jumps and the table record stay in the history."),
-    element("div.buttons", button("Cancel", () => sheet.close()), button("Start new game", start, { class: "primary" })),
-  );
 }

@@ -1,5 +1,6 @@
 // Pointing out Devil and the last creature in a picture, for as long as the laptop asks for taps.
 
+import { urls } from "./api.js";
 import { button } from "./controls.js";
 import { element } from "./dom.js";
 import { tappable } from "./tap.js";
@@ -10,6 +11,15 @@ const CARDS = {
 };
 
 const otherThan = (card) => (card === "devil" ? "last_creature" : "devil");
+
+/** A photo has nothing else to go by, so it needs the tap on Devil whatever else was tapped. */
+export function askForTapsOnPhoto(sheet, uploadId, measure) {
+  const withDevil = (taps) => {
+    if (!taps.devil) throw Object.assign(new Error("Now point at Devil."), { tap: "devil" });
+    return measure(taps);
+  };
+  askForTaps(sheet, urls.photo(uploadId), withDevil, { first: "devil", confirming: true });
+}
 
 /**
  * `measure` is given the taps by card, and may fail with the `tap` that it lacks.

@@ -7,6 +7,8 @@ import { byId } from "./dom.js";
 const sections = [...document.querySelectorAll("[data-screen]")];
 const entering = new Map();
 let paired = true;
+let destination = null;
+let cameFromThisPage = false;
 
 export function currentScreen() {
   const [name, argument] = location.hash.slice(1).split("/");
@@ -17,9 +19,25 @@ export function onEnter(name, listener) {
   entering.set(name, listener);
 }
 
-export function goTo(name) {
-  location.hash = name;
+/** To that screen's top, or to a `part` of it. */
+export function goTo(name, part = null) {
+  destination = part;
+  if (location.hash === `#${name}`) arrive();
+  else location.hash = name;
+}
+
+/** A dot on that screen's tab, until the player goes there. */
+export function markNews(name) {
+  if (currentScreen().name !== name) document.querySelector(`nav a[href="#${name}"]`).dataset.news = "";
+}
+
+function arrive() {
+  cameFromThisPage = true;
+  closeSheet();
   scrollTo(0, 0);
+  draw().querySelector("h1").focus({ preventScroll: true });
+  destination?.scrollIntoView({ block: "center" });
+  destination = null;
 }
 
 function setPaired(isPaired) {
@@ -31,11 +49,9 @@ function setPaired(isPaired) {
 
 export function startScreens() {
   on("paired", setPaired);
-  addEventListener("hashchange", () => {
-    closeSheet();
-    draw().querySelector("h1").focus({ preventScroll: true });
-    scrollTo(0, 0);
-  });
+  history.scrollRestoration = "manual"; // the screens share one scroll position, so the browser would get it wrong
+  addEventListener("hashchange", arrive);
+  byId("back").addEventListener("click", () => (cameFromThisPage ? history.back() : goTo("history")));
   draw();
 }
 
@@ -44,10 +60,11 @@ function draw() {
   const shown = sections.find((section) => section.dataset.screen === name);
   for (const section of sections) section.hidden = !paired || section !== shown;
   byId("unpaired").hidden = paired;
-  byId("tabs").hidden = !paired;
-  for (const tab of byId("tabs").children) {
+  byId("tabs").hidden = byId("to-settings").hidden = !paired;
+  for (const tab of [...byId("tabs").children, byId("to-settings")]) {
     if (tab.hash === `#${shown.dataset.tab ?? name}`) tab.setAttribute("aria-current", "page");
     else tab.removeAttribute("aria-current");
+    if (tab.hash === `#${name}`) delete tab.dataset.news;
   }
   for (const video of document.querySelectorAll("video")) video.pause();
   if (paired) entering.get(name)?.(argument);

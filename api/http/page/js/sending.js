@@ -19,21 +19,26 @@ export class Progress {
   }
 }
 
-export async function send(file, progress, signal) {
+export async function send(file, progress, signal, options) {
   progress.set(`Sending ${file.name}`);
   // Asked first, because a browser reports a refusal in the middle of sending as a broken connection.
   const { size_bytes: mostBytes } = await api.uploadLimits();
   if (file.size > mostBytes) throw new Error(`It is over the limit of ${mostBytes / 1e9} GB. Trim it to the jump.`);
-  return api.upload(file, (fraction) => progress.set(`Sending ${file.name}`, fraction), signal);
+  return api.upload(file, (fraction) => progress.set(`Sending ${file.name}`, fraction), signal, options);
 }
 
-/** The upload once it is done. The laptop keeps its queue through a restart, so this waits through one too. */
+/**
+ * The upload once it is done. The laptop keeps its queue through a restart, so this waits through one too.
+ * If `signal` aborts first, the laptop is told to drop it.
+ */
 export async function finished(uploadId, progress, signal) {
   for (;;) {
-    signal.throwIfAborted();
-    const upload = await api.uploadStatus(uploadId).catch((error) => {
+    const cancelling = signal.aborted;
+    const upload = await (cancelling ? api.cancelUpload : api.uploadStatus)(uploadId).catch((error) => {
       if (error.status) throw error;
     });
+    if (upload && cancelling) throw signal.reason;
+    if (signal.aborted && !cancelling) continue;
     if (upload?.status === "done") return upload;
     if (upload?.status === "error") throw new Error(sentence(upload.error));
     if (upload?.status === "running") progress.set("Looking at it", upload.progress);

@@ -2,89 +2,100 @@
 
 import { announce } from "./announcing.js";
 import { api, urls } from "./api.js";
-import { button, openSheet, pickFile } from "./controls.js";
+import { button, openSheet, pickFile, toast } from "./controls.js";
 import { byId, element, icon, redraw } from "./dom.js";
 import { recall, remember } from "./memory.js";
+import { askForTapsOnPhoto } from "./pointing.js";
+import { currentScreen, goTo, markNews } from "./screens.js";
 import { finished, Progress, send } from "./sending.js";
-import { tappable } from "./tap.js";
 import { counted, sentence } from "./words.js";
-
-const awaited = new Set(recall("uploads") ?? []); // a phone may reload the page while a video is judged
 
 export function startUploads() {
   for (const [id, accept] of [["send-video", "video/*"], ["send-photo", "image/*"]]) {
     byId(id).addEventListener("click", async () => {
       const file = await pickFile(accept);
-      if (file) follow({ file });
+      if (file) new Upload().follow({ file });
     });
   }
-  for (const id of awaited) follow({ id });
+  for (const id of unfinished()) new Upload().follow({ id });
 }
 
-async function follow({ file, id }) {
-  const [progress, stop] = [new Progress(), new AbortController()];
-  const content = element("div.stack", progress.element);
-  const dismiss = () => {
-    stop.abort();
-    row.remove();
-  };
-  const row = element("div.upload", content, button(icon("close"), dismiss, { class: "bare", "aria-label": "Dismiss upload" }));
-  byId("uploads").append(row);
-  try {
-    id ??= (await send(file, progress, stop.signal)).id;
-    remember("uploads", [...awaited.add(id)]);
-    const upload = await finished(id, progress, stop.signal);
-    if (upload.kind === "photo") offerPhoto(upload, content, dismiss);
-    else await reportVideo(upload, content);
-  } catch (error) {
-    redraw(content, element("p.problem", { role: "alert" }, `${file?.name ?? "The upload"}: ${error.message}`));
-  } finally {
-    awaited.delete(id);
-    remember("uploads", [...awaited]);
+/** What a reload must take up again: videos that are being judged, and photos that are not yet measured. */
+const unfinished = () => recall("uploads") ?? [];
+
+class Upload {
+  #id = null;
+  #stop = new AbortController();
+  #content = element("div.stack");
+  #row = element("div.upload", this.#content, button(icon("close"), () => this.#dismiss(), { class: "bare", "aria-label": "Dismiss upload" }));
+
+  async follow({ file, id }) {
+    const progress = new Progress();
+    this.#content.append(progress.element);
+    byId("uploads").append(this.#row);
+    try {
+      this.#id = id ?? (await send(file, progress, this.#stop.signal)).id;
+      if (file) remember("uploads", [...unfinished(), this.#id]);
+      const upload = await finished(this.#id, progress, this.#stop.signal);
+      if (upload.kind === "photo") return this.#offerPhoto();
+      await this.#reportVideo(upload);
+    } catch (error) {
+      const message = `${file?.name ?? "The upload"}: ${error.message}`;
+      redraw(this.#content, element("p.problem", { role: "alert" }, message));
+      this.#callAttention(message);
+    }
+    this.#forget();
   }
-}
 
-async function reportVideo(upload, content) {
-  const verdicts = await Promise.all(upload.verdicts.map((id) => api.verdict(id)));
-  const found = verdicts.length ? `Found ${counted(verdicts.length, "jump")}.` : `No jump found. ${upload.hint ? sentence(upload.hint) : ""}`;
-  redraw(
-    content,
-    element("p", { role: "status" }, element("strong", found)),
-    verdicts.map((verdict) => element("a", { href: `#verdict/${verdict.id}` }, verdict.summary)),
-    upload.warnings.map((warning) => element("p.quiet", sentence(warning))),
-  );
-  if (verdicts.length) announce(verdicts.at(-1));
-}
-
-function offerPhoto(upload, content, dismiss) {
-  const measure = () => measurePhoto(upload, dismiss);
-  redraw(content, button("Measure the photo", measure));
-  if (!document.querySelector("dialog[open]")) measure();
-}
-
-/** Devil first. The last creature is asked for only if the row cannot be found without it. */
-function measurePhoto(upload, onMeasured) {
-  const sheet = openSheet("Measure the photo");
-  const judge = async (devil, lastCreature) => {
-    const verdict = await api.judgePhoto(upload.id, { devil, last_creature: lastCreature });
-    sheet.close();
-    onMeasured();
-    announce(verdict);
-  };
-  const askForRow = (devil, why) =>
-    sheet.show(
-      element("p.notice", { role: "alert" }, why),
-      tappable(urls.photo(upload), "Tap the row's last creature.", (point) => judge(devil, point)),
-      button("Tap Devil again", askForDevil),
+  async #reportVideo(upload) {
+    const verdicts = await Promise.all(upload.verdicts.map((id) => api.verdict(id)));
+    const found = verdicts.length ? `Found ${counted(verdicts.length, "jump")}.` : "No jump found.";
+    redraw(
+      this.#content,
+      element("p", { role: "status" }, element("strong", found), !verdicts.length && upload.hint && ` ${sentence(upload.hint)}`),
+      verdicts.map((verdict) => element("a", { href: `#verdict/${verdict.id}` }, verdict.summary)),
+      upload.warnings.map((warning) => element("p.quiet", sentence(warning))),
     );
-  const askForDevil = () =>
-    sheet.show(
-      tappable(urls.photo(upload), "Tap Devil.", (devil) =>
-        judge(devil, null).catch((error) => {
-          if (error.status !== 422 || error.tap === "devil") throw error;
-          askForRow(devil, error.message);
-        }),
-      ),
-    );
-  askForDevil();
+    if (verdicts.length) announce(verdicts.at(-1));
+    else this.#callAttention("No jump found in your video.");
+  }
+
+  #offerPhoto() {
+    const thumbnail = element("img", { src: urls.photo(this.#id), alt: "" });
+    redraw(this.#content, element("div.photo", thumbnail, button("Measure the photo", () => this.#measurePhoto(), { class: "primary" })));
+    if (recall("photo-put-aside") === this.#id) return;
+    if (currentScreen().name === "table" && !document.querySelector("dialog[open]")) this.#measurePhoto();
+    else this.#callAttention("Your photo is ready to be measured.");
+  }
+
+  #measurePhoto() {
+    const sheet = openSheet("Measure the photo");
+    remember("photo-put-aside", null);
+    sheet.signal.addEventListener("abort", () => remember("photo-put-aside", this.#id));
+    askForTapsOnPhoto(sheet, this.#id, async (taps) => {
+      const verdict = await api.judgePhoto(this.#id, taps);
+      sheet.close();
+      this.#dismiss();
+      announce(verdict);
+    });
+  }
+
+  /** The player may have gone to another screen, or to another part of this one. */
+  #callAttention(message) {
+    if (this.#stop.signal.aborted) return;
+    const { top, bottom } = this.#row.getBoundingClientRect();
+    if (top > 0 && bottom < byId("call-now").getBoundingClientRect().top) return;
+    markNews("table");
+    toast(message, { label: "Show", run: () => goTo("table", this.#row) });
+  }
+
+  #dismiss() {
+    this.#stop.abort();
+    this.#row.remove();
+    this.#forget();
+  }
+
+  #forget() {
+    remember("uploads", unfinished().filter((id) => id !== this.#id));
+  }
 }

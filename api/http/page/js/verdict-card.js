@@ -2,10 +2,11 @@
 
 import { api } from "./api.js";
 import { on, publish } from "./connection.js";
-import { button, toast } from "./controls.js";
-import { changeCall, decide, measureAgain, saveAsTestCase, undoOverride, undoRemeasure } from "./corrections.js";
+import { button, settling, toast } from "./controls.js";
+import { changeCall, decide, measureAgain, nameJumper, saveAsTestCase, showToTable, undoOverride, undoRemeasure, useMeasuredCount } from "./corrections.js";
 import { element, figure, icon, redraw } from "./dom.js";
 import { Evidence } from "./evidence.js";
+import { drawNames } from "./names.js";
 import { cited } from "./rulings.js";
 import { canSpeak, say } from "./speech.js";
 import * as words from "./words.js";
@@ -16,13 +17,18 @@ export class VerdictCard {
   verdict = null;
   #holder;
   #closable;
+  #onToggle;
   #parts = null;
 
-  constructor(holder, { closable = false } = {}) {
+  constructor(holder, { closable = false, onToggle = () => {} } = {}) {
     this.#holder = holder;
     this.#closable = closable;
+    this.#onToggle = onToggle;
     on("verdict", (news) => news.id === this.verdict?.id && this.show(news));
-    on("resync", () => this.verdict && api.verdict(this.verdict.id).then((news) => publish("verdict", news), () => {}));
+    const refresh = () => this.verdict && api.verdict(this.verdict.id).then((news) => publish("verdict", news), () => {});
+    on("resync", refresh);
+    on("renamed", refresh);
+    on("players", () => this.verdict && this.#drawNames());
   }
 
   show(verdict) {
@@ -32,6 +38,7 @@ export class VerdictCard {
     this.verdict = verdict;
     const { article, header, figures, evidence, rest } = this.#parts;
     evidence.show(verdict);
+    this.#drawNames();
     if (unchanged) return;
     article.dataset.outcome = verdict.outcome;
     redraw(header, this.#headline(), announcement(verdict));
@@ -42,15 +49,21 @@ export class VerdictCard {
   clear() {
     this.verdict = null;
     this.#holder.replaceChildren();
+    this.#onToggle(false);
+  }
+
+  #drawNames() {
+    drawNames(this.#parts.names, "Jumper", this.verdict.player, (name) => nameJumper(this.verdict, name));
   }
 
   #build() {
-    const [header, figures, rest] = [element("header"), element("dl.figures"), element("div.stack")];
+    const [header, names, figures, rest] = [element("header"), element("div.chips"), element("dl.figures"), element("div.stack")];
     const evidence = new Evidence();
     const below = element("div.padded", evidence.switcher, rest);
-    const article = element("article.verdict.card.flush", { "aria-label": "Verdict" }, header, figures, evidence.view, below);
-    this.#parts = { article, header, figures, evidence, rest };
+    const article = element("article.verdict.card.flush", { "aria-label": "Verdict" }, header, names, figures, evidence.view, below);
+    this.#parts = { article, header, names, figures, evidence, rest };
     this.#holder.replaceChildren(article);
+    this.#onToggle(true);
   }
 
   #headline() {
@@ -65,18 +78,16 @@ export class VerdictCard {
   }
 }
 
+const wasSent = (verdict) => verdict.upload_id !== null;
+
 function announcement(verdict) {
   const undecided = verdict.outcome === "undecided";
   const call = (outcome, label) =>
     button(label, () => decide(verdict, outcome), { class: verdict.leaning === outcome && "primary" });
   const cameraHasCall = !verdict.entered || verdict.remeasured;
-  const undoable = verdict.override && (cameraHasCall || verdict.outcome === "no_attempt");
-  const choices = [
-    undecided && call("cleared", "It cleared"),
-    undecided && call("failed", "It failed"),
-    undoable && button("Undo", () => undoOverride(verdict), { class: "undo" }),
-    verdict.remeasured && button("Undo measuring", () => undoRemeasure(verdict), { class: "undo" }),
-  ].filter(Boolean);
+  const undoable = verdict.override && (verdict.earlier_override || cameraHasCall || verdict.outcome === "no_attempt");
+  const countsDiffer = verdict.remeasured && verdict.creatures !== verdict.measured.creatures;
+  const small = (symbol, label, action) => settling(button([icon(symbol), label], () => action(verdict), { class: "chip" }));
   return [
     element("p.sentence", verdict.summary),
     verdict.outcome === "failed" && element("p.shame", words.shame(verdict)),
@@ -84,13 +95,20 @@ function announcement(verdict) {
     verdict.override?.note && element("p.shame", `“${verdict.override.note}”`),
     verdict.override && cameraHasCall && element("p.quiet", `The camera said: ${verdict.measured_summary}`),
     element("ul.tags", words.tags(verdict).map((tag) => element("li", tag))),
-    choices.length > 0 && element("div.buttons", choices),
+    undecided && element("div.buttons", call("cleared", "It cleared"), call("failed", "It failed")),
+    element(
+      "div.chips",
+      undoable && small("undo", "Undo", undoOverride),
+      verdict.remeasured && small("undo", "Undo measuring", undoRemeasure),
+      countsDiffer && small("cleared", `Count the measured ${verdict.measured.creatures}`, useMeasuredCount),
+      wasSent(verdict) && !verdict.shown_at && small("players", "Show to the table", showToTable),
+    ),
   ];
 }
 
 function figuresOf(verdict) {
   return [
-    figure(["Margin", words.uncertainty(verdict)].filter(Boolean).join(" "), words.margin(verdict) ?? "unknown"),
+    figure("Margin", words.margin(verdict) ?? "unknown"),
     figure("Creatures", verdict.creatures),
     figure("Counters", verdict.counters),
   ];
@@ -103,5 +121,6 @@ function actions(verdict) {
     button("Measure again", () => measureAgain(verdict)),
     verdict.outcome !== "no_attempt" && button("Not an attempt", () => decide(verdict, "no_attempt")),
     verdict.replay !== "none" && button("Save as test case", () => saveAsTestCase(verdict)),
+    verdict.shown_at && button("Show to the table again", () => showToTable(verdict)),
   );
 }

@@ -35,11 +35,11 @@ export function shame(verdict) {
 
 export function margin({ margin_mm: mm }) {
   if (mm === null) return null;
-  return `${mm < 0 ? "−" : "+"}${Math.abs(mm).toFixed(Math.abs(mm) < 10 ? 1 : 0)} mm`;
+  return `${mm < 0 ? "−" : "+"}${Number(Math.abs(mm).toFixed(1))} mm`;
 }
 
 export function uncertainty({ uncertainty_mm: mm }) {
-  return mm ? `±${mm.toFixed(1)} mm` : null;
+  return mm ? `±${Number(mm.toFixed(1))} mm` : null;
 }
 
 export function leaning(verdict) {
@@ -48,7 +48,6 @@ export function leaning(verdict) {
 
 export function tags(verdict) {
   return [
-    verdict.player,
     verdict.override && "players' call",
     verdict.entered && "entered by hand",
     verdict.remeasured && "measured again",
@@ -60,10 +59,11 @@ export function tags(verdict) {
 
 /** The summary without the signs that a voice stumbles over. */
 export function spoken(verdict) {
-  const call = verdict.summary
+  const summary = verdict.summary
     .replace(/ \(±[\d.]+\)/g, "")
     .replaceAll("+1/+1", "plus one plus one")
     .replace(/\bmm\b/g, "millimetres");
+  const call = verdict.player ? `${verdict.player}. ${summary}` : summary;
   if (verdict.outcome === "failed") return `${call} ${shame(verdict)}`;
   return verdict.outcome === "undecided" ? `${call} ${leaning(verdict)}` : call;
 }

@@ -1,0 +1,107 @@
+// The players: who jumps next, and everyone's record.
+
+import { api } from "./api.js";
+import { on, publish } from "./connection.js";
+import { button, onTap, openSheet } from "./controls.js";
+import { byId, element, figure, icon, redraw } from "./dom.js";
+import { form, nameField } from "./fields.js";
+import { showJumpsOf } from "./history.js";
+import { drawNames, roster } from "./names.js";
+import { ranked } from "./standings.js";
+import { counted, margin } from "./words.js";
+
+let span = "this_game";
+
+export function startPlayers() {
+  let namesById = new Map();
+  on("players", ({ items }) => {
+    const before = namesById;
+    namesById = new Map(items.map((player) => [player.id, player.name]));
+    // A verdict's name follows its player's without a new revision, so whatever shows one must ask again.
+    for (const [id, was] of before) if (namesById.get(id) !== was) publish("renamed", { was, now: namesById.get(id) ?? null });
+    draw();
+  });
+  for (const choice of byId("span").children) {
+    onTap(choice, () => {
+      span = choice.value;
+      draw();
+    });
+  }
+  const name = nameField("Add a player", null, { after: element("button.primary", "Add") });
+  const add = async () => {
+    const typed = name.read();
+    if (!typed) return;
+    await api.addPlayer(typed);
+    if (name.input.value.trim() === typed) name.set(null); // the next name may be half typed by now
+  };
+  byId("add-player").append(form(add, name.element));
+}
+
+function draw() {
+  drawNames(byId("next-up"), "Next up", roster.up, async (name) => publish("players", await api.setUp(name)));
+  for (const choice of byId("span").children) choice.setAttribute("aria-pressed", String(choice.value === span));
+  byId("span").hidden = !roster.items.length;
+  byId("no-players").hidden = roster.items.length > 0;
+  const shown = ranked(roster.items, span);
+  const others = roster.items.filter((player) => !shown.includes(player));
+  redraw(
+    byId("standings"),
+    shown.map((player) => card(player, 1 + shown.filter((each) => each.jumps[span].counters > player.jumps[span].counters).length)),
+    others.length > 0 && element(
+      "div.chips",
+      element("span.caption", "Away"),
+      others.map((player) => button(element("span", player.name), () => edit(player), { class: "chip" })),
+    ),
+  );
+}
+
+function card(player, place) {
+  const { attempts, clears, counters, longest, closest } = player.jumps[span];
+  const notable = (title, jump, words) =>
+    jump && element("a", { href: `#verdict/${jump.verdict_id}` }, element("span.quiet", title), element("strong", words(jump)));
+  return element(
+    "article.player.card.flush",
+    { "aria-label": `Player: ${player.name}` },
+    element(
+      "header",
+      element("span.place", { "data-place": counters ? place : null }, counters ? String(place) : "–"),
+      element("h2", player.name, player.away && element("span.quiet", " away")),
+      button(icon("history"), () => showJumpsOf(player.name), { class: "bare", "aria-label": `Jumps: ${player.name}` }),
+      button(icon("pencil"), () => edit(player), { class: "bare", "aria-label": `Edit: ${player.name}` }),
+    ),
+    attempts > 0 && element("dl.figures", figure("Attempts", attempts), figure("Clears", clears), figure("Counters", counters)),
+    element(
+      "div.notable",
+      notable("Longest jump", longest, (jump) => counted(jump.creatures, "creature")),
+      notable("Closest call", closest, margin),
+    ),
+  );
+}
+
+function edit(player) {
+  const name = nameField("Name", player.name, { after: element("button.primary", "Save") });
+  const change = async (fields) => {
+    await api.editPlayer(player.id, fields);
+    sheet.close();
+  };
+  const save = () => {
+    const typed = name.read();
+    return typed && change(typed === player.name ? {} : { name: typed });
+  };
+  const forget = async () => {
+    await api.forgetPlayer(player.id);
+    sheet.close();
+  };
+  const confirmForgetting = () =>
+    sheet.show(
+      element("p", `${player.name}'s record is lost for good. The jumps stay in the history, without a name.`),
+      element("div.buttons", button("Cancel", () => sheet.close()), button("Forget for good", forget, { class: "danger" })),
+    );
+  const sheet = openSheet(
+    player.name,
+    form(save, name.element),
+    button(player.away ? "Back at the table" : "Not playing now", () => change({ away: !player.away })),
+    element("p.quiet", "A player who is away keeps their record, and is not offered for a jump."),
+    button("Forget this player", confirmForgetting, { class: "danger" }),
+  );
+}
