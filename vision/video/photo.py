@@ -7,16 +7,18 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import pi_heif
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image
 
 from vision.pictures import Picture, Pixels
 from vision.video.errors import SourceError
 from vision.video.files import open_file
 from vision.video.scaling import MAX_LONG_SIDE_PX, Size, fitted
 
-FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "BMP", "TIFF")
+FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "BMP", "TIFF")
 MAX_MEGAPIXELS = 65  # above a phone's 48 and 64; such a picture takes about 400 MB to decode
 MAX_JPEG_MEGAPIXELS = 210  # a plain JPEG is shrunk as it is decoded, so a 200-megapixel phone's is cheap
+SIGNATURE_BYTES = 16
+DAMAGED = "the picture is damaged or cut short"
 BEHIND_TRANSPARENCY = (128, 128, 128)  # neither a black border nor a white one vanishes against grey
 
 TURNS = {
@@ -52,10 +54,10 @@ class Photo:
 
 
 def is_photo(path: Path | str) -> bool:
-    """Whether the file starts like a picture, whatever its name says."""
+    """Whether the file starts like a picture, whatever its name says, and however it goes on."""
     try:
-        with open_file(Path(path)) as file, _identify(file):
-            return True
+        with open_file(Path(path)) as file:
+            return _starts_like_a_picture(file)
     except SourceError:
         return False
 
@@ -68,30 +70,37 @@ def load_photo(path: Path | str) -> Photo:
             small = _decode_small(image)
             orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
         except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # each decoder has its own
-            raise SourceError("the picture is damaged or cut short") from None
+            raise SourceError(DAMAGED) from None
     if orientation in TURNS:
         small = small.transpose(TURNS[orientation])
     original_px = (stored_px[1], stored_px[0]) if orientation in (5, 6, 7, 8) else stored_px
     return Photo(cv2.cvtColor(np.asarray(small), cv2.COLOR_RGB2BGR), original_px)
 
 
+def _starts_like_a_picture(file: BinaryIO) -> bool:
+    Image.init()
+    start = file.read(SIGNATURE_BYTES)
+    signature_checks = (accepts for name, (_, accepts) in Image.OPEN.items() if name in FORMATS)
+    return any(accepts and accepts(start) for accepts in signature_checks)
+
+
 def _identify(file: BinaryIO) -> Image.Image:
+    if not _starts_like_a_picture(file):
+        raise SourceError("this is not a picture in an ordinary format (JPEG, PNG, HEIC, AVIF, WebP)")
     try:
         return Image.open(file, formats=FORMATS)
-    except UnidentifiedImageError:
-        raise SourceError("this is not a picture in an ordinary format (JPEG, PNG, HEIC, WebP)") from None
     except (OSError, ValueError, RuntimeError):
-        raise SourceError("the picture is damaged or cut short") from None
+        raise SourceError(DAMAGED) from None
 
 
 def _check_size(image: Image.Image) -> None:
-    shrinks_cheaply = image.format in ("JPEG", "MPO") and not image.info.get("progressive")
-    limit = MAX_JPEG_MEGAPIXELS if shrinks_cheaply else MAX_MEGAPIXELS
+    kind, limit = "its format", MAX_MEGAPIXELS
+    if image.format in ("JPEG", "MPO"):
+        progressive = image.info.get("progressive")
+        kind, limit = ("a progressive JPEG", limit) if progressive else ("a JPEG", MAX_JPEG_MEGAPIXELS)
     megapixels = image.width * image.height / 1e6
     if megapixels > limit:
-        raise SourceError(
-            f"the picture has {megapixels:.0f} megapixels, and the limit for its format is {limit}"
-        )
+        raise SourceError(f"the picture has {megapixels:.0f} megapixels, and the limit for {kind} is {limit}")
 
 
 def _decode_small(image: Image.Image) -> Image.Image:

@@ -30,6 +30,7 @@ def exif(orientation):
         ("a.png", "RGBA"),
         ("a.png", "P"),
         ("a.webp", "RGB"),
+        ("a.avif", "RGB"),
         ("фото 1.bmp", "RGB"),
     ],
 )
@@ -100,6 +101,15 @@ def test_a_picture_cut_short_says_so(tmp_path, name):
     (pillow_heif.from_pillow(noise) if name == "a.heic" else noise).save(tmp_path / name)
     with pytest.raises(SourceError, match="damaged or cut short"):
         load_photo(cut_short(tmp_path / name, 0.6))
+
+
+def test_a_progressive_jpeg_is_told_its_own_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("vision.video.photo.MAX_MEGAPIXELS", 1)
+    for name in ("plain.jpg", "progressive.jpg"):
+        Image.new("L", (2000, 1000)).save(tmp_path / name, progressive=name != "plain.jpg")
+    load_photo(tmp_path / "plain.jpg")
+    with pytest.raises(SourceError, match="2 megapixels, and the limit for a progressive JPEG is 1"):
+        load_photo(tmp_path / "progressive.jpg")
 
 
 def test_other_files_are_not_photos(tmp_path):
