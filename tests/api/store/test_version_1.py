@@ -52,3 +52,33 @@ def test_the_migration_keeps_each_verdict_and_shuts_version_1_out(tmp_path):
     assert (record.original.margin_mm, record.entered, record.player) == (-2.88, False, None)
     with pytest.raises(StoreError, match="newer Table Referee"):
         Database(path, MIGRATIONS[:1])
+
+
+def restore(folder, script):
+    with closing(sqlite3.connect(folder / "history.sqlite3")) as database:
+        database.executescript(script)
+
+
+def test_an_evening_gives_the_answers_that_it_gave_and_can_be_carried_on(tmp_path):
+    restore(tmp_path, (KEPT / "evening.sql").read_text("utf-8"))
+    with ThreadServer(tmp_path) as server:
+        for path, answer in json.loads((KEPT / "evening-answers.json").read_text("utf-8")).items():
+            assert answer.items() <= server.get(path).items(), path
+        for verdict in server.verdicts():
+            server.api.put(f"/verdicts/{verdict['id']}/player", json={"player": "Red"}).raise_for_status()
+        [red] = server.get("/players")["items"]
+        assert [(each["attempts"], each["counters"]) for each in red["jumps"].values()] == [(2, 0), (3, 5)]
+        [token] = server.get("/contortionists")["items"]
+        assert server.api.post(f"/contortionists/{token['id']}/undo?revision=0").json()["folds"] == 0
+
+
+def test_the_names_of_version_2_become_players_and_a_damaged_record_does_not_stop_that(tmp_path):
+    names = """
+        UPDATE verdicts SET record = json_set(record, '$.player', iif(position = 1, 'Red', 'RED'))
+            WHERE position < 3;
+        UPDATE verdicts SET record = '{"cut' WHERE position = 3;
+        PRAGMA user_version = 2;"""
+    restore(tmp_path, (KEPT / "evening.sql").read_text("utf-8") + names)
+    with Store(tmp_path) as store:
+        assert [player.name for player in store.players.all()] == ["Red"]
+        assert [record.player for record in store.history.page(10).records] == [None, "Red", "Red"]
