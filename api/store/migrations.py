@@ -41,7 +41,7 @@ MIGRATIONS: tuple[Migration, ...] = (
         """CREATE TABLE players (
             position INTEGER PRIMARY KEY,
             id TEXT NOT NULL UNIQUE,
-            name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+            name TEXT NOT NULL UNIQUE,
             away INTEGER NOT NULL DEFAULT 0
         )""",
         "ALTER TABLE settings ADD COLUMN up TEXT REFERENCES players (name)"
@@ -51,11 +51,11 @@ MIGRATIONS: tuple[Migration, ...] = (
         "ALTER TABLE verdicts ADD COLUMN shown_at_s REAL",
         "CREATE INDEX verdicts_by_player ON verdicts (player)",
         "CREATE INDEX verdicts_by_showing ON verdicts (shown_at_s) WHERE shown_at_s IS NOT NULL",
-        """INSERT OR IGNORE INTO players (id, name)
-            SELECT lower(hex(randomblob(6))), json_extract(record, '$.player') FROM verdicts
-            WHERE json_valid(record) ORDER BY position""",
+        """INSERT OR IGNORE INTO players (position, id, name)
+            SELECT min(position), lower(hex(randomblob(6))), json_extract(record, '$.player') AS name
+            FROM verdicts WHERE json_valid(record) GROUP BY lower(name)""",
         """UPDATE verdicts SET record = json_remove(record, '$.player'),
-            player = (SELECT name FROM players WHERE name = json_extract(record, '$.player'))
+            player = (SELECT name FROM players WHERE lower(name) = lower(json_extract(record, '$.player')))
             WHERE json_valid(record)""",
     ),
 )

@@ -8,7 +8,8 @@ from tests.browser.gestures import go_to, headline, tap, tap_on
 SMALL = {"width": 320, "height": 568}
 SCREENS = ("table", "players", "history", "folds", "rulings", "settings")
 UNREADABLE = """() => {
-    const texts = document.createTreeWalker(document.querySelector("dialog") ?? document.body, NodeFilter.SHOW_TEXT);
+    const shown = document.querySelector("dialog") ?? document.body;
+    const texts = document.createTreeWalker(shown, NodeFilter.SHOW_TEXT);
     const found = [];
     while (texts.nextNode()) {
         const [text, holder] = [texts.currentNode, texts.currentNode.parentElement];
