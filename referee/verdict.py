@@ -93,14 +93,13 @@ def summarise(jump: Jump, call: Call, *, took_on_trust: bool = False) -> str:
 
 
 def distance_in_words(margin: Margin) -> str:
-    """Tenths only where they can matter: "14 mm (±1)", "1.7 mm (±0.6)"."""
-    if abs(margin.mm) < 10:
-        distance, bound = f"{abs(margin.mm):.1f}", f"{margin.uncertainty_mm:.1f}"
-    else:
-        distance, bound = f"{abs(margin.mm):.0f}", f"{math.ceil(margin.uncertainty_mm)}"
-    return f"{distance} mm (±{bound})" if margin.uncertainty_mm else f"{distance} mm"
+    """The figures as they were ruled on, never rounded again: "14.2 mm (±1.1)", "2 mm (±0.6)"."""
+    distance = f"{abs(margin.mm):g} mm"
+    return f"{distance} (±{margin.uncertainty_mm:g})" if margin.uncertainty_mm else distance
 
 
 def _as_reported(margin: Margin | None) -> Margin | None:
-    """Rounded before the ruling, so that the figures shown always lead to the call made."""
-    return margin and Margin(round(margin.mm, 2), math.ceil(margin.uncertainty_mm * 100) / 100)
+    """The one rounding, to tenths. It comes before the ruling, so that the figures shown lead to the call."""
+    if margin is None:
+        return None
+    return Margin(round(margin.mm, 1) or 0.0, math.ceil(margin.uncertainty_mm * 10) / 10)  # never -0.0

@@ -40,4 +40,4 @@ def test_lying_to_one_side_costs_only_certainty_h2():
 def test_the_verdict_reads_as_one_sentence():
     row = tuple(card(0, 64 * place, edge_sigma_mm=0.3) for place in range(3))
     verdict = decide(Attempt(Layout(row, card(0, 128 + 63 + 14, edge_sigma_mm=0.3)), Flick.HAND, True))
-    assert verdict.summary == "Cleared 3 creatures by 14 mm (±1): three +1/+1 counters."
+    assert verdict.summary == "Cleared 3 creatures by 14 mm (±0.9): three +1/+1 counters."
