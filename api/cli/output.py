@@ -59,13 +59,24 @@ def show_all(results: Iterable[tuple[str, Report | Failure]], *, as_json: bool) 
         failed |= isinstance(result, Failure)
         if as_json:
             fields = {"error": result.cause} if isinstance(result, Failure) else result.fields
-            print(json.dumps({"file": file, **fields}), flush=True)
+            say(json.dumps({"file": file, **fields}))
         elif isinstance(result, Failure):
             note(f"{file}: {result.cause}")
         else:
-            print(_for_people(file, result.lines), flush=True)
+            say(_for_people(file, result.lines))
     if failed:
         raise typer.Exit(1)
+
+
+def say(result: str) -> None:
+    """Print a result, or end the command if there is nowhere to put it."""
+    try:
+        print(result, flush=True)
+    except BrokenPipeError:  # whoever was reading has seen enough, and Typer ends quietly
+        raise
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        fail(f"cannot write to standard output: {describe(error)}")
 
 
 def note(message: str) -> None:

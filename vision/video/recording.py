@@ -16,6 +16,8 @@ from vision.video.frame import Frame
 MAX_DURATION_S = 12 * 3600.0  # longer than any evening's play
 MISSING_END_S = 0.3  # a whole file's data ends within a frame or two of the length that it declares
 NOT_A_VIDEO = "this is not a video in an ordinary format (MP4, MOV, WebM, MKV, AVI)"
+A_PICTURE = "this is a picture, not a video"
+STILL_BRAND = "mif1"  # HEIC and AVIF photos share MP4's container, and would pass for a video of one frame
 
 
 class Recording:
@@ -28,6 +30,8 @@ class Recording:
         with ExitStack() as opened:
             file = opened.enter_context(open_file(Path(path)))
             self._container = opened.enter_context(_open_container(file, Path(path)))
+            if STILL_BRAND in self._container.metadata.get("compatible_brands", ""):
+                raise SourceError(A_PICTURE)
             self._decoder = Decoder(self._container)
             self.duration_s = _declared_duration_s(self._container, self._decoder.stream)
             self._check_length(self.duration_s or 0.0)
@@ -98,7 +102,7 @@ def _why_not_a_video(file: BinaryIO, path: Path) -> str:
     from vision.video.photo import is_photo  # Pillow is loaded only for this message
 
     if is_photo(path):
-        return "this is a picture, not a video"
+        return A_PICTURE
     file.seek(4)
     if file.read(4) == b"ftyp":
         return "the video's index is missing or damaged: the recording or its copy was cut short"
