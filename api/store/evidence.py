@@ -1,7 +1,9 @@
 """The pictures and videos that lie beside the history, and the videos' share of the disk."""
 
+import hashlib
+import json
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -13,6 +15,7 @@ from api.store.files import Scratch, discard, plain_files
 VIDEO_BUDGET_BYTES = 500 * 1000**2  # some hundreds of jumps
 KEEP_FREE_BYTES = 100 * 1000**2  # videos and uploads leave this much of the disk to verdicts
 UNSTORED = ".unstored"
+MADE_VIDEOS_KEPT = 12  # a megabyte or two each
 
 
 class Part(StrEnum):
@@ -39,6 +42,7 @@ class EvidenceFiles:
         self._database = database
         self._scratch = scratch
         self._budget_bytes = video_budget_bytes
+        self._made: list[Path] = []
         self._pictures.mkdir(exist_ok=True)
         self._videos.mkdir(exist_ok=True)
 
@@ -55,6 +59,20 @@ class EvidenceFiles:
         with self._scratch.becoming(self.path(verdict_id, part)) as draft:
             encode(draft)
         self.make_room()
+
+    def made_video(self, recipe: str, encode: Callable[[Path], None]) -> Path:
+        """One that can be made again, and so is only a scratch file. The same recipe gives the same file."""
+        path = self._scratch.path(f"{hashlib.sha256(recipe.encode()).hexdigest()[:32]}.mp4")
+        if not path.exists():
+            with self._scratch.becoming(path) as draft:
+                encode(draft)
+        self._made = [*(each for each in self._made if each != path), path]
+        if len(self._made) > MADE_VIDEOS_KEPT:
+            discard(self._made.pop(0))
+        return path
+
+    def missing_videos(self, verdict_id: str) -> list[Part]:
+        return [part for part in VIDEOS if not self.path(verdict_id, part).exists()]
 
     def expect_videos(self, verdict_id: str) -> None:
         """The mark is an empty scratch file: a full disk can still drop it, and a restart always does."""
@@ -73,8 +91,11 @@ class EvidenceFiles:
         return shutil.disk_usage(self._videos).free - KEEP_FREE_BYTES
 
     def make_room(self) -> None:
-        own = {f"{verdict_id}.{part}" for verdict_id in self._stored_ids() for part in VIDEOS}
-        videos = sorted(_age_and_size(path) for path in plain_files(self._videos) if path.name in own)
+        """It looks up only the videos that are kept, however long the history has grown."""
+        named = {path: path.name.partition(".") for path in plain_files(self._videos)}
+        ids = {path: verdict_id for path, (verdict_id, _, part) in named.items() if part in VIDEOS}
+        stored = self._stored_among(ids.values())
+        videos = sorted(_age_and_size(path) for path, verdict_id in ids.items() if verdict_id in stored)
         over_budget_bytes = sum(size_bytes for _, size_bytes, _ in videos) - self._budget_bytes
         excess_bytes = max(over_budget_bytes, -self.spare_bytes())
         for _, size_bytes, path in videos:
@@ -101,16 +122,20 @@ class EvidenceFiles:
         with self._database.writing():  # so that no other process is in the middle of storing one
             names = self._scratch.leftovers().values()
             marked = {name.removesuffix(UNSTORED) for name in names if name.endswith(UNSTORED)}
-            for verdict_id in marked - self._stored_ids():
+            for verdict_id in marked - self._stored_among(marked):
                 self._forget(verdict_id)
 
     def _forget(self, verdict_id: str) -> None:
         for part in Part:
             discard(self.path(verdict_id, part))
 
-    def _stored_ids(self) -> set[str]:
+    def _stored_among(self, verdict_ids: Iterable[str]) -> set[str]:
         with self._database.reading() as connection:
-            return {verdict_id for (verdict_id,) in connection.execute("SELECT id FROM verdicts")}
+            rows = connection.execute(
+                "SELECT id FROM verdicts WHERE id IN (SELECT value FROM json_each(?))",
+                (json.dumps(list(verdict_ids)),),
+            )
+            return {verdict_id for (verdict_id,) in rows}
 
     def _mark(self, verdict_id: str) -> Path:
         return self._scratch.path(f"{verdict_id}.expected")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import queue
 import threading
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from api.store.errors import StoreError
@@ -42,12 +43,18 @@ def store_verdict(
     return record
 
 
+def expect_missing_videos(store: Store, verdict_ids: Iterable[str]) -> None:
+    """For verdicts whose recording is being judged again, because the server died before it was done."""
+    for verdict_id in filter(store.evidence.missing_videos, verdict_ids):
+        store.evidence.expect_videos(verdict_id)
+
+
 def store_videos(store: Store, verdict_id: str, judged: Judged) -> None:
-    """A full disk costs the videos and nothing else."""
+    """Those that are not there yet. A full disk costs the videos and nothing else."""
+    encoders = {Part.REPLAY: judged.write_replay, Part.FOOTAGE: judged.write_footage}
     try:
-        if judged.has_footage:
-            store.evidence.write_video(verdict_id, Part.REPLAY, judged.write_replay)
-            store.evidence.write_video(verdict_id, Part.FOOTAGE, judged.write_footage)
+        for part in store.evidence.missing_videos(verdict_id) if judged.has_footage else ():
+            store.evidence.write_video(verdict_id, part, encoders[part])
     except StoreError as error:
         log.warning("A replay was not saved: %s.", error)
     finally:
