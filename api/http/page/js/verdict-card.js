@@ -43,7 +43,7 @@ export class VerdictCard {
     article.dataset.outcome = verdict.outcome;
     redraw(header, this.#headline(), announcement(verdict));
     redraw(figures, figuresOf(verdict));
-    redraw(rest, actions(verdict), cited(verdict.rulings));
+    redraw(rest, actions(verdict), element("details", element("summary", "The rulings behind it"), cited(verdict.rulings)));
   }
 
   clear() {
@@ -60,7 +60,7 @@ export class VerdictCard {
     const [header, names, figures, rest] = [element("header"), element("div.chips"), element("dl.figures"), element("div.stack")];
     const evidence = new Evidence();
     const below = element("div.padded", evidence.switcher, rest);
-    const article = element("article.verdict.card.flush", { "aria-label": "Verdict" }, header, names, figures, evidence.view, below);
+    const article = element("article.verdict.card.flush", { "aria-label": "Verdict" }, header, names, evidence.view, figures, below);
     this.#parts = { article, header, names, figures, evidence, rest };
     this.#holder.replaceChildren(article);
     this.#onToggle(true);
