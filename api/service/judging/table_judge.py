@@ -3,7 +3,10 @@
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +59,8 @@ class TableJudge:
         self._trusting = trusting
         self._name = secrets.token_hex(4)
         self._busy = threading.Lock()
+        self._keys: dict[int, str] = {}  # by the jump's number
+        self._entry: tuple[float, str] | None = None  # when a jump that it could not call was entered
         self._was_ready = False
         self._frames = self._dark_frames = 0
 
@@ -67,6 +72,10 @@ class TableJudge:
     def hint(self) -> str:
         watcher, model = self._watcher, self._watcher.tracker.model
         return coaching.hint(watcher.state, watcher.setup, watcher.advice, len(model.cards) if model else 0)
+
+    @property
+    def advice(self) -> list[Flaw]:
+        return self._watcher.advice
 
     @property
     def why_no_attempt(self) -> str:
@@ -99,7 +108,21 @@ class TableJudge:
             if now is None or self._watcher.tracker.lost:
                 raise Refusal("the camera sees no card: aim it at the cards, or enter the jump by hand")
             devil_px, last_px = taps_px(now.still.pyramid.picture, devil_at, last_creature_at)
-            return self._judged(call_jump(self._watcher, now, devil_px, last_px))
+            jump = call_jump(self._watcher, now, devil_px, last_px)
+            if self._entry and jump.devil and jump.devil.since_s <= self._entry[0]:  # it lay there already
+                self._keys.setdefault(jump.number, self._entry[1])
+                self._entry = None
+            return self._judged(jump)
+
+    def name_entry(self) -> str | None:
+        """A key for the jump that the players are entering, which a later call of that jump will carry."""
+        with suppress(Refusal):
+            return self.call_now(None, None).jump_key
+        with self._busy:
+            if (now := self._watcher.tracker.now()) is None:
+                return None
+            self._entry = now.time_s, f"{self._name}-entered-{now.time_s}"
+            return self._entry[1]
 
     def scene(self) -> bytes | None:
         """The cards as they lie, so that a jump which the players enter can be measured afterwards."""
@@ -144,7 +167,7 @@ class TableJudge:
         if launch_s is not None:
             shown_mm = np.concatenate(lane_areas_mm(resting.row_mm, resting.devil_mm))
             film = Film(jump.frames_from(launch_s - LEAD_IN_S), sharp_mm, shown_mm)
-        key = f"{self._name}-{jump.number}"
+        key = self._keys.setdefault(jump.number, f"{self._name}-{jump.number}")
         return judge(jump.attempt, fit_to_show(resting, sharp_mm), film, key, trusting=self._trusting())
 
 
@@ -165,11 +188,7 @@ def judge_recording(
     max_duration_s: float = MAX_DURATION_S,
 ) -> RecordingReport:
     """Hands each attempt over as it is judged, so that its footage can be let go. Raises SourceError."""
-    table, attempts, reported_s = (
-        TableJudge(hands, trusting=lambda: trusting, on_considered=on_considered),
-        0,
-        0.0,
-    )
+    attempts, reported_s, hint = 0, 0.0, None
 
     def hand_over(batch: list[Judged]) -> int:
         for judged in batch:
@@ -177,10 +196,13 @@ def judge_recording(
         return len(batch)
 
     with Recording(path, max_duration_s) as recording:
-        for frame in recording:
-            attempts += hand_over(table.feed(frame))
-            if recording.duration_s and frame.time_s - reported_s >= PROGRESS_EVERY_S:
-                reported_s = frame.time_s
-                on_progress(min(frame.time_s / recording.duration_s, 1.0))
-        attempts += hand_over(table.finish())
-        return RecordingReport(recording.warnings, None if attempts else table.why_no_attempt)
+        for _, frames in groupby(recording, attrgetter("size_px")):  # a picture that turns is a new view
+            table = TableJudge(hands, trusting=lambda: trusting, on_considered=on_considered)
+            for frame in frames:
+                attempts += hand_over(table.feed(frame))
+                if recording.duration_s and frame.time_s - reported_s >= PROGRESS_EVERY_S:
+                    reported_s = frame.time_s
+                    on_progress(min(frame.time_s / recording.duration_s, 1.0))
+            attempts += hand_over(table.finish())
+            hint = table.why_no_attempt
+        return RecordingReport(recording.warnings, None if attempts else hint)

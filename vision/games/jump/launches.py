@@ -136,7 +136,7 @@ class Launches:
         if unseen_until_s is None:
             start = start.given({"start in sight, with no whole card": -1.0 - lone})
         else:
-            start = start.given({"start not in sight (H12)": 2.0 - lone})
+            start = start.given({"start not in sight": 2.0 - lone})
         for spell in spells:
             # A hand that tosses a card only passes over the place, and one that steadies Devil stays.
             last, first = spell[0], spell[-1]
