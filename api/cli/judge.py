@@ -12,7 +12,7 @@ import typer
 
 from api.cli.batch import OnProgress, run_batch
 from api.cli.options import DataDirOption, JobsOption, ModelsOption, OutOption
-from api.cli.out_folder import OutFolder
+from api.cli.out_folder import OutFolder, write_whole
 from api.cli.output import JsonOption, Report, describe, fail, note
 from api.store.errors import StoreError
 
@@ -111,7 +111,7 @@ class JudgeFile:
         if self.out is None:
             return
         picture = self.out.path(file, f"jump-{number}.jpg")
-        picture.write_bytes(judged.evidence_jpeg())
+        write_whole(picture, judged.evidence_jpeg())
         fields["evidence"] = str(picture)
         if judged.has_footage:
             judged.write_replay(picture.with_suffix(".mp4"))
@@ -121,7 +121,7 @@ class JudgeFile:
         if self.out is None:
             return
         picture = self.out.path(file, f"considered-{number}.jpg")
-        picture.write_bytes(moment.picture_jpeg())
+        write_whole(picture, moment.picture_jpeg())
         fields["picture"] = str(picture)
 
 

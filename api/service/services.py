@@ -12,6 +12,7 @@ from api.service.live.live_table import LiveTable
 from api.service.live.players_calls import PlayersCalls
 from api.service.rules.catalogue import Catalogue
 from api.service.uploads.uploads import UploadLimits, Uploads
+from api.service.verdicts.replays import Replays
 from api.service.verdicts.taps import Taps
 from api.service.verdicts.verdicts import Verdicts
 from api.store.store import Store
@@ -34,6 +35,7 @@ class Services:
         self.events = Events()
         self.game = Game(store, self.events)
         self.verdicts = Verdicts(store, self.events, self.game, pipeline)
+        self.replays = Replays(store, self.verdicts)
         jumps = LiveJumps(store, self.verdicts)
         self.live = LiveTable(playlist, store, self.events, jumps, pipeline)
         self.calls = PlayersCalls(store, self.live, jumps)

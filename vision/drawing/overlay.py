@@ -1,6 +1,7 @@
-"""What the referee sees, drawn on a picture."""
+"""Marks that lie on the table, drawn on any picture of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,36 +9,49 @@ from vision.drawing import pen
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane
 
-LINE_HALF_LENGTH_MM = 150.0
+RING_POINTS = 48
 
 
-def draw_outlines(
-    picture: Picture, outlines_px: Sequence[Pixels], colour: pen.Colour = pen.CREATURE
-) -> Picture:
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    points_mm: Millimetres
+    colour: pen.Colour
+    closed: bool = True
+    weight: float = 1
+
+    @classmethod
+    def ring(
+        cls, middle_mm: Millimetres, radius_mm: float, colour: pen.Colour, weight: float = 1
+    ) -> "Stroke":
+        angles_rad = np.linspace(0, 2 * np.pi, RING_POINTS, endpoint=False)
+        return cls(
+            middle_mm + radius_mm * np.c_[np.cos(angles_rad), np.sin(angles_rad)], colour, True, weight
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    text: str
+    middle_mm: Millimetres
+    colour: pen.Colour = pen.PLAIN
+    size: float = 1
+
+
+Mark = Stroke | Label
+
+
+def draw_marks(picture: Picture, lane: Lane, marks: Iterable[Mark]) -> None:
+    for mark in marks:
+        if isinstance(mark, Label):
+            pen.label(picture, mark.text, lane.to_px(mark.middle_mm), mark.colour, mark.size)
+        else:
+            pen.stroke(
+                picture, lane.to_px(mark.points_mm), mark.colour, closed=mark.closed, weight=mark.weight
+            )
+
+
+def draw_outlines(picture: Picture, outlines_px: Sequence[Pixels], colour: pen.Colour = pen.LYING) -> Picture:
     drawn = picture.copy()
     for outline_px in outlines_px:
         pen.stroke(drawn, outline_px, colour)
     return drawn
-
-
-def draw_lane(
-    picture: Picture, lane: Lane, row_mm: Sequence[Millimetres], devil_mm: Millimetres | None
-) -> None:
-    """The creatures by number, and Devil."""
-    for number, corners_mm in enumerate(row_mm, 1):
-        pen.stroke(picture, lane.to_px(corners_mm), pen.CREATURE)
-        pen.label(picture, str(number), lane.to_px(corners_mm.mean(axis=0)), pen.CREATURE, 0.75)
-    if devil_mm is not None:
-        pen.stroke(picture, lane.to_px(devil_mm), pen.DEVIL)
-
-
-def draw_line(
-    picture: Picture, lane: Lane, along_mm: float, reach_mm: Sequence[float] = (0.0,), weight: float = 1
-) -> None:
-    """The line to beat, long enough to pass every place across the lane in `reach_mm`."""
-    across_mm = np.linspace(
-        min(*reach_mm, 0) - LINE_HALF_LENGTH_MM, max(*reach_mm, 0) + LINE_HALF_LENGTH_MM, 24
-    )
-    pen.stroke(
-        picture, lane.to_px(np.c_[across_mm, np.full(24, along_mm)]), pen.LINE, closed=False, weight=weight
-    )

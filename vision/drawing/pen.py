@@ -1,25 +1,30 @@
 """Lines and words that stay legible on any table."""
 
 from functools import cache
+from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from vision.pictures import Picture, Pixels
+from vision.table.lane import box
 
 Colour = tuple[int, int, int]
 """Blue, green, red."""
 
 # Told apart with any colour vision.
-CREATURE: Colour = (233, 180, 86)
-DEVIL: Colour = (0, 159, 255)
+LYING: Colour = (233, 180, 86)
+THROWN: Colour = (0, 159, 255)
+DEVIL = THROWN
+FOUL: Colour = (220, 130, 255)
 LINE: Colour = (90, 240, 250)
 PLAIN: Colour = (255, 255, 255)
 INK: Colour = (28, 22, 20)
 
 SUBPIXEL_BITS = 4
 JPEG_QUALITY = 88
+FONT = Path(__file__).with_name("font") / "DejaVuSansCondensed-Bold.ttf"  # Pillow's own has no accents
 
 
 def stroke(
@@ -32,15 +37,22 @@ def stroke(
 
 
 def label(picture: Picture, text: str, middle_px: Pixels, colour: Colour = PLAIN, size: float = 1) -> None:
-    """On a dark tag, moved as far as it must be to stay in the picture."""
-    font = _font(max(10, round(size * max(picture.shape) / 34)))
-    width, height = round(font.getlength(text) + 0.8 * font.size), round(1.45 * font.size)
+    """On a dark tag."""
+    corners_px = label_box(picture, text, middle_px, size).astype(int)
+    (left, top), (width, height) = corners_px[0], (corners_px[2] - corners_px[0]).tolist()
     tag = Image.new("RGB", (width, height), INK)
-    ImageDraw.Draw(tag).text((width / 2, height / 2), text, colour, font, anchor="mm")
-    room_px = np.maximum(np.array(picture.shape[1::-1]) - (width, height), 0)
-    left, top = np.clip(middle_px - (width / 2, height / 2), 0, room_px).astype(int)
+    ImageDraw.Draw(tag).text((width / 2, height / 2), text, colour, _label_font(picture, size), anchor="mm")
     place = picture[top : top + height, left : left + width]
     place[:] = np.asarray(tag)[: place.shape[0], : place.shape[1]]
+
+
+def label_box(picture: Picture, text: str, middle_px: Pixels, size: float = 1) -> Pixels:
+    """The tag's corners, moved as far as they must be to stay in the picture."""
+    letters = _label_font(picture, size)
+    width, height = round(letters.getlength(text) + 0.8 * letters.size), round(1.45 * letters.size)
+    room_px = np.maximum(np.array(picture.shape[1::-1]) - (width, height), 0)
+    left, top = np.clip(middle_px - (width / 2, height / 2), 0, room_px).astype(int)
+    return box(left, top, left + width, top + height)
 
 
 def jpeg(picture: Picture, quality: int = JPEG_QUALITY) -> bytes:
@@ -48,7 +60,9 @@ def jpeg(picture: Picture, quality: int = JPEG_QUALITY) -> bytes:
 
 
 @cache
-def _font(size_px: int) -> ImageFont.FreeTypeFont:
-    font = ImageFont.load_default(size_px)
-    assert isinstance(font, ImageFont.FreeTypeFont)  # Pillow's wheels all come with FreeType
-    return font
+def font(size_px: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT, size_px)
+
+
+def _label_font(picture: Picture, size: float) -> ImageFont.FreeTypeFont:
+    return font(max(10, round(size * max(picture.shape) / 34)))

@@ -1,21 +1,26 @@
-"""The pictures of an attempt's two videos: the slow replay, and the footage at its own speed."""
+"""The pictures of a throw's two videos: the slow replay, and the footage at its own speed."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from calibration.plane import inverse, transform
 from vision.drawing import pen
-from vision.drawing.overlay import draw_line
-from vision.drawing.screen import crop_to, screened
-from vision.pictures import Millimetres, Picture
-from vision.table.lane import Lane
+from vision.drawing.overlay import Mark, draw_marks
+from vision.drawing.screen import crop_to, letterboxed, screened
+from vision.pictures import Millimetres, Picture, Pixels
+from vision.table.lane import Lane, box
 from vision.video.frame import Frame
 
 REPLAY_PX = 720
 LEAD_IN_S, LEAD_OUT_S = 0.25, 0.15
 SLOWEST, LONGEST_REPLAY_S = 5.0, 6.0  # footage that a phone has already slowed is slowed less
-HOLD_S = 1.0
+UNSEEN_FLIGHT_S = 1.5
+PAUSE_S, HOLD_S = 1.2, 1.5
+SAME_FRAME_S = 0.002  # a frame's time, read back from a stored video
+
+TimedPictures = Iterator[tuple[float, Picture]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,25 +29,69 @@ class Film:
 
     frames: Sequence[tuple[Frame, Lane]]
     sharp_mm: Sequence[Millimetres]
-    shown_mm: Millimetres  # the points that the replay closes in on
 
-    def at_own_speed(self) -> Iterator[tuple[float, Picture]]:
+    def at_own_speed(self) -> TimedPictures:
         for frame, lane in self.frames:
             yield frame.time_s, screened(frame.colour(), lane, self.sharp_mm)
 
-    def slowed(
-        self, launch_s: float, rest_s: float | None, line_mm: float
-    ) -> Iterator[tuple[float, Picture]]:
-        end_s = (launch_s + 1.5 if rest_s is None else rest_s) + LEAD_OUT_S
-        chosen = [
-            pair for pair in self.frames if launch_s - LEAD_IN_S <= pair[0].time_s <= end_s
-        ] or self.frames
-        slowing = np.clip(LONGEST_REPLAY_S / (end_s - launch_s + LEAD_IN_S), 1, SLOWEST)
-        shown_px = chosen[0][1].to_px(self.shown_mm)
-        for frame, lane in chosen:
+
+@dataclass(frozen=True, eq=False)
+class Pause:
+    """The replay stops for a moment on this frame, to show these marks."""
+
+    time_s: float
+    marks: Sequence[Mark]
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """What a slow replay shows. It is framed as its closing picture is, and ends on that."""
+
+    launch_s: float
+    rest_s: float | None
+    closing: Picture
+    closing_lane: Lane
+    marks: Sequence[Mark] = ()
+    pause: Pause | None = None
+
+    def delayed(self, by_s: float) -> "Replay":
+        """For the same frames on another clock."""
+        return replace(
+            self,
+            launch_s=self.launch_s + by_s,
+            rest_s=None if self.rest_s is None else self.rest_s + by_s,
+            pause=self.pause and replace(self.pause, time_s=self.pause.time_s + by_s),
+        )
+
+    def pictures(
+        self, frames: Iterable[tuple[Frame, Lane | None]], sharp_mm: Sequence[Millimetres] | None = None
+    ) -> TimedPictures:
+        """Without `sharp_mm`, the frames are blurred already. One without a lane is shown whole, unmarked."""
+        pause = self.pause
+        start_s = min(self.launch_s - LEAD_IN_S, pause.time_s if pause else np.inf)
+        end_s = (self.launch_s + UNSEEN_FLIGHT_S if self.rest_s is None else self.rest_s) + LEAD_OUT_S
+        slowing = float(np.clip(LONGEST_REPLAY_S / (end_s - start_s), 1, SLOWEST))
+        shown_px, picture, paused_s = None, self.closing, 0.0
+        for frame, lane in frames:
+            if frame.time_s < start_s - SAME_FRAME_S:
+                continue
+            if frame.time_s > end_s + SAME_FRAME_S:
+                break
+            if shown_px is None:
+                shown_px = self._framing_px(lane) if lane else box(0, 0, *frame.size_px)
             picture, to_frame = crop_to(frame.colour(), shown_px, REPLAY_PX)
-            picture = screened(picture, lane.seen_from(to_frame), self.sharp_mm)
-            draw_line(picture, lane.seen_from(to_frame), line_mm, weight=0.7)
-            pen.label(picture, f"{frame.time_s - launch_s:+.2f} s", np.zeros(2))
-            yield frame.time_s * slowing, picture
-        yield frame.time_s * slowing + HOLD_S, picture
+            here = pause if pause and not paused_s and frame.time_s > pause.time_s - SAME_FRAME_S else None
+            if lane:
+                cropped = lane.seen_from(to_frame)
+                picture = picture if sharp_mm is None else screened(picture, cropped, sharp_mm)
+                draw_marks(picture, cropped, [*self.marks, *(here.marks if here else ())])
+            pen.label(picture, f"{frame.time_s - self.launch_s:+.2f} s", np.zeros(2))
+            yield frame.time_s * slowing + paused_s, picture
+            paused_s += PAUSE_S if here else 0
+        closing, closing_s = letterboxed(self.closing, picture.shape[1::-1]), end_s * slowing + paused_s + 0.1
+        yield closing_s, closing
+        yield closing_s + HOLD_S, closing
+
+    def _framing_px(self, lane: Lane) -> Pixels:
+        to_frame = inverse(lane.plane.to_fitted) @ self.closing_lane.plane.to_fitted
+        return transform(box(0, 0, *self.closing.shape[1::-1]), to_frame)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+from PIL import Image, ImageOps
 
+from vision.drawing import pen
 from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane
@@ -38,6 +40,11 @@ def screened(picture: Picture, lane: Lane, areas_mm: Sequence[Millimetres]) -> P
 def revealed(blurred: Picture, picture: Picture, polygon_px: Pixels) -> Picture:
     mask = cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.uint8), polygon_px.round().astype(np.int32), 1)
     return cv2.copyTo(picture, mask, blurred.copy())
+
+
+def letterboxed(picture: Picture, size_px: tuple[int, ...]) -> Picture:
+    """Whole and unstretched, in the middle of a picture of that size."""
+    return np.asarray(ImageOps.pad(Image.fromarray(picture), (size_px[0], size_px[1]), color=pen.INK))
 
 
 def crop_to(picture: Picture, points_px: Pixels, long_side_px: int | None = None) -> tuple[Picture, Pixels]:

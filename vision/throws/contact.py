@@ -1,16 +1,19 @@
 """What touched the card as it left: a hand, a tool, or nothing. Only what is seen counts (H7)."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
+import cv2
 import numpy as np
 
+from calibration.plane import transform
 from referee.facts import Flick
 from vision.detect.hands.hand import Hand, Window
 from vision.motion.difference import changed
 from vision.motion.masks import opened
 from vision.motion.reference import RegisteredFootage
-from vision.pictures import Picture, Pixels
+from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane
 from vision.throws.launch import Launch
 from vision.throws.touch import END_ON_SHARE, shows_stub, touch
@@ -30,13 +33,20 @@ LIT_LEVEL = 28  # in a darker place, a black glove could go unseen
 MAX_SIGHT_SLOPE = 1.2  # from farther across the table, its edge hides a hand
 
 
+@dataclass(frozen=True, eq=False)
+class Contact:
+    flick: Flick
+    shown_s: float | None = None  # the frame that best shows a tool, or that nothing was there
+    hands_mm: list[Millimetres] = field(default_factory=list)  # what of the table each sighting hides
+
+
 class WindowSearch(Protocol):
     def find_in_window(self, window: Picture) -> Hand | None: ...
 
 
 def find_contact(
     footage: RegisteredFootage, lane: Lane, launch: Launch, until_s: float, hands: WindowSearch
-) -> Flick:
+) -> Contact:
     """It reads the footage from well before the launch, and no further than `until_s`."""
     in_place_s = launch.in_place.time_s
 
@@ -47,6 +57,8 @@ def find_contact(
     zones = zones_at(*(in_place_s + shift_s for shift_s in MOMENTS_S))
     backgrounds = zones_at(in_place_s - 2 * EMPTY_S, until_s, in_place_s - EMPTY_S)
     votes: list[Flick] = []
+    with_tool_s: list[float] = []
+    hands_mm: list[Millimetres] = []
     stubs = 0
     for zone in zones:
         foreground, launched = foreground_in(zone, backgrounds), zone.time_s > in_place_s
@@ -54,18 +66,28 @@ def find_contact(
             # One hand may only steady the card while the other holds a pen.
             touches = {touch(zone, hand, foreground, launched=launched): hand for hand in found}
             votes.append(next(each for each in TELLING if each in touches))
+            with_tool_s += [zone.time_s] * (votes[-1] is Flick.TOOL)
+            hands_mm.append(_in_lane_mm(touches[votes[-1]], zone, launch))
             stubs += shows_stub(zone, touches[votes[-1]], foreground, backgrounds[0], launched=launched)
             plain = not stubs and zone.lane_share > END_ON_SHARE  # end on, a pen shows in few frames
             if plain and len(votes) >= 2 and len(set(votes)) == 1 and votes[0] is not Flick.UNKNOWN:
                 break
     if not votes:
-        return Flick.NONE if launch.seen and _clearly_nothing(lane, zones, backgrounds) else Flick.UNKNOWN
+        untouched = launch.seen and _clearly_nothing(lane, zones, backgrounds)
+        return Contact(Flick.NONE, in_place_s) if untouched else Contact(Flick.UNKNOWN)
     by_hand = [vote for vote in votes if vote in (Flick.HAND, Flick.GLOVE)]
     tools = votes.count(Flick.TOOL)
     if tools >= 2 and tools > 2 * len(by_hand):
-        return Flick.TOOL
+        return Contact(Flick.TOOL, with_tool_s[0], hands_mm)
     agreed = len(by_hand) > 3 * tools and 2 * len(by_hand) >= len(votes)
-    return by_hand[0] if agreed and stubs < 2 else Flick.UNKNOWN
+    return Contact(by_hand[0] if agreed and stubs < 2 else Flick.UNKNOWN, None, hands_mm)
+
+
+def _in_lane_mm(hand: Hand, zone: Zone, launch: Launch) -> Millimetres:
+    to_lane = cv2.getPerspectiveTransform(
+        zone.card_px.astype(np.float32), launch.corners_mm.astype(np.float32)
+    )
+    return transform(hand.landmarks_px, np.asarray(to_lane, float))
 
 
 def _hands(zone: Zone, foreground: Picture, hands: WindowSearch) -> list[Hand]:

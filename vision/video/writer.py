@@ -9,6 +9,7 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from vision.pictures import Picture
+from vision.video.errors import SourceError
 
 TICK_S = Fraction(1, 90_000)  # fine enough to keep an uneven frame rate as it was
 NOMINAL_FPS = 30
@@ -26,6 +27,16 @@ def write_h264(path: Path, timed_pictures: Iterable[tuple[float, Picture]]) -> N
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def frame_times_s(path: Path) -> list[float]:
+    """Of a video that was written here, without decoding it."""
+    try:
+        with av.open(f"file:{path}", format="mp4") as container:
+            packets = container.demux(video=0)
+            return [round(float(each.pts * each.time_base), 4) for each in packets if each.pts is not None]
+    except (av.FFmpegError, IndexError) as error:
+        raise SourceError("the video is damaged") from error
 
 
 def _encode(path: Path, timed_pictures: Iterable[tuple[float, Picture]]) -> None:

@@ -3,10 +3,9 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
-from fastapi.responses import FileResponse
 from pydantic import Field, StringConstraints
 
-from api.http.problems import TAP_RESPONSES, Problem
+from api.http.problems import TAP_RESPONSES
 from api.http.routes.shared import (
     LONGEST_NAME,
     Body,
@@ -16,13 +15,10 @@ from api.http.routes.shared import (
     Seen,
     TapsRequest,
     TheServices,
-    binary,
     file_route,
 )
-from api.service.verdicts.saved_case import saved_case_name
 from api.service.verdicts.verdict_view import VerdictView
 from api.service.verdicts.verdicts import VerdictPage
-from api.store.evidence import Part
 from api.store.records import Override, Source
 from referee.jump import Outcome
 from referee.refusal import Refusal
@@ -30,9 +26,6 @@ from referee.refusal import Refusal
 MAX_PAGE = 200
 MAX_CREATURES = 99  # six metres of cards
 LONGEST_NOTE = 500
-
-NOT_YET = {503: {"model": Problem, "description": "Still being made: ask again after Retry-After"}}
-VIDEO = file_route("video/mp4", {206: binary("video/mp4"), **NOT_YET})
 
 Creatures = Annotated[int, Field(ge=0, le=MAX_CREATURES, strict=True)]
 Sources = Annotated[tuple[Source, ...], Query(description="Only verdicts from these sources.")]
@@ -97,26 +90,6 @@ def verdict(services: TheServices, id: str) -> VerdictView:
 def evidence(services: TheServices, id: str) -> Response:
     """The resting scene, with the line to beat and the margin."""
     return Jpeg(services.verdicts.picture_jpeg(id))
-
-
-@router.get("/{id}/replay", **VIDEO)
-def replay(services: TheServices, id: str) -> Response:
-    """The jump in slow motion."""
-    return FileResponse(services.verdicts.video(id, Part.REPLAY), media_type="video/mp4")
-
-
-@router.get("/{id}/footage", **VIDEO)
-def footage(services: TheServices, id: str) -> Response:
-    """The attempt at its true speed: the clip that a test case holds."""
-    return FileResponse(services.verdicts.video(id, Part.FOOTAGE), media_type="video/mp4")
-
-
-@router.get("/{id}/test-case", **file_route("application/zip", NOT_YET))
-def saved_case(services: TheServices, id: str) -> Response:
-    """The footage, and a truth.json with the call that stands."""
-    archive = services.verdicts.saved_case(id)  # first: only an id that exists may reach the header
-    disposition = f'attachment; filename="{saved_case_name(id)}.zip"'
-    return Response(archive, media_type="application/zip", headers={"Content-Disposition": disposition})
 
 
 @router.put("/{id}/player")

@@ -58,10 +58,10 @@ def _drawn(picture: Picture, count: Count) -> Picture:
     drawn, to_picture = crop_to(picture, shown_px, EVIDENCE_PX)
     to_drawn = inverse(to_picture)
     for corners_px in cards_px:
-        pen.stroke(drawn, transform(corners_px, to_drawn), pen.CREATURE)
-        pen.label(drawn, "whole", transform(corners_px, to_drawn).mean(axis=0), pen.CREATURE, 0.75)
+        pen.stroke(drawn, transform(corners_px, to_drawn), pen.LYING)
+        pen.label(drawn, "whole", transform(corners_px, to_drawn).mean(axis=0), pen.LYING, 0.75)
     if count.outline_px is not None:
-        pen.stroke(drawn, transform(scaled(count.outline_px, 1.15), to_drawn), pen.DEVIL)
+        pen.stroke(drawn, transform(scaled(count.outline_px, 1.15), to_drawn), pen.THROWN)
     headline = "Cannot tell" if count.folds is None else counted(count.folds, "fold").capitalize()
     pen.label(drawn, headline, np.array([drawn.shape[1] / 2, 0]), size=1.1)
     return drawn

@@ -6,17 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
+from api.service.judging.foul import Foul, foul_in
+from api.service.judging.jump_marks import card_marks, line_in, margin_gap
 from api.service.judging.stored_scene import pack_scene
 from referee.facts import Attempt
-from referee.margin import Margin, line_to_beat, nearest_point
-from referee.verdict import Verdict, decide, distance_in_words
+from referee.verdict import Verdict, decide
 from vision.drawing import pen
-from vision.drawing.evidence import Marks, draw_evidence
-from vision.drawing.replay import Film
+from vision.drawing.evidence import draw_evidence
+from vision.drawing.replay import Film, Replay
 from vision.drawing.screen import crop_to, screened
-from vision.games.jump.privacy import lane_areas_mm
+from vision.games.jump.measuring import MeasuredJump
+from vision.games.jump.privacy import hand_areas_mm, lane_areas_mm
 from vision.games.jump.resting import Resting
-from vision.pictures import Millimetres
+from vision.games.jump.watcher import LEAD_IN_S
+from vision.motion.registration import resizing
+from vision.pictures import Millimetres, Picture
 from vision.video.writer import write_h264
 
 
@@ -27,6 +31,7 @@ class Judged:
     verdict: Verdict
     attempt: Attempt
     resting: Resting
+    foul: Foul | None = None
     film: Film | None = None
     jump_key: str | None = None  # the same for every call on one jump at the live table
 
@@ -38,47 +43,70 @@ class Judged:
     def footage_start_s(self) -> float:
         return self.film.frames[0][0].time_s if self.film else 0.0
 
+    def evidence(self, headline: str = "") -> Picture:
+        resting, layout, foul = self.resting, self.attempt.layout, self._called_foul
+        marks = [
+            *card_marks(resting.row_mm, resting.devil_mm),
+            line_in(layout),
+            *(foul.track if foul else ()),
+        ]
+        gap, inset = margin_gap(layout, self.verdict), foul.inset if foul else None
+        return draw_evidence(resting.picture, resting.lane, marks, headline=headline, gap=gap, inset=inset)
+
     def evidence_jpeg(self) -> bytes:
-        verdict, devil = self.verdict, self.attempt.layout.devil
-        marks = Marks(verdict.outcome.capitalize(), self._line_mm)
-        if devil and verdict.margin_mm is not None:
-            distance = distance_in_words(Margin(verdict.margin_mm, verdict.uncertainty_mm or 0.0))
-            side = "past" if verdict.margin_mm > 0 else "short"
-            marks = replace(
-                marks, nearest_mm=np.array(nearest_point(devil).point_mm), margin_text=f"{distance} {side}"
-            )
-        return pen.jpeg(draw_evidence(self.resting, marks))
+        return pen.jpeg(self.evidence(self.verdict.outcome.capitalize()))
 
     def scene(self) -> bytes:
-        """What it takes to measure this attempt again."""
-        return pack_scene(self.attempt, self.resting, trusting=self.verdict.trusted)
+        """What it takes to measure this attempt again, and to draw the result on its footage."""
+        return pack_scene(self.attempt, self.resting, self.foul, self.film)
+
+    def replay(self, launch_s: float, rest_s: float | None) -> Replay:
+        closing, foul = self.evidence(), self._called_foul
+        to_resting = resizing(closing.shape[1::-1], self.resting.picture.shape[1::-1])
+        line = line_in(self.attempt.layout, weight=0.7)
+        return Replay(
+            launch_s,
+            rest_s,
+            closing,
+            self.resting.lane.seen_from(to_resting),
+            [line],
+            foul.pause if foul else None,
+        )
 
     def write_replay(self, path: Path) -> None:
         assert self.film and self.attempt.launch_s is not None
-        write_h264(path, self.film.slowed(self.attempt.launch_s, self.attempt.rest_s, self._line_mm))
+        replay = self.replay(self.attempt.launch_s, self.attempt.rest_s)
+        write_h264(path, replay.pictures(self.film.frames, self.film.sharp_mm))
 
     def write_footage(self, path: Path) -> None:
         assert self.film
         write_h264(path, self.film.at_own_speed())
 
     @property
-    def _line_mm(self) -> float:
-        return line_to_beat(self.attempt.layout.row).point_mm[1]
+    def _called_foul(self) -> Foul | None:
+        """A slide is no longer the call once another card has been named as Devil."""
+        return self.foul if self.foul and self.foul.reason is self.verdict.reason else None
 
 
-def judge(
-    attempt: Attempt,
-    resting: Resting,
-    film: Film | None = None,
-    jump_key: str | None = None,
-    *,
-    trusting: bool,
-) -> Judged:
+def judge(attempt: Attempt, resting: Resting, foul: Foul | None = None, *, trusting: bool) -> Judged:
     """Live play, replays, uploads and photos all come through here."""
-    return Judged(decide(attempt, trusting=trusting), attempt, resting, film, jump_key)
+    return Judged(decide(attempt, trusting=trusting), attempt, resting, foul)
 
 
-def fit_to_show(resting: Resting, sharp_mm: Sequence[Millimetres]) -> Resting:
+def judge_filmed(
+    jump: MeasuredJump, sharp_on_plane_mm: Sequence[Millimetres], jump_key: str, *, trusting: bool
+) -> Judged:
+    """Its pictures and its footage are blurred outside those areas."""
+    sharp_mm = [jump.resting.lane.from_plane(area) for area in sharp_on_plane_mm]
+    judged = judge(jump.attempt, _fit_to_show(jump.resting, sharp_mm), trusting=trusting)
+    launch_s = jump.attempt.launch_s
+    sharp_mm = [*sharp_mm, *hand_areas_mm(jump.throw.contact.hands_mm if jump.throw else ())]
+    film = None if launch_s is None else Film(jump.frames_from(launch_s - LEAD_IN_S), sharp_mm)
+    foul = foul_in(jump.throw, judged.verdict.reason, film) if jump.throw and film else None
+    return replace(judged, foul=foul, film=film, jump_key=jump_key)
+
+
+def _fit_to_show(resting: Resting, sharp_mm: Sequence[Millimetres]) -> Resting:
     """Blurred outside those areas, and cropped to the jump. A Devil that was not found may be anywhere."""
     shown_mm = lane_areas_mm(resting.row_mm, resting.devil_mm) if resting.devil else sharp_mm
     picture, to_whole = crop_to(resting.picture, resting.lane.to_px(np.concatenate(shown_mm)))

@@ -29,7 +29,8 @@ def remeasure(scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None, 
     stored = unpack_scene(scene)
     devil_px, last_px = taps_px(stored.resting.picture, devil_at, last_creature_at)
     with asking_for_taps():
-        return judge(*corrected(stored.attempt, stored.resting, devil_px, last_px), trusting=trusting)
+        attempt, resting = corrected(stored.attempt, stored.resting, devil_px, last_px)
+    return judge(attempt, resting, stored.foul, trusting=trusting)
 
 
 def tapped_px(picture: Picture, at: Tap) -> Pixels:

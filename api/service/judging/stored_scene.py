@@ -3,20 +3,26 @@
 import base64
 import json
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import cv2
 import numpy as np
 
+from api.service.judging.foul import Foul
 from calibration.plane import Plane
 from referee.facts import Attempt, Doubt, Flick
+from referee.jump import Reason
 from referee.refusal import Refusal
 from vision.detect.cards.card import Card
 from vision.drawing import pen
+from vision.drawing.replay import SAME_FRAME_S, Film
 from vision.games.jump.resting import Resting
+from vision.pictures import Picture, Pixels
 from vision.table.lane import Lane
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has no `foul` and no `camera`
 PICTURE_QUALITY = 94
 
 
@@ -24,10 +30,17 @@ PICTURE_QUALITY = 94
 class StoredScene:
     attempt: Attempt
     resting: Resting
-    trusting: bool
+    foul: Foul | None
+    camera: list[tuple[float, Pixels]]  # from each time on, the footage's pixels to the plane's own
+
+    def to_fitted_at(self, time_s: float) -> Pixels:
+        since = [to_fitted for from_s, to_fitted in self.camera if from_s < time_s + SAME_FRAME_S]
+        return since[-1] if since else self.camera[0][1]
 
 
-def pack_scene(attempt: Attempt, resting: Resting, *, trusting: bool) -> bytes:
+def pack_scene(
+    attempt: Attempt, resting: Resting, foul: Foul | None = None, film: Film | None = None
+) -> bytes:
     lane = resting.lane
     stored = {
         "version": FORMAT_VERSION,
@@ -36,7 +49,6 @@ def pack_scene(attempt: Attempt, resting: Resting, *, trusting: bool) -> bytes:
         "doubt": attempt.doubt,
         "launch_s": attempt.launch_s,
         "rest_s": attempt.rest_s,
-        "trusting": trusting,
         "plane": lane.plane.to_json(),
         "origin_mm": lane.origin_mm.tolist(),
         "forward": lane.forward.tolist(),
@@ -44,7 +56,9 @@ def pack_scene(attempt: Attempt, resting: Resting, *, trusting: bool) -> bytes:
         "row": [_card_json(card) for card in resting.row],
         "devil": resting.devil and _card_json(resting.devil),
         "others": [_card_json(card) for card in resting.others],
-        "picture": base64.b64encode(pen.jpeg(resting.picture, PICTURE_QUALITY)).decode(),
+        "picture": _picture_json(resting.picture),
+        "foul": foul and _foul_json(foul),
+        "camera": _camera_json(film) if film else [],
     }
     return json.dumps(stored).encode()
 
@@ -52,7 +66,7 @@ def pack_scene(attempt: Attempt, resting: Resting, *, trusting: bool) -> bytes:
 def unpack_scene(packed: bytes) -> StoredScene:
     try:
         stored = json.loads(packed)
-        if stored["version"] != FORMAT_VERSION:
+        if stored["version"] > FORMAT_VERSION:
             raise Refusal("that verdict was stored by a newer Table Referee: upgrade to measure it again")
         return _scene(stored)
     except Refusal:
@@ -62,9 +76,7 @@ def unpack_scene(packed: bytes) -> StoredScene:
 
 
 def _scene(stored: dict[str, Any]) -> StoredScene:
-    picture = cv2.imdecode(np.frombuffer(base64.b64decode(stored["picture"]), np.uint8), cv2.IMREAD_COLOR)
-    if picture is None:
-        raise ValueError("the picture does not decode")
+    picture = _picture(stored["picture"])
     plane = Plane.from_json(stored["plane"])
     lane = Lane(
         plane, np.array(stored["origin_mm"]), np.array(stored["forward"]), stored["direction_sigma_rad"]
@@ -80,7 +92,48 @@ def _scene(stored: dict[str, Any]) -> StoredScene:
         stored["launch_s"],
         stored["rest_s"],
     )
-    return StoredScene(attempt, resting, stored["trusting"])
+    foul = _foul(stored["foul"]) if stored.get("foul") else None
+    camera = [
+        (float(time_s), np.array(each, float).reshape(3, 3)) for time_s, each in stored.get("camera", ())
+    ]
+    return StoredScene(attempt, resting, foul, camera)
+
+
+def _camera_json(film: Film) -> list[tuple[float, Any]]:
+    """A camera that stands still has one entry."""
+    places = ((frame.time_s, lane.plane.to_fitted.tolist()) for frame, lane in film.frames)
+    return [next(same) for _, same in groupby(places, key=itemgetter(1))]
+
+
+def _foul_json(foul: Foul) -> dict[str, Any]:
+    return {
+        "reason": foul.reason,
+        "time_s": foul.time_s,
+        "place_mm": foul.place_mm.tolist(),
+        "track_mm": foul.track_mm.tolist(),
+        "picture": _picture_json(foul.picture),
+    }
+
+
+def _foul(stored: dict[str, Any]) -> Foul:
+    return Foul(
+        Reason(stored["reason"]),
+        stored["time_s"],
+        np.array(stored["place_mm"]),
+        np.array(stored["track_mm"]).reshape(-1, 2),
+        _picture(stored["picture"]),
+    )
+
+
+def _picture_json(picture: Picture) -> str:
+    return base64.b64encode(pen.jpeg(picture, PICTURE_QUALITY)).decode()
+
+
+def _picture(stored: str) -> Picture:
+    picture = cv2.imdecode(np.frombuffer(base64.b64decode(stored), np.uint8), cv2.IMREAD_COLOR)
+    if picture is None:
+        raise ValueError("the picture does not decode")
+    return picture
 
 
 def _card_json(card: Card) -> dict[str, Any]:

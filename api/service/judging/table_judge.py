@@ -9,11 +9,10 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
-import numpy as np
-
 from api.service.judging import coaching
 from api.service.judging.considered import Considered
-from api.service.judging.judged import Judged, fit_to_show, judge
+from api.service.judging.judged import Judged, judge_filmed
+from api.service.judging.jump_marks import setup_marks
 from api.service.judging.photos import asking_for_taps, taps_px
 from api.service.judging.stored_scene import pack_scene
 from api.service.judging.tap import Tap
@@ -21,15 +20,13 @@ from calibration.saved import Calibration
 from referee.facts import Attempt
 from referee.refusal import Refusal
 from vision.drawing import pen
-from vision.drawing.overlay import draw_lane, draw_line, draw_outlines
-from vision.drawing.replay import Film
+from vision.drawing.overlay import draw_marks, draw_outlines
 from vision.drawing.screen import screened
 from vision.games.jump.calling import call_jump
 from vision.games.jump.measuring import MeasuredJump
-from vision.games.jump.privacy import lane_areas_mm
 from vision.games.jump.resting import Resting
 from vision.games.jump.setup import Flaw
-from vision.games.jump.watcher import LEAD_IN_S, State, Watcher
+from vision.games.jump.watcher import State, Watcher
 from vision.motion.registration import resizing
 from vision.pictures import Picture
 from vision.table.lane import Lane
@@ -135,7 +132,7 @@ class TableJudge:
             resting = Resting(
                 screened(scene.picture, lane, self._watcher.sharp_mm), lane, [], None, scene.cards
             )
-        return pack_scene(Attempt(resting.layout), resting, trusting=self._trusting())
+        return pack_scene(Attempt(resting.layout), resting)
 
     def screened(self, frame: Frame, long_side_px: int | None = None) -> Picture:
         picture = frame.colour(long_side_px)
@@ -148,8 +145,7 @@ class TableJudge:
         if lane and model and not watcher.tracker.lost:
             if setup:
                 seen = Lane(lane.plane, setup.lane.origin_mm, setup.lane.forward, 0.0)
-                draw_lane(picture, seen, setup.row_mm, setup.devil_mm)
-                draw_line(picture, seen, max(corners[:, 1].max() for corners in setup.row_mm))
+                draw_marks(picture, seen, setup_marks(setup.row_mm, setup.devil_mm))
             else:
                 outlines_mm = (model.plane.to_mm(card.outline.corners_px) for card in model.cards)
                 picture = draw_outlines(picture, [lane.to_px(each) for each in outlines_mm])
@@ -162,13 +158,8 @@ class TableJudge:
         return Lane.of(plane.seen_from(resizing(picture.shape[1::-1], plane.size_px)))
 
     def _judged(self, jump: MeasuredJump) -> Judged:
-        resting, launch_s, film = jump.resting, jump.attempt.launch_s, None
-        sharp_mm = [resting.lane.from_plane(area) for area in self._watcher.sharp_mm]
-        if launch_s is not None:
-            shown_mm = np.concatenate(lane_areas_mm(resting.row_mm, resting.devil_mm))
-            film = Film(jump.frames_from(launch_s - LEAD_IN_S), sharp_mm, shown_mm)
         key = self._keys.setdefault(jump.number, f"{self._name}-{jump.number}")
-        return judge(jump.attempt, fit_to_show(resting, sharp_mm), film, key, trusting=self._trusting())
+        return judge_filmed(jump, self._watcher.sharp_mm, key, trusting=self._trusting())
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ memory back, and crash on a hostile file without taking the server along.
 from __future__ import annotations
 
 import io
-import itertools
 import os
 import pickle
 import sys
@@ -18,7 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from api.service.judging.pipeline import Pipeline
-from api.service.verdicts.archive import store_verdict, store_videos
+from api.service.verdicts.archive import expect_missing_videos, store_verdict, store_videos
 from api.store.errors import StoreError
 from api.store.records import Source, UploadRecord, UploadStatus
 from api.store.store import Store
@@ -71,14 +70,16 @@ def _keep_photo(job: Job, store: Store) -> UploadRecord:
 
 
 def _judge_video(job: Job, store: Store, send: Callable[[Message], None]) -> UploadRecord:
-    stored_before_restart = len(store.history.ids_from_upload(job.upload_id))
-    numbers = itertools.count(1)
+    stored_before_restart = store.history.ids_from_upload(job.upload_id)
+    expect_missing_videos(store, stored_before_restart)
 
     def keep(judged: Judged) -> None:
-        if next(numbers) > stored_before_restart:
-            record = store_verdict(store, judged, Source.UPLOAD, job.upload_id)
-            send(record.id)
-            store_videos(store, record.id, judged)
+        if stored_before_restart:
+            verdict_id = stored_before_restart.pop(0)
+        else:
+            verdict_id = store_verdict(store, judged, Source.UPLOAD, job.upload_id).id
+            send(verdict_id)
+        store_videos(store, verdict_id, judged)
 
     report = job.pipeline.judge_recording(
         store.uploads.file(job.upload_id),

@@ -6,21 +6,19 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from api.service.errors import ConflictError, NotFoundError, NotReadyError, StaleError
+from api.service.errors import ConflictError, NotFoundError, StaleError
 from api.service.events import Events
 from api.service.game.game import Game
 from api.service.judging.pipeline import Pipeline
 from api.service.judging.tap import Tap
 from api.service.verdicts.corrections import with_call, with_call_undone, with_measurement
 from api.service.verdicts.late_storing import LateStoring
-from api.service.verdicts.saved_case import saved_case_zip
 from api.service.verdicts.spreadsheet import history_csv
-from api.service.verdicts.verdict_view import VerdictView, availability, scene_path, view_of
+from api.service.verdicts.verdict_view import VerdictView, scene_path, view_of
 from api.store.evidence import Part
 from api.store.files import discard
 from api.store.records import Override, Source, VerdictRecord
@@ -142,22 +140,6 @@ class Verdicts:
             return self._store.evidence.path(verdict_id, part).read_bytes()
         except FileNotFoundError:
             raise NotFoundError("this verdict's picture was deleted from the data folder") from None
-
-    def video(self, verdict_id: str, part: Part) -> Path:
-        record = self.record(verdict_id)
-        match availability(self._store.evidence, record.id, part):
-            case "ready":
-                return self._store.evidence.path(record.id, part)
-            case "pending":
-                raise NotReadyError("the video is still being made")
-        if record.source is Source.PHOTO:
-            raise NotFoundError("a photo has no video")
-        if record.original.launch_s is None:
-            raise NotFoundError("there is no video of this jump: its throw was not seen")
-        raise NotFoundError("the video was not kept: old ones make way for new ones, and for a full disk")
-
-    def saved_case(self, verdict_id: str) -> bytes:
-        return saved_case_zip(self.record(verdict_id), self.video(verdict_id, Part.FOOTAGE))
 
     def _scene(self, record: VerdictRecord) -> bytes:
         if path := scene_path(record, self._store.evidence):

@@ -11,7 +11,7 @@ from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.lane import box
 from vision.table.tracker import TableTracker
-from vision.throws.contact import MOMENTS_S, WindowSearch, find_contact
+from vision.throws.contact import MOMENTS_S, Contact, WindowSearch, find_contact
 from vision.throws.touch import END_ON_SHARE
 from vision.throws.zone import Zone
 
@@ -25,7 +25,7 @@ class Departure:
     change: Change
     flick: Flicked
     unexplained_mm: list[Millimetres] = field(default_factory=list)
-    _contact: Flick | None = None
+    _contact: Contact | None = None
 
     @property
     def reach_mm(self) -> Millimetres:
@@ -39,12 +39,15 @@ class Departure:
             lane, footage = self.flick.start.lane, self.change.footage
             # A pen seen end on is too small to make out until the hand has gone, and the plane is refitted.
             end_on = Zone.of(lane, launch.corners_mm, launch.in_place).lane_share <= END_ON_SHARE
-            self._contact = Flick.UNKNOWN if end_on else find_contact(footage, lane, launch, time_s, hands)
+            self._contact = (
+                Contact(Flick.UNKNOWN) if end_on else find_contact(footage, lane, launch, time_s, hands)
+            )
 
-    def contact_for(self, flick: Flicked) -> Flick | None:
+    def contact_for(self, flick: Flicked) -> Contact | None:
         """What is known already of that flick. Finding nothing is not final: later frames may show more."""
         same = flick.throw.launch.time_s == self.flick.throw.launch.time_s
-        return self._contact if same and self._contact not in (Flick.UNKNOWN, Flick.NONE) else None
+        found = self._contact and self._contact.flick not in (Flick.UNKNOWN, Flick.NONE)
+        return self._contact if same and found else None
 
     def leaving_for(self, change: Change) -> Leaving | None:
         """Its start and launch, on the plane as that change has refitted it."""

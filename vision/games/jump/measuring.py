@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.plane import inverse
-from referee.facts import Attempt, Doubt, Flick
+from referee.facts import Attempt, Doubt
 from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, overlap, scaled, shared_area
 from vision.detect.cards.finder import is_in_picture
 from vision.detect.cards.fitting import fit_edges, is_usable
@@ -15,6 +15,7 @@ from vision.games.jump.row import read_row
 from vision.games.jump.setup import layout_doubt
 from vision.motion.difference import changed
 from vision.motion.reference import RegisteredFootage, RegisteredFrame
+from vision.pictures import Millimetres
 from vision.table.appearance import SAME_LOOK, appearance_in, is_same, likeness
 from vision.table.change import Change
 from vision.table.flat import CARD_SIZE_MM, flat_cards
@@ -22,8 +23,8 @@ from vision.table.lane import Lane, box
 from vision.table.model import TableCard
 from vision.table.reading import KNOCK_REACH, SAME_PLACE, refined
 from vision.table.tracking import TableView, track
-from vision.throws.contact import WindowSearch, find_contact
-from vision.throws.flight import was_airborne
+from vision.throws.contact import Contact, WindowSearch, find_contact
+from vision.throws.flight import Flight, read_flight
 from vision.throws.movement import arms
 from vision.throws.throw import Throw
 from vision.video.frame import Frame
@@ -37,6 +38,15 @@ SHOWING_SHARE = 0.12
 
 
 @dataclass(frozen=True, eq=False)
+class SeenThrow:
+    """When and where the throw showed what it did, so that a foul can be shown to the players."""
+
+    start_mm: Millimetres  # Devil's corners
+    contact: Contact
+    flight: Flight
+
+
+@dataclass(frozen=True, eq=False)
 class MeasuredJump:
     attempt: Attempt
     resting: Resting  # in the pixels of `frame`
@@ -44,6 +54,7 @@ class MeasuredJump:
     frame: RegisteredFrame
     devil: TableCard | None
     number: int = 0  # which of a watcher's jumps it is
+    throw: SeenThrow | None = None
 
     def frames_from(self, start_s: float) -> list[tuple[Frame, Lane]]:
         """Up to the resting one, each with the lane as it shows it."""
@@ -58,7 +69,7 @@ def measure(
     arrived: TableCard | None,
     hands: WindowSearch,
     doubt: Doubt | None = None,
-    contact: Flick | None = None,
+    contact: Contact | None = None,
 ) -> MeasuredJump | None:
     """None if no creature lay ahead. `doubt` and `contact` are what the caller knows already."""
     throw, lane, now = flick.throw, flick.start.lane, change.still.frame
@@ -70,7 +81,7 @@ def measure(
     skipped = {card.id for card in (*creatures, arrived, flick.at_start) if card}
     others = [card for card in lying.values() if card.id not in skipped]
     view = TableView(change.still.pyramid, lane.seen_from(now.to_reference))
-    row, devil, airborne, rest_s = change.scene_in(now, creatures).cards, None, None, None
+    row, devil, flight, rest_s = change.scene_in(now, creatures).cards, None, Flight(None), None
     if arrived and throw.landing:
         [devil] = change.scene_in(now, [arrived]).cards
         sleeved = flick.at_start.outline.sleeved if flick.at_start else 0.0
@@ -82,14 +93,17 @@ def measure(
         row[-1] = last or row[-1]
         if not last or not is_in_picture(last, view.pyramid.picture) or _was_hidden(change, throw):
             doubt = doubt or Doubt.REST_HIDDEN
-        airborne = was_airborne(change.footage, throw, now, in_full_view=_lay_in_full_view(flick))
+        flight = read_flight(change.footage, throw, now, in_full_view=_lay_in_full_view(flick))
         rest_s = None if doubt else throw.landing.still_s
     else:
         doubt = doubt or _why_unseen(change, throw, creatures[-1].corners_mm(lane)[:, 1].max())
     resting = Resting(view.pyramid.picture, view.lane, row, devil, change.scene_in(now, others).cards)
     contact = contact or find_contact(change.footage, lane, throw.launch, now.time_s, hands)
-    attempt = Attempt(resting.layout, contact, airborne, doubt or setup_doubt, throw.launch.time_s, rest_s)
-    return MeasuredJump(attempt, resting, change.footage, now, arrived)
+    attempt = Attempt(
+        resting.layout, contact.flick, flight.airborne, doubt or setup_doubt, throw.launch.time_s, rest_s
+    )
+    seen = SeenThrow(throw.launch.corners_mm, contact, flight)
+    return MeasuredJump(attempt, resting, change.footage, now, arrived, throw=seen)
 
 
 def _laid_row(

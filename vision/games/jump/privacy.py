@@ -12,6 +12,7 @@ from vision.table.model import VOUCHED, TableModel
 HALF_WIDTH_MM = 220.0  # with enough of the table's edge to find it again
 BEYOND_ROW_MM = 260.0
 FLICK_MM = box(-140, -240, 140, 0)  # enough of the hand to see the flick, and what it holds
+HAND_REACH_MM = np.array([(-260, -340), (260, 0)])
 ROUND_CARDS_MM = 50.0
 
 
@@ -20,6 +21,11 @@ def lane_areas_mm(row_mm: Sequence[Millimetres], devil_mm: Millimetres | None = 
     far_mm = max(corners[:, 1].max() for corners in row_mm) + BEYOND_ROW_MM
     areas = [FLICK_MM, box(-HALF_WIDTH_MM, -45, HALF_WIDTH_MM, far_mm)]
     return areas if devil_mm is None else [*areas, _round(devil_mm)]
+
+
+def hand_areas_mm(hands_mm: Sequence[Millimetres]) -> list[Millimetres]:
+    """Round the hand that flicked: a pen puts it farther back, and half a hand is not found again."""
+    return [_round(landmarks_mm.clip(*HAND_REACH_MM)) for landmarks_mm in hands_mm]
 
 
 def cards_area_mm(model: TableModel, lane: Lane) -> list[Millimetres]:
