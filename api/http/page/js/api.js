@@ -17,7 +17,6 @@ export const urls = {
   liveView: () => `${ROOT}/view?at=${Date.now()}`,
   pairingCode: () => `${ROOT}/pairing/code?at=${Date.now()}`,
   evidence: (verdict) => `${ROOT}${verdictPath(verdict.id)}/evidence${verdict.remeasured ? `?revision=${verdict.revision}` : ""}`,
-  replay: (verdict) => `${ROOT}${verdictPath(verdict.id)}/replay`,
   export: (player) => `${ROOT}/verdicts/export${player ? `?${new URLSearchParams({ player })}` : ""}`,
   footage: (verdict) => `${ROOT}${verdictPath(verdict.id)}/footage`,
   testCase: (verdict) => `${ROOT}${verdictPath(verdict.id)}/test-case`,

@@ -1,70 +1,83 @@
 // A verdict's picture and its slow replay.
 
-import { api, urls } from "./api.js";
+import { urls } from "./api.js";
+import { clipButton, pathOf, whenMade } from "./clips.js";
 import { button } from "./controls.js";
-import { element, sleep } from "./dom.js";
+import { element } from "./dom.js";
+import { replayPlayer } from "./replay.js";
+import { zoomable } from "./zoom.js";
 
-const ASK_AGAIN_MS = 700;
+const status = (message) => element("p", { role: "status" }, message);
 
-/** A video of this verdict. They are made after it is announced, so this may have to wait. */
-export function playerFor(verdict, source, label, onReady = () => {}) {
-  const holder = element("div.stage", element("p", { role: "status" }, "The video is being made"));
-  const say = (message) => holder.replaceChildren(element("p", { role: "status" }, message));
+/** Waits for `path` to be ready. `dress` then takes the video and that response, and gives what to show. */
+function videoStage(path, source, label, dress) {
+  const stage = element("div.stage", status("The video is being made"));
+  const say = (message) => stage.replaceChildren(status(message));
 
   async function load() {
-    let state = verdict.replay;
-    while (state === "pending") {
-      await sleep(ASK_AGAIN_MS);
-      if (!holder.isConnected) return;
-      state = await api.verdict(verdict.id).then((latest) => latest.replay, () => "pending");
-    }
-    if (state === "none") return say("This video is no longer kept.");
-    const video = element("video", { src: source, controls: true, playsinline: true, loop: true, "aria-label": label });
+    const response = await whenMade(path, () => stage.isConnected);
+    if (!response || !stage.isConnected) return;
+    const video = element("video", { src: source, playsinline: true, loop: true, "aria-label": label });
     video.muted = true; // or a phone will not start it
     video.addEventListener("error", () => say("The video could not be loaded."));
-    holder.replaceChildren(video);
+    stage.replaceChildren(...(await dress(video, response)));
     video.play().catch(() => {}); // it still has its play button
-    onReady();
   }
 
-  load();
-  return holder;
+  load().catch((error) => say(error.message));
+  return stage;
+}
+
+/** The attempt at its own speed. It is made after the replay, so it may be awaited when that is ready. */
+export function playerFor(verdict, source, label, onReady) {
+  return videoStage(pathOf(verdict, "footage"), source, label, (video, response) => {
+    response.body.cancel();
+    video.controls = true;
+    onReady();
+    return [video];
+  });
 }
 
 export class Evidence {
-  view = element("div");
-  switcher = element("div.segments", { role: "group", "aria-label": "Evidence" });
+  view = element("div.evidence");
+  switcher = element("div.evidence-bar");
   #verdict = null;
   #pictureButton = button("Picture", () => this.#showPicture());
   #replayButton = button("Slow replay", () => this.#showReplay());
+  #segments = element("div.segments", { role: "group", "aria-label": "Evidence" }, this.#pictureButton, this.#replayButton);
 
   constructor() {
-    this.switcher.append(this.#pictureButton, this.#replayButton);
+    this.switcher.append(this.#segments, clipButton(() => this.#verdict));
   }
 
-  /** A replay that is playing goes on through any correction that leaves the picture as it was. */
+  /** What is shown stays as it is, paused or zoomed, through any correction but a new measurement. */
   show(verdict) {
     const before = this.#verdict;
     this.#verdict = verdict;
-    this.switcher.hidden = verdict.replay === "none";
-    if (!before || urls.evidence(before) !== urls.evidence(verdict)) this.#showPicture();
+    this.#segments.hidden = verdict.replay === "none";
+    if (before && urls.evidence(before) === urls.evidence(verdict)) return;
+    const replaying = this.#replayButton.getAttribute("aria-pressed") === "true";
+    if (replaying && verdict.replay !== "none") this.#showReplay();
+    else this.#showPicture();
   }
 
   #showPicture() {
-    const source = urls.evidence(this.#verdict);
-    const alt = "The cards at rest, with their outlines, the line to beat and the margin. Opens at full size.";
-    const picture = element("img", { src: source, alt });
-    const stage = element("div.stage", element("a", { href: source, target: "_blank" }, picture));
-    picture.addEventListener("error", () => stage.replaceChildren(element("p", "The picture could not be loaded.")));
+    const foul = this.#verdict.measured.outcome === "illegal" ? ", and the foul" : "";
+    const alt = `The cards at rest, with their outlines, the line to beat and the margin${foul}.`;
+    const picture = element("img", { src: urls.evidence(this.#verdict), alt, draggable: "false" });
+    const stage = element("div.stage", zoomable(picture));
+    picture.addEventListener("error", () => stage.replaceChildren(status("The picture could not be loaded.")));
     this.#put(stage, this.#pictureButton);
   }
 
   #showReplay() {
-    this.#put(playerFor(this.#verdict, urls.replay(this.#verdict), "Slow replay of the jump"), this.#replayButton);
+    const source = urls.evidence(this.#verdict).replace("/evidence", "/replay"); // both change with the measurement
+    const dress = async (video, frames) => replayPlayer(video, (await frames.json()).times_s);
+    this.#put(videoStage(pathOf(this.#verdict, "replay/frames"), source, "Slow replay of the jump", dress), this.#replayButton);
   }
 
   #put(stage, pressed) {
     this.view.replaceChildren(stage);
-    for (const each of this.switcher.children) each.setAttribute("aria-pressed", String(each === pressed));
+    for (const each of this.#segments.children) each.setAttribute("aria-pressed", String(each === pressed));
   }
 }
