@@ -22,10 +22,11 @@ from pathlib import Path
 
 import httpx
 
+from api.http.listening import listen
 from api.http.pairing import Pairing
-from api.http.server import WebServer, listen
+from api.http.server import WebServer
 from api.service.judging.pipeline import Pipeline
-from api.service.live.cameras import Playlist
+from api.service.live.cameras import CameraWish, Playlist
 from api.service.rules.catalogue import load_catalogue
 from api.service.services import Services
 from api.store.store import Store
@@ -48,7 +49,7 @@ def wait_for(condition, what="the condition", patience_s=PATIENCE_S):
 
 
 def client(base_url, **options):
-    # No TLS is spoken, and loading the system's certificates would take longer than most tests.
+    # The one certificate met is the server's own, and loading the system's would take longer than most tests.
     return httpx.Client(base_url=base_url, timeout=PATIENCE_S, trust_env=False, verify=False, **options)
 
 
@@ -162,20 +163,25 @@ class Server:
 
 
 class ThreadServer(Server):
-    """Quick to start, and its `table` and `store` can be looked into."""
+    """Quick to start, and its `table` and `store` can be looked into.
 
-    def __init__(self, data_dir, camera=None, *, limits=None, pipeline=None, playlist=None, **options):
+    With `webcams` it is as `serve` without `--camera none`: give it stand-ins for them first.
+    """
+
+    def __init__(
+        self, data_dir, camera=None, *, limits=None, pipeline=None, playlist=None, webcams=False, **options
+    ):
         super().__init__(data_dir, camera, **options)
         self._limits = limits
         self._pipeline = pipeline or (Pipeline() if self._real else ScriptedPipeline())
-        self._playlist = playlist or (self._spec and Playlist.of(self._spec))
+        self.wish = CameraWish(playlist or (self._spec and Playlist.of(self._spec)), webcams)
 
     def _launch(self):
         keep = self._running.enter_context
         self.store = keep(Store(self.data_dir))
-        self.table = Services(self.store, self._pipeline, load_catalogue(None), self._playlist, self._limits)
+        self.table = Services(self.store, self._pipeline, load_catalogue(None), self.wish, self._limits)
         self.pairing = Pairing(self.store, self._given_token)
-        self.web = WebServer(self.table, self.pairing, keep(listen("127.0.0.1", self.port)))
+        self.web = WebServer(self.table, self.store, self.pairing, keep(listen("127.0.0.1", self.port)))
         keep(self.table)
         return keep(self.web).address.port
 

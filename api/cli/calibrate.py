@@ -69,9 +69,10 @@ def _shortcomings(found: ViewQuality) -> tuple[int, float]:
 
 
 def _pictures(spec: str) -> list[Picture]:
-    from vision.video.live import is_file, open_live
+    from vision.video.live import open_live
     from vision.video.photo import is_photo, load_photo
     from vision.video.recording import Recording
+    from vision.video.specs import is_file
 
     if is_file(spec) and is_photo(spec):
         return [load_photo(spec).picture]

@@ -8,7 +8,7 @@ import typer
 
 from api.cli.options import DataDirOption, ModelsOption
 from api.cli.output import fail
-from api.service.live.cameras import Playlist
+from api.service.live.cameras import CameraWish, Playlist
 
 DEFAULT_PORT = 8420
 EVERY_ADDRESS = "0.0.0.0"
@@ -33,11 +33,20 @@ def serve(
         typer.Option(
             metavar="SOURCE",
             help="A camera's number, a stream's URL, a video file, or `none`.",
-            show_default="the first camera",
+            show_default="the one last chosen on the page, or the first",
         ),
     ] = None,
     host: HostOption = EVERY_ADDRESS,
     port: PortOption = DEFAULT_PORT,
+    https_port: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            max=65535,
+            help="The port for a phone that films, opened from the start.",
+            show_default="a free one, once a phone is chosen",
+        ),
+    ] = None,
     data_dir: DataDirOption = None,
     token: TokenOption = None,
     new_token: Annotated[
@@ -56,8 +65,10 @@ def serve(
 
     if token is not None and new_token:
         fail("--new-token renews the saved token, and cannot be used with one that you give", status=2)
-    venue = Venue(host, port, data_dir or default_data_dir(), token, new_token, show_link, catalogue)
-    run_table(venue, Pipeline(models), _playlist(camera))
+    venue = Venue(
+        host, port, data_dir or default_data_dir(), token, new_token, show_link, catalogue, https_port
+    )
+    run_table(venue, Pipeline(models), _wish(camera))
 
 
 def demo(
@@ -86,25 +97,27 @@ def demo(
     from api.cli.serving import Venue, run_table
     from api.service.judging.pipeline import Pipeline
 
-    playlist = Playlist(tuple(clips), recorded=True, interval_s=DEMO_INTERVAL_S)
+    playlist = Playlist(tuple(clips), recorded=True, interval_s=DEMO_INTERVAL_S, name="Sample jumps")
     with tempfile.TemporaryDirectory(prefix="table-referee-demo-", ignore_cleanup_errors=True) as throwaway:
-        # A random token in a throwaway folder opens no camera, and dies with the demo: it may go anywhere.
+        # A random token in a throwaway folder opens no webcam, and dies with the demo: it may go anywhere.
         venue = Venue(host, port, data_dir or Path(throwaway), token, show_link=not (token or data_dir))
-        run_table(venue, Pipeline(models), playlist)
+        run_table(venue, Pipeline(models), CameraWish(playlist))
 
 
-def _playlist(camera: str | None) -> Playlist | None:
-    if camera is not None and camera.lower() == NO_CAMERA:
-        return None
+def _wish(camera: str | None) -> CameraWish:
+    if camera is None:
+        return CameraWish(webcams=True)
+    if camera.lower() == NO_CAMERA:
+        return CameraWish()
 
     from vision.video.errors import SourceError
-    from vision.video.live import first_camera, open_live
+    from vision.video.live import open_live
 
-    playlist = Playlist.of(first_camera() if camera is None else camera)
+    playlist = Playlist.of(camera)
     if playlist.recorded:  # a camera may yet be plugged in, but a bad file will not mend
         try:
             with open_live(playlist.specs[0]):
                 pass
         except SourceError as error:
             fail(f"{camera}: {error}")
-    return playlist
+    return CameraWish(playlist, webcams=True)

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from api.cli.output import fail, note
 from api.cli.table_terminal import TableTerminal
+from api.http.listening import CannotListenError, listen
 from api.http.pairing import Pairing
-from api.http.server import CannotListenError, WebServer, listen
+from api.http.server import WebServer
 from api.service.judging.pipeline import Pipeline
-from api.service.live.cameras import Playlist
+from api.service.live.cameras import CameraWish
 from api.service.rules.catalogue import load_catalogue
 from api.service.services import Services
 from api.store.errors import StoreError
@@ -33,28 +34,32 @@ class Venue:
     new_token: bool = False
     show_link: bool = False
     catalogue: Path | None = None
+    https_port: int | None = None
 
 
-def run_table(venue: Venue, pipeline: Pipeline, playlist: Playlist | None) -> None:
+def run_table(venue: Venue, pipeline: Pipeline, camera: CameraWish) -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # the phone is told of its bad form
     with _asked_to_stop() as stopping, ExitStack() as running:
         try:
             catalogue = load_catalogue(venue.catalogue)
             store = running.enter_context(Store(venue.data_dir))
-            services = Services(store, pipeline, catalogue, playlist)
+            services = Services(store, pipeline, catalogue, camera)
             pairing = Pairing(store, venue.token)
             listener = running.enter_context(listen(venue.host, venue.port))
+            https_listener = None
+            if venue.https_port is not None:
+                https_listener = running.enter_context(listen(venue.host, venue.https_port, "--https-port"))
             if venue.new_token:
                 pairing.renew()
+            server = WebServer(services, store, pairing, listener, https_listener)
+            terminal = TableTerminal(
+                services, pairing, server.address, store.token_path, show_link=venue.show_link
+            )
+            running.enter_context(services)
+            running.enter_context(server)
         except (CannotListenError, Refusal, StoreError) as error:
             fail(str(error))
-        server = WebServer(services, pairing, listener)
-        terminal = TableTerminal(
-            services, pairing, server.address, store.token_path, show_link=venue.show_link
-        )
-        running.enter_context(services)
-        running.enter_context(server)
         terminal.refresh()
         _stay_awake(running)
         while not stopping.wait(REFRESH_S):

@@ -8,7 +8,7 @@ from pathlib import Path
 import segno
 
 from api.cli.output import note
-from api.http.addresses import base_urls, pairing_link
+from api.http.addresses import base_urls, hosts_of, pairing_link, url_of
 from api.http.guard import ListenAddress
 from api.http.pairing import Pairing
 from api.service.services import Services
@@ -40,6 +40,7 @@ class TableTerminal:
         self._urls_due_s = clock_s()
         self._invited: tuple[str, str] | None = None
         self._advice_due_s: float | None = None
+        self._https_port: int | None = None
         self._troubles: set[str] = set()
         self._printed = {verdict.id for verdict in services.verdicts.page(VERDICTS_PER_REFRESH).items}
 
@@ -56,6 +57,7 @@ class TableTerminal:
             self._advice_due_s = None
             if not self._address.phone_seen.is_set():
                 self._advise()
+        self._print_https_port()
         self._print_troubles()
         self._print_verdicts()
 
@@ -82,6 +84,12 @@ class TableTerminal:
         note("  - Turn off any VPN on the phone, or let it reach the local network.")
         for url in self._urls[1:]:
             note(f"  - Try the link with this machine's other address: {url}")
+
+    def _print_https_port(self) -> None:
+        if (port := self._services.cameras.https_port) and port != self._https_port:
+            self._https_port, url = port, url_of(hosts_of(self._address)[0], port, "https")
+            print(f"A paired phone can film at {url}/camera (a firewall must let TCP port {port} through)")
+            sys.stdout.flush()
 
     def _print_troubles(self) -> None:
         view = self._services.live.view()

@@ -1,6 +1,7 @@
 """The HTTP application: the routes, behind the guard."""
 
 import mimetypes
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
@@ -12,6 +13,7 @@ from api.http.guard import COOKIE, OPEN_FOLDER, OPEN_PATHS, Guard, ListenAddress
 from api.http.pairing import Pairing
 from api.http.problems import PROBLEM_RESPONSES, explain_errors
 from api.http.routes import (
+    big_screen,
     cameras,
     cards,
     contortionists,
@@ -27,6 +29,13 @@ from api.service.rules.questions import QUESTIONS
 from api.service.services import Services
 
 API_PREFIX = "/api/v1"
+# Python asks Windows' registry, where a program may have called these plain text, which no browser will use.
+PAGE_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 
 
 class App(FastAPI):
@@ -51,7 +60,9 @@ class App(FastAPI):
         return document
 
 
-def create_app(services: Services, pairing: Pairing, address: ListenAddress) -> App:
+def create_app(
+    services: Services, pairing: Pairing, address: ListenAddress, open_https: Callable[[], int]
+) -> App:
     app = App(
         title="Table Referee",
         version=version("table-referee"),
@@ -61,9 +72,11 @@ def create_app(services: Services, pairing: Pairing, address: ListenAddress) -> 
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.services, app.state.pairing, app.state.address = services, pairing, address
+    app.state.open_https = open_https
     app.add_middleware(Guard, pairing=pairing, address=address)
     explain_errors(app)
     app.include_router(entrance.open_router)
+    app.include_router(big_screen.open_router)
     for routes in (
         table,
         cameras,
@@ -75,8 +88,10 @@ def create_app(services: Services, pairing: Pairing, address: ListenAddress) -> 
         rulings,
         cards,
         entrance,
+        big_screen,
     ):
         app.include_router(routes.router, prefix=API_PREFIX, responses=PROBLEM_RESPONSES)
-    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which no browser will run
+    for suffix, media_type in PAGE_MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount(OPEN_FOLDER.rstrip("/"), StaticFiles(directory=entrance.PAGE_FOLDER))
     return app

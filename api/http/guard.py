@@ -16,12 +16,15 @@ from api.http.problems import problem
 from api.service.rules.json_document import MOST_BYTES as MAX_JSON_BYTES
 
 COOKIE = "table_referee"
+WATCHING_COOKIE = "table_referee_screen"
 UPLOADS_PATH = "/api/v1/uploads"  # streams to the disk, under limits of its own
 
 # These hold nothing of the table's. The page must load unpaired, to say how to pair.
-OPEN_PATHS = ("/", "/healthz", "/openapi.json", "/pair")
+OPEN_PATHS = ("/", "/healthz", "/openapi.json", "/pair", "/camera", "/screen")
 OPEN_FOLDER = "/page/"
 READING_METHODS = ("GET", "HEAD")
+# What the big screen's link may read. None of it gives the token away.
+WATCHED_PATHS = re.compile(r"/api/v1/(table|events|view|game|players|verdicts/[\w-]+/evidence)")
 
 SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -64,6 +67,8 @@ class Guard:
             self._address.phone_seen.set()
         if scope["path"] != UPLOADS_PATH:
             receive = _limited(receive)
+        if request.method not in READING_METHODS:
+            receive = _until_renewal(receive, self._pairing)
         await (self._refusal(request) or self._app)(scope, receive, _with_security_headers(send))
 
     def _refusal(self, request: Request) -> ASGIApp | None:
@@ -78,6 +83,10 @@ class Guard:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         by_token = scheme.lower() == "bearer" and self._pairing.accepts_token(token.strip())
         if not by_token and not self._pairing.accepts_cookie(request.cookies.get(COOKIE, "")):
+            if self._pairing.accepts_watching_key(request.cookies.get(WATCHING_COOKIE, "")):
+                if reading and WATCHED_PATHS.fullmatch(path):
+                    return None
+                return problem(403, "this link can only watch: scan the table's QR code to join in")
             detail = "not paired: scan the table's QR code, or send its token as `Authorization: Bearer`"
             return problem(401, detail, {"WWW-Authenticate": "Bearer"})
         origin = request.headers.get("origin")
@@ -112,6 +121,21 @@ def _limited(receive: Receive) -> Receive:
         return message
 
     return counting
+
+
+def _until_renewal(receive: Receive, pairing: Pairing) -> Receive:
+    token = pairing.token
+
+    async def checking() -> Message:
+        message = await receive()
+        if message["type"] == "http.request" and pairing.token != token:
+            raise HTTPException(
+                401,
+                "the pairing code was renewed while this was being sent: scan the new one, and send it again",
+            )
+        return message
+
+    return checking
 
 
 def _with_security_headers(send: Send) -> Send:

@@ -9,6 +9,7 @@ from api.store.store import Store
 from referee.refusal import Refusal
 
 TOKEN_BYTES = 16  # beyond guessing, and still a small QR code
+WATCHING_KEY_DIGITS = 20
 
 
 class Pairing:
@@ -23,7 +24,12 @@ class Pairing:
     @property
     def cookie(self) -> str:
         """Derived from the token, because browsers also show a cookie to the laptop's other ports."""
-        return hmac.new(self.token.encode(), b"paired phone", hashlib.sha256).hexdigest()
+        return self._derived(b"paired phone")
+
+    @property
+    def watching_key(self) -> str:
+        """The token cannot be worked out from it, and it is short enough to type on a television."""
+        return self._derived(b"big screen")[:WATCHING_KEY_DIGITS]
 
     def accepts_token(self, offered: str) -> bool:
         return _same(offered, self.token)
@@ -31,10 +37,16 @@ class Pairing:
     def accepts_cookie(self, offered: str) -> bool:
         return _same(offered, self.cookie)
 
+    def accepts_watching_key(self, offered: str) -> bool:
+        return _same(offered, self.watching_key)
+
     def renew(self) -> None:
         if self.given:
             raise ConflictError("the token was given when the server started: restart it with another")
         self.token = self._fresh(self._store)
+
+    def _derived(self, purpose: bytes) -> str:
+        return hmac.new(self.token.encode(), purpose, hashlib.sha256).hexdigest()
 
     @staticmethod
     def _saved(store: Store) -> str | None:

@@ -1,92 +1,73 @@
-"""Uvicorn, in this process, on a thread of its own."""
+"""One application on two ports: plain HTTP for those who watch, and HTTPS once a phone is to film."""
 
-import asyncio
-import errno
-import os
+import logging
 import socket
 import threading
-import time
+from contextlib import ExitStack
 from typing import Self
 
-import uvicorn
-
+from api.http.addresses import hosts_of
 from api.http.app import create_app
 from api.http.guard import ListenAddress
+from api.http.listening import CannotListenError, ServedPort, listen
 from api.http.pairing import Pairing
 from api.service.services import Services
+from api.store.store import Store
 
-GOODBYE_S = 0.5  # for responses under way; a stalled phone or a slow upload is then cut off
-STOP_TIMEOUT_S = 5.0
-
-
-class CannotListenError(Exception):
-    """The message names the cause and the remedy."""
-
-
-def listen(host: str, port: int) -> socket.socket:
-    # Named as TCP, or asyncio leaves Nagle's delay on for the connections that it accepts.
-    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
-    try:
-        if os.name == "posix":  # on Windows this would let two servers share the port
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind((host, port))
-        listener.listen()
-    except (OSError, TypeError) as error:  # TypeError: a host name that cannot be encoded
-        listener.close()
-        raise CannotListenError(_why_not(error, host, port)) from error
-    return listener
-
-
-def _why_not(error: Exception, host: str, port: int) -> str:
-    if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-        return f"port {port} is in use: stop the program that has it, or give another --port"
-    if isinstance(error, PermissionError):
-        return f"no permission to use port {port}: give a --port above 1023"
-    return f"cannot listen on {host!r}: give one of this machine's addresses as --host, or leave it out"
+log = logging.getLogger(__name__)
 
 
 class WebServer:
     """Serves inside a `with` block."""
 
-    def __init__(self, services: Services, pairing: Pairing, listener: socket.socket) -> None:
+    def __init__(
+        self,
+        services: Services,
+        store: Store,
+        pairing: Pairing,
+        listener: socket.socket,
+        https_listener: socket.socket | None = None,
+    ) -> None:
         self.address = ListenAddress(*listener.getsockname()[:2])
-        config = uvicorn.Config(
-            create_app(services, pairing, self.address),
-            access_log=False,  # the pairing link holds the token
-            log_config=None,
-            log_level="error",
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-        )
         self._services = services
-        self._uvicorn = _Uvicorn(config)
-        self._thread = threading.Thread(
-            target=self._uvicorn.run, args=([listener],), name="http", daemon=True
-        )
+        self._store = store
+        self._https_listener = https_listener
+        self._app = create_app(services, pairing, self.address, self.open_https)
+        self._ports = [ServedPort(self._app, listener)]
+        self._serving = ExitStack()
+        self._opening = threading.Lock()
 
     @property
     def running(self) -> bool:
-        return self._thread.is_alive()
+        return all(port.running for port in self._ports)
 
     def __enter__(self) -> Self:
-        self._thread.start()
-        while self.running and not self._uvicorn.started:
-            time.sleep(0.005)
+        if self._https_listener or self._services.cameras.is_phone:
+            self.open_https()
+        self._serving.enter_context(self._ports[0])
         return self
 
     def __exit__(self, *_: object) -> None:
         self._services.events.hang_up()
-        self._uvicorn.should_exit = True
-        self._thread.join(STOP_TIMEOUT_S)
+        self._serving.close()
 
+    def open_https(self) -> int:
+        """The port, which stays open from now on."""
+        from api.http.certificate import certificate_file
 
-class _Uvicorn(uvicorn.Server):
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        asyncio.get_running_loop().call_later(GOODBYE_S, self._cut_off)
-        await super().shutdown(sockets)
+        with self._opening:
+            if (port := self._services.cameras.https_port) is None:
+                certificate = certificate_file(self._store, hosts_of(self.address))
+                listener = self._https_listener or self._serving.enter_context(self._listen_as_before())
+                self._ports.append(self._serving.enter_context(ServedPort(self._app, listener, certificate)))
+                port = int(listener.getsockname()[1])
+                self._services.cameras.expect_phone(port)
+            return port
 
-    def _cut_off(self) -> None:
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
+    def _listen_as_before(self) -> socket.socket:
+        """On the same port, a phone that was filming finds the server again by itself."""
+        try:
+            return listen(self.address.host, self._services.cameras.last_https_port or 0)
+        except CannotListenError:
+            log.warning("The port for a filming phone is taken, so it has moved: choose the phone again.")
+            return listen(self.address.host, 0)

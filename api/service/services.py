@@ -6,15 +6,18 @@ from api.service.events import Events
 from api.service.game.contortionists import Contortionists
 from api.service.game.game import Game, GameView
 from api.service.judging.pipeline import Pipeline
-from api.service.live.cameras import Playlist
+from api.service.live.camera_choice import CameraChoice
+from api.service.live.cameras import CameraWish
 from api.service.live.live_jumps import LiveJumps
 from api.service.live.live_table import LiveTable
+from api.service.live.phones import Phones
 from api.service.live.players_calls import PlayersCalls
 from api.service.rules.catalogue import Catalogue
 from api.service.uploads.uploads import UploadLimits, Uploads
 from api.service.verdicts.replays import Replays
 from api.service.verdicts.taps import Taps
 from api.service.verdicts.verdicts import Verdicts
+from api.store.camera_memory import CameraMemory
 from api.store.store import Store
 
 
@@ -26,7 +29,7 @@ class Services:
         store: Store,
         pipeline: Pipeline,
         catalogue: Catalogue,
-        playlist: Playlist | None = None,
+        camera: CameraWish,
         upload_limits: UploadLimits | None = None,
     ) -> None:
         store.claim()
@@ -37,7 +40,9 @@ class Services:
         self.verdicts = Verdicts(store, self.events, self.game, pipeline)
         self.replays = Replays(store, self.verdicts)
         jumps = LiveJumps(store, self.verdicts)
-        self.live = LiveTable(playlist, store, self.events, jumps, pipeline)
+        phones = Phones()
+        self.live = LiveTable(store, self.events, jumps, pipeline, phones)
+        self.cameras = CameraChoice(camera, CameraMemory(store.folder, store.scratch), self.live, phones)
         self.calls = PlayersCalls(store, self.live, jumps)
         self.uploads = Uploads(store, self.verdicts, pipeline, upload_limits or UploadLimits())
         self.contortionists = Contortionists(store.contortionists, self.events)

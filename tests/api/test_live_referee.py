@@ -1,10 +1,16 @@
 """The real judge behind the real server."""
 
 import io
+import time
 import zipfile
 
+import cv2
+import numpy as np
+
+from api.service.live.live_view import REDRAW_S
+from tests.filming import FilmingPhone
 from tests.grading import Tally, judge_pictures, labelled_clips, timed_pictures
-from tests.media import CLIPS
+from tests.media import CLIPS, picture_at
 from tests.serving import ThreadServer, wait_for
 
 
@@ -19,6 +25,34 @@ def test_a_file_played_as_if_live_gives_a_verdict_whose_saved_case_is_judged_the
     assert (
         Tally().add(clip["attempts"], [each.verdict for each in judge_pictures(timed_pictures(path))]) == []
     )
+
+
+def test_the_live_view_keeps_its_blur_after_a_pause_and_a_dropped_stream(tmp_path):
+    table = picture_at("glove-clears.mp4", 0).copy()
+    table[:64, :64] = np.kron(np.indices((8, 8)).sum(axis=0) % 2, np.full((8, 8), 255))[..., None]  # a face
+
+    def shows_the_face():
+        view = wait_for(lambda: (got := server.api.get("/view")).is_success and got.content, "the view")
+        return cv2.imdecode(np.frombuffer(view, np.uint8), cv2.IMREAD_GRAYSCALE)[8:32, 8:32].std() > 40
+
+    with ThreadServer(tmp_path, real=True) as server, FilmingPhone(server) as phone:
+        bare = phone.picture = np.full_like(table, 90)
+        bare[:64, :64] = table[:64, :64]
+        wait_for(shows_the_face, "a sharp view to aim by")
+        phone.picture = table
+        server.wait_for_state("ready")
+        wait_for(lambda: not shows_the_face(), "the blur")
+        phone.picture = bare  # so that the blur cannot come from finding the cards afresh
+        server.api.put("/camera", json={"paused": True})
+        server.api.put("/camera", json={"paused": False})
+        wait_for(lambda: server.get("/table")["hint_code"] == "no_cards")
+        assert not shows_the_face()
+        phone.call_in("asleep")
+        server.wait_for_state("camera_lost")
+        phone.call_in()
+        server.wait_for_state("looking")
+        time.sleep(2 * REDRAW_S)
+        assert not shows_the_face()
 
 
 def test_an_upload_goes_through_the_same_pipeline(tmp_path):

@@ -1,7 +1,8 @@
-"""From an open container to timed frames, for files and streams alike."""
+"""From packets to timed frames, for files, streams and phones alike."""
 
 from collections.abc import Iterator
-from typing import Any
+from fractions import Fraction
+from typing import Any, Self
 
 import av
 from av.container import InputContainer
@@ -9,6 +10,7 @@ from av.stream import Disposition
 
 from vision.video.errors import SourceError
 from vision.video.frame import NUDGE_S, Frame
+from vision.video.scaling import Size
 from vision.video.video_frame import Display, VideoFrame
 
 # Only containers that hold their own data: a playlist (HLS, DASH, concat) opens other files or addresses.
@@ -35,41 +37,60 @@ def decoder_options(containers: str, protocols: str) -> dict[str, str]:
 
 
 class Decoder:
-    """Decodes a container's main video, and steps over damaged packets."""
+    """Decodes one video, and steps over damaged packets."""
 
-    def __init__(self, container: InputContainer) -> None:
-        self.stream = _main_video(container)
+    def __init__(
+        self,
+        codec: av.VideoCodecContext,
+        time_base: Fraction | None,
+        frame_s: float = USUAL_FRAME_S,
+        pixel_aspect: Fraction | None = None,
+    ) -> None:
         self.damaged_packets = 0
+        self._codec = codec
+        self._time_base = time_base
+        self._frame_s = frame_s
+        self._pixel_aspect = pixel_aspect
         self._display: Display | None = None
+        self._stored_px: Size | None = None
         self._origin_s: float | None = None
         self._time_s: float | None = None
-        self._frame_s = 1 / float(self.stream.average_rate) if self.stream.average_rate else USUAL_FRAME_S
-
-        codec = self.stream.codec_context
-        if codec is None:
-            raise SourceError("the video is in an encoding that cannot be read: save it as H.264")
         if codec.width * codec.height > MAX_VIDEO_PIXELS:
             raise SourceError(f"the video is {codec.width} × {codec.height} pixels, and the limit is 8K")
         codec.options = {"max_pixels": str(MAX_VIDEO_PIXELS)}  # a frame may be larger than its header said
         codec.thread_type = "AUTO"
         codec.thread_count = DECODER_THREADS if codec.width * codec.height >= THREADED_FROM_PIXELS else 1
 
+    @classmethod
+    def of(cls, video: av.VideoStream) -> Self:
+        if video.codec_context is None:
+            raise SourceError("the video is in an encoding that cannot be read: save it as H.264")
+        frame_s = 1 / float(video.average_rate) if video.average_rate else USUAL_FRAME_S
+        return cls(video.codec_context, video.time_base, frame_s, video.sample_aspect_ratio)
+
     def frames(self, packet: "av.Packet[av.VideoStream] | None") -> Iterator[Frame]:
         """The frames that this packet completes. None asks for those still held back at the end."""
         try:
-            decoded_frames = self.stream.codec_context.decode(packet)
+            decoded_frames = self._codec.decode(packet)
         except av.FFmpegError:
             self.damaged_packets += 1
             return
         for decoded in decoded_frames:
-            # The first frame sets the size for all, because browsers change resolution as they record.
-            self._display = self._display or Display.of(decoded, self.stream.sample_aspect_ratio)
-            yield VideoFrame(self._time_of(decoded), decoded, self._display)
+            yield VideoFrame(self._time_of(decoded), decoded, self._display_of(decoded))
+
+    def _display_of(self, decoded: av.VideoFrame) -> Display:
+        """A browser lowers its resolution as it records, and that is still the same view."""
+        if self._display is None or (decoded.width, decoded.height) != self._stored_px:
+            self._stored_px = decoded.width, decoded.height
+            display = Display.of(decoded, self._pixel_aspect)
+            if self._display is None or not self._display.can_stand_for(display):
+                self._display = display
+        return self._display
 
     def _time_of(self, decoded: av.VideoFrame) -> float:
         """Seconds from the first frame, rising even where the stamps are missing or start again."""
         expected_s = 0.0 if self._time_s is None else self._time_s + self._frame_s
-        time_base = self.stream.time_base
+        time_base = self._time_base
         if decoded.pts is None or time_base is None:
             self._time_s = expected_s
             return expected_s
@@ -86,7 +107,7 @@ class Decoder:
         return time_s
 
 
-def _main_video(container: InputContainer) -> av.VideoStream:
+def main_video(container: InputContainer) -> av.VideoStream:
     moving = [
         stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic
     ]

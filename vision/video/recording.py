@@ -8,13 +8,14 @@ from typing import Any, BinaryIO, Self, cast
 import av
 from av.container import InputContainer
 
-from vision.video.decoding import CONTAINERS, LENIENT_TAGS, Decoder, decoder_options
+from vision.video.decoding import CONTAINERS, LENIENT_TAGS, Decoder, decoder_options, main_video
 from vision.video.errors import SourceError
 from vision.video.files import open_file
 from vision.video.frame import Frame
 
 MAX_DURATION_S = 12 * 3600.0  # longer than any evening's play
 MISSING_END_S = 0.3  # a whole file's data ends within a frame or two of the length that it declares
+MOST_VIEW_WARNINGS = 5
 NOT_A_VIDEO = "this is not a video in an ordinary format (MP4, MOV, WebM, MKV, AVI)"
 A_PICTURE = "this is a picture, not a video"
 STILL_BRAND = "mif1"  # HEIC and AVIF photos share MP4's container, and would pass for a video of one frame
@@ -32,8 +33,9 @@ class Recording:
             self._container = opened.enter_context(_open_container(file, Path(path)))
             if STILL_BRAND in self._container.metadata.get("compatible_brands", ""):
                 raise SourceError(A_PICTURE)
-            self._decoder = Decoder(self._container)
-            self.duration_s = _declared_duration_s(self._container, self._decoder.stream)
+            self._video = main_video(self._container)
+            self._decoder = Decoder.of(self._video)
+            self.duration_s = _declared_duration_s(self._container, self._video)
             self._check_length(self.duration_s or 0.0)
             self._opened = opened.pop_all()
 
@@ -47,11 +49,16 @@ class Recording:
         self._opened.close()
 
     def __iter__(self) -> Iterator[Frame]:
-        last_s = None
+        last_s = size_px = None
         for packet in self._packets():
             for frame in self._decoder.frames(packet):
                 self._check_length(frame.time_s)  # a browser's recording declares no length
-                last_s = frame.time_s
+                if size_px not in (None, frame.size_px) and len(self.warnings) < MOST_VIEW_WARNINGS:
+                    self.warnings.append(
+                        f"The picture turns or grows at {frame.time_s:.1f} s, and was judged as a new view "
+                        "from there. A jump at that moment may be missed."
+                    )
+                last_s, size_px = frame.time_s, frame.size_px
                 yield frame
         if last_s is None:
             raise SourceError("no frame can be decoded: the video is damaged, cut short, or larger than 8K")
@@ -64,7 +71,7 @@ class Recording:
 
     def _packets(self) -> "Iterator[av.Packet[av.VideoStream] | None]":
         """The video's packets, then None. Notes whether the data ends before it should."""
-        video = self._decoder.stream
+        video = self._video
         reached_s = 0.0
         try:
             # Sound is read too, because the declared length may be the sound's.

@@ -6,10 +6,11 @@ from urllib.parse import urlsplit
 import av
 from av import error as ffmpeg
 
-from vision.video.decoding import CONTAINERS, LENIENT_TAGS, Decoder, decoder_options
+from vision.video.decoding import CONTAINERS, LENIENT_TAGS, Decoder, decoder_options, main_video
 from vision.video.errors import SourceError
 from vision.video.frame import Frame
 from vision.video.live_source import OPEN_TIMEOUT_S, READ_TIMEOUT_S, ArrivalClock, LiveSource
+from vision.video.specs import without_secrets
 
 PROTOCOLS = {
     "http": "http,https,tcp,tls",
@@ -28,7 +29,7 @@ class Stream(LiveSource):
             address = urlsplit(url)
         except ValueError:
             raise SourceError("the stream's address is not a valid URL") from None
-        self.name = f"{address.scheme}://{address.netloc.rpartition('@')[2]}{address.path}"
+        self.name = without_secrets(url)
         if address.scheme not in PROTOCOLS:
             raise SourceError(f"a stream's address must start with one of: {', '.join(PROTOCOLS)}")
         options = decoder_options(",".join((CONTAINERS, "rtsp", *UNSTAMPED)), PROTOCOLS[address.scheme])
@@ -44,7 +45,8 @@ class Stream(LiveSource):
         except av.FFmpegError as error:
             raise SourceError(f"{self.name} {_why_not_open(error)}") from None
         try:
-            self._decoder = Decoder(self._container)
+            self._video = main_video(self._container)
+            self._decoder = Decoder.of(self._video)
         except SourceError:
             self._container.close()
             raise
@@ -55,7 +57,7 @@ class Stream(LiveSource):
 
     def _frames(self) -> Iterator[Frame]:
         try:
-            for packet in self._container.demux(self._decoder.stream):
+            for packet in self._container.demux(self._video):
                 if self._stopping.is_set():
                     return
                 yield from self._decoder.frames(packet)

@@ -1,5 +1,6 @@
 """A frame as the decoder left it. Colour conversion, scaling and turning wait until someone looks."""
 
+import math
 import struct
 import threading
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from vision.video.frame import Frame
 from vision.video.scaling import MAX_LONG_SIDE_PX, Size, fitted
 
 COMPACT_FORMATS = ("yuv420p", "yuvj420p")  # a byte and a half for each pixel
+SHAPE_TOLERANCE = 0.01  # encoders round a scaled picture's sides to even numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,11 @@ class Display:
         if abs(y_from_x) > abs(x_from_x):
             return cls((height, width), True, x_from_y < 0, y_from_x < 0)
         return cls((width, height), False, x_from_x < 0, y_from_y < 0)
+
+    def can_stand_for(self, later: "Display") -> bool:
+        """Whether a later picture can be shown at this size, with nothing squeezed and no detail lost."""
+        across, down = (new / old for new, old in zip(later.size_px, self.size_px, strict=True))
+        return across <= 1 and math.isclose(across, down, rel_tol=SHAPE_TOLERANCE)
 
     def stored(self, upright_px: Size) -> Size:
         return (upright_px[1], upright_px[0]) if self.transposed else upright_px

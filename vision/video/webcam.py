@@ -1,4 +1,4 @@
-"""A webcam, by its number."""
+"""A webcam, by its name or its number."""
 
 import queue
 import sys
@@ -8,10 +8,11 @@ from contextlib import suppress
 
 import cv2
 
-from vision.video.cameras import BACKEND, list_cameras, why_unavailable
-from vision.video.errors import SourceError
+from vision.video.cameras import BACKEND, NO_WEBCAM, find_camera, list_cameras, why_unavailable
+from vision.video.errors import CameraError, SourceError
 from vision.video.frame import Frame
 from vision.video.live_source import OPEN_TIMEOUT_S, READ_TIMEOUT_S, ArrivalClock, LiveSource
+from vision.video.specs import WEBCAM_SCHEME, is_number
 
 WANTED_SIZE_PX = (1280, 720)
 WANTED_FPS = 30
@@ -23,16 +24,22 @@ RELEASE_WAIT_S = 1.0
 class Webcam(LiveSource):
     """OpenCV's read can block for ever on a frozen camera, so a thread of its own makes it."""
 
-    def __init__(self, number: int, read_timeout_s: float = READ_TIMEOUT_S) -> None:
+    def __init__(self, spec: str, read_timeout_s: float = READ_TIMEOUT_S) -> None:
         super().__init__()
-        self._number = number
-        self._read_timeout_s = read_timeout_s
         cameras = list_cameras()
-        self.name = f"camera {next((camera for camera in cameras if camera.number == number), number)}"
+        camera = find_camera(spec, cameras)
+        if camera is None and not is_number(spec):
+            name = spec.removeprefix(WEBCAM_SCHEME)
+            raise CameraError("no_webcam", f"{name} is unplugged: plug it in, or choose another camera")
+        self._number = camera.number if camera else int(spec)
+        self._read_timeout_s = read_timeout_s
+        self.name = f"camera {camera or spec}"
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # our message replaces OpenCV's
-        self._capture = cv2.VideoCapture(number, BACKEND)
+        self._capture = cv2.VideoCapture(self._number, BACKEND)
         if not self._capture.isOpened():
-            raise SourceError(why_unavailable(number, cameras))
+            if not cameras:
+                raise CameraError("no_webcam", NO_WEBCAM)
+            raise SourceError(why_unavailable(self._number, cameras))
         _ask_for_720p30(self._capture)
         self._frames: queue.Queue[Frame | None] = queue.Queue(WAITING_FRAMES)
         self._reader = threading.Thread(target=self._read, name="webcam", daemon=True)

@@ -20,10 +20,6 @@ RECONNECT_MS = 1000
 router = APIRouter(tags=["table"])
 
 
-class PauseRequest(Body):
-    paused: StrictBool
-
-
 class TrustRequest(Body):
     trusting: StrictBool
 
@@ -51,12 +47,6 @@ async def events(services: TheServices) -> Response:
 def live_view(services: TheServices) -> Response:
     """The camera's latest picture, with what the referee sees drawn on it."""
     return Jpeg(services.live.view_jpeg())
-
-
-@router.put("/camera")
-def pause_camera(services: TheServices, asked: PauseRequest) -> TableView:
-    """Pause the camera, or resume it."""
-    return services.live.set_paused(asked.paused)
 
 
 @router.get("/game")

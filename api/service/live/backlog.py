@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -27,23 +27,28 @@ class Shot:
     spec: str
     frame: Frame
     still: bool
+    after_loss: bool = False  # frames in which something moved were dropped before it
 
 
 class Backlog:
     """Putting never waits. Over budget, still frames are thinned out first, so a flight keeps its own."""
 
     def __init__(self, budget_bytes: int = BUDGET_BYTES) -> None:
+        self.closed = False
         self.dropped_still = 0
         self.dropped_moving = 0
         self._budget_bytes = budget_bytes
         self._held_bytes = 0
         self._waiting: deque[Shot | Cut] = deque()
         self._changed = threading.Condition()
-        self._closed = False
+        self._size_px: tuple[int, int] | None = None
+        self._lost_movement = False
         self._last_movement: Picture | None = None
 
     def put(self, spec: str, frame: Frame) -> None:
-        shot = Shot(spec, frame, self._is_still(frame))
+        if self._size_px not in (None, frame.size_px):  # the picture has turned or grown
+            self.cut()
+        self._size_px, shot = frame.size_px, Shot(spec, frame, self._is_still(frame))
         with self._changed:
             self._waiting.append(shot)
             self._held_bytes += frame.nbytes
@@ -59,18 +64,19 @@ class Backlog:
 
     def close(self) -> None:
         with self._changed:
-            self._closed = True
+            self.closed = True
             self._changed.notify_all()
 
     def take(self) -> Shot | Cut | None:
         """Waits for the oldest. None once closed."""
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._closed)
-            if self._closed:
+            self._changed.wait_for(lambda: self._waiting or self.closed)
+            if self.closed:
                 return None
             item = self._waiting.popleft()
             if isinstance(item, Shot):
                 self._held_bytes -= item.frame.nbytes
+                item, self._lost_movement = replace(item, after_loss=self._lost_movement), False
             return item
 
     def _is_still(self, frame: Frame) -> bool:
@@ -95,3 +101,4 @@ class Backlog:
         self._held_bytes -= dropped.frame.nbytes
         self.dropped_still += dropped.still
         self.dropped_moving += not dropped.still
+        self._lost_movement |= not dropped.still

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Literal
 
 from api.service.live.backlog import Backlog
 from api.service.live.cameras import Playlist
-from vision.video.errors import SourceError
+from vision.video.errors import CameraError, SourceError, TroubleCode
 
 if TYPE_CHECKING:
     from vision.video.frame import Frame
     from vision.video.live_source import LiveSource
 
-CameraState = Literal["starting", "watching", "paused", "camera_lost", "ended"]
+CameraState = Literal["starting", "watching", "paused", "camera_lost", "ended", "no_camera"]
 
 MAX_STUCK_READERS = 3  # a thread that hangs in a driver cannot be ended, only outlived
 
@@ -39,6 +39,7 @@ class Patience:
 class CameraStatus:
     state: CameraState
     problem: str | None = None
+    code: TroubleCode | None = None
 
 
 class Reader(threading.Thread):
@@ -47,16 +48,19 @@ class Reader(threading.Thread):
     def __init__(self, open_source: Callable[[], LiveSource], deliver: Callable[[Frame], None]) -> None:
         super().__init__(name="capture", daemon=True)
         self.problem: str | None = None
+        self.code: TroubleCode | None = None
         self.heard_from_s = time.monotonic()
         self.delivered = False
         self._open_source = open_source
         self._deliver = deliver
+        self._source: LiveSource | None = None
         self._wanted = True
         self._delivering = threading.Lock()
 
     def run(self) -> None:
         try:
             with self._open_source() as source:
+                self._source = source
                 for frame in source:
                     with self._delivering:
                         if not self._wanted:
@@ -64,7 +68,7 @@ class Reader(threading.Thread):
                         self.heard_from_s, self.delivered = time.monotonic(), True
                         self._deliver(frame.compact())
         except SourceError as error:
-            self.problem = str(error)
+            self.problem, self.code = str(error), error.code if isinstance(error, CameraError) else None
         except Exception as error:  # drivers fail in their own ways, and reopening is the cure for all
             log.exception("The camera failed.")
             self.problem = f"the camera failed ({type(error).__name__})"
@@ -73,34 +77,35 @@ class Reader(threading.Thread):
         """No frame of this reader's arrives after this returns."""
         with self._delivering:
             self._wanted = False
+        if self._source:
+            self._source.stop()
 
 
 class Capture:
     def __init__(
         self,
-        playlist: Playlist,
         open_source: Callable[[str], LiveSource],
         backlog: Backlog,
         on_change: Callable[[], None],
         patience: Patience | None = None,
         wall_clock: Callable[[], float] = time.time,
     ) -> None:
-        self._playlist = playlist
+        self.playlist: Playlist | None = None
+        self.paused = False
         self._open_source = open_source
         self._backlog = backlog
         self._on_change = on_change
         self._patience = patience or Patience()
         self._wall_clock = wall_clock
-        self._status = CameraStatus("starting")
-        self._paused = False
-        self._pausing = threading.Lock()
+        self._status = CameraStatus("no_camera")
+        self._changing = threading.Lock()
         self._stopping = threading.Event()
         self._dismissed: list[Reader] = []
         self._watchdog = threading.Thread(target=self._run, name="watchdog", daemon=True)
 
     @property
     def status(self) -> CameraStatus:
-        return CameraStatus("paused") if self._paused else self._status
+        return CameraStatus("paused") if self.paused else self._status
 
     def start(self) -> None:
         self._watchdog.start()
@@ -112,46 +117,73 @@ class Capture:
 
     def set_paused(self, paused: bool) -> None:
         """A camera is released, so that its light goes out. A recording plays on unseen."""
-        with self._pausing:
-            self._paused = paused
-            if paused:
+        self.switch(self.playlist, paused=paused)
+
+    def switch(self, playlist: Playlist | None, *, paused: bool = False) -> None:
+        """No frame of another playlist's is put in the backlog after this returns."""
+        with self._changing:
+            if self.playlist and (paused or playlist is not self.playlist):
                 self._backlog.cut()
+            if playlist is not self.playlist:
+                self._status = CameraStatus("starting" if playlist else "no_camera")
+            self.playlist, self.paused = playlist, paused
         self._on_change()
 
     def _run(self) -> None:
-        specs = self._playlist.specs
-        for spec in itertools.cycle(specs) if self._playlist.repeats else specs:
-            while self._must_wait():
-                self._stopping.wait(self._patience.tick_s)
-            if self._stopping.is_set():
+        while not self._stopping.is_set():
+            if playlist := self.playlist:
+                self._play(playlist)
+            self._wait(playlist, lambda: True)
+
+    def _play(self, playlist: Playlist) -> None:
+        for spec in itertools.cycle(playlist.specs) if playlist.repeats else playlist.specs:
+            self._wait(playlist, lambda: self.paused or self._too_many_stuck())
+            self._replace(playlist, playlist.by_name())
+            if not self._is_wanted(playlist):
                 return
-            self._read(spec)
-            self._stopping.wait(self._playlist.interval_s)
+            self._read(playlist, spec)
+            self._rest(playlist)
 
-    def _must_wait(self) -> bool:
+    def _replace(self, playlist: Playlist, named: Playlist) -> None:
+        with self._changing:
+            if self.playlist is playlist:
+                self.playlist = named
+
+    def _rest(self, playlist: Playlist) -> None:
+        due_s = time.monotonic() + playlist.interval_s
+        self._wait(playlist, lambda: time.monotonic() < due_s)
+
+    def _wait(self, playlist: Playlist | None, as_long_as: Callable[[], bool]) -> None:
+        while self._is_wanted(playlist) and as_long_as():
+            self._stopping.wait(self._patience.tick_s)
+
+    def _is_wanted(self, playlist: Playlist | None) -> bool:
+        return playlist is self.playlist and not self._stopping.is_set()
+
+    def _too_many_stuck(self) -> bool:
         self._dismissed = [reader for reader in self._dismissed if reader.is_alive()]
-        return not self._stopping.is_set() and (self._paused or len(self._dismissed) >= MAX_STUCK_READERS)
+        return len(self._dismissed) >= MAX_STUCK_READERS
 
-    def _read(self, spec: str) -> None:
-        reader = Reader(lambda: self._open_source(spec), lambda frame: self._deliver(spec, frame))
+    def _read(self, playlist: Playlist, spec: str) -> None:
+        reader = Reader(lambda: self._open_source(spec), lambda frame: self._deliver(playlist, spec, frame))
         reader.start()
-        status = self._supervise(reader)
+        status = self._supervise(playlist, reader)
         reader.dismiss()
         self._backlog.cut()
-        self._report(status)
+        self._report(playlist, status)
         reader.join(self._patience.frozen_s / 4)  # a device must be closed before it opens again
         self._dismissed.append(reader)
 
-    def _supervise(self, reader: Reader) -> CameraStatus:
+    def _supervise(self, playlist: Playlist, reader: Reader) -> CameraStatus:
         """Returns when this reader is of no more use, with the reason."""
-        patience, recorded = self._patience, self._playlist.recorded
+        patience, recorded = self._patience, playlist.recorded
         ticked_at = self._wall_clock()
-        while reader.is_alive() and not self._stopping.is_set():
+        while reader.is_alive() and self._is_wanted(playlist):
             reader.join(patience.tick_s)
             if recorded:
                 continue
             before, ticked_at = ticked_at, self._wall_clock()
-            if self._paused or ticked_at - before > patience.suspended_s:
+            if self.paused or ticked_at - before > patience.suspended_s:
                 return CameraStatus("starting")
             silent_s = time.monotonic() - reader.heard_from_s
             if silent_s > (patience.frozen_s if reader.delivered else patience.opening_s):
@@ -160,15 +192,17 @@ class Capture:
             return CameraStatus("ended", reader.problem)
         if self._stopping.is_set():
             return CameraStatus("ended")
-        return CameraStatus("camera_lost", reader.problem or "the camera stopped sending")
+        return CameraStatus("camera_lost", reader.problem or "the camera stopped sending", reader.code)
 
-    def _deliver(self, spec: str, frame: Frame) -> None:
-        with self._pausing:
-            if not self._paused:
+    def _deliver(self, playlist: Playlist, spec: str, frame: Frame) -> None:
+        with self._changing:
+            if playlist is self.playlist and not self.paused:
                 self._backlog.put(spec, frame)
-        self._report(CameraStatus("watching"))
+        self._report(playlist, CameraStatus("watching"))
 
-    def _report(self, status: CameraStatus) -> None:
-        if status != self._status:
+    def _report(self, playlist: Playlist, status: CameraStatus) -> None:
+        with self._changing:
+            if playlist is not self.playlist or status == self._status:
+                return
             self._status = status
-            self._on_change()
+        self._on_change()

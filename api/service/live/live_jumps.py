@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Watch:
-    """One source's judge, and the verdict of each jump that it has named. Its keys are its own."""
+    """One view's judge, and the verdict of each jump that it has named. Its keys are its own."""
 
     spec: str
+    size_px: tuple[int, int]
     judge: TableJudge
     verdict_ids: dict[str, str] = field(default_factory=dict)
 

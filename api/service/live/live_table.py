@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import logging
 import threading
-from typing import TYPE_CHECKING, Literal
+import time
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
@@ -15,88 +16,120 @@ from api.service.live.backlog import Backlog, Shot
 from api.service.live.camera_calibration import CameraCalibration
 from api.service.live.cameras import Playlist
 from api.service.live.capture import CameraStatus, Capture
+from api.service.live.hints import (
+    CAMERA_HINTS,
+    JUDGING_STATES,
+    NOTICES,
+    Hint,
+    HintCode,
+    NoticeCode,
+    TableState,
+)
 from api.service.live.live_jumps import LiveJumps, Watch
 from api.service.live.live_view import LiveView, Still
+from api.service.live.phones import Phones
 from api.store.errors import StoreError
 from api.store.store import Store
+from vision.video.specs import is_phone
 
 if TYPE_CHECKING:
     from api.service.judging.judged import Judged
+    from api.service.judging.table_judge import TableJudge
     from vision.detect.hands.finder import HandFinder
+    from vision.video.live_source import LiveSource
 
 STOP_TIMEOUT_S = 3.0
-
-HINTS = {
-    "no_camera": "No camera is in use. Upload a video or a photo.",
-    "starting": "Starting the camera",
-    "paused": "The camera is paused",
-    "camera_lost": "No picture, trying again",
-    "ended": "The recording has ended",
-}
+NOTICE_S = 6.0
 
 log = logging.getLogger(__name__)
 
 
 class TableView(BaseModel):
-    state: Literal["looking", "ready", "in_flight", "starting", "paused", "camera_lost", "ended", "no_camera"]
+    state: TableState
     hint: str = Field(description="What the referee sees or waits for, in plain words.")
+    hint_code: HintCode | None = Field(description="What the hint asks of the players, if anything.")
     warning: str | None = Field(description="A fault that the players should know of, such as a full disk.")
     has_view: bool = Field(description="Whether the live view has a picture to give.")
+    camera: str | None = Field(description="The chosen camera's name.")
 
 
 class LiveTable:
     """Without a playlist it has no camera, and only says so."""
 
     def __init__(
-        self,
-        playlist: Playlist | None,
-        store: Store,
-        events: Events,
-        jumps: LiveJumps,
-        pipeline: Pipeline,
+        self, store: Store, events: Events, jumps: LiveJumps, pipeline: Pipeline, phones: Phones
     ) -> None:
         self.backlog = Backlog()
-        self.watch: Watch | None = None
-        self._playlist = playlist
         self._store = store
         self._events = events
         self._jumps = jumps
         self._pipeline = pipeline
-        self._capture = playlist and Capture(playlist, pipeline.open_camera, self.backlog, self._tell_phones)
+        self._phones = phones
+        self._capture = Capture(self._open, self.backlog, self._tell_phones)
         self._view = LiveView()
-        self._judge_says: tuple[str, str] | None = None
+        self._latest_watch: Watch | None = None
+        self._judge_says: Hint | None = None
+        self._notice: tuple[NoticeCode, float] | None = None
         self._hands_warning: str | None = None
         self._fault: str | None = None
         self._telling = threading.Lock()
+        self._needed = threading.Event()  # until then, no vision library is loaded
         self._analysis = threading.Thread(target=self._run, name="analysis", daemon=True)
-        self._tell_phones()
+
+    @property
+    def playlist(self) -> Playlist | None:
+        return self._capture.playlist
+
+    @property
+    def paused(self) -> bool:
+        return self._capture.paused
+
+    @property
+    def watch(self) -> Watch | None:
+        """None until the chosen camera has given a picture."""
+        watch, playlist = self._latest_watch, self.playlist
+        return watch if watch and playlist and watch.spec in playlist.specs else None
 
     def start(self) -> None:
-        if self._capture:
-            self._jumps.replays.start()
-            self._analysis.start()
+        self._jumps.replays.start()
+        self._analysis.start()
 
     def stop(self) -> None:
-        if self._capture:
-            self.backlog.close()
-            self._capture.stop(STOP_TIMEOUT_S)
-            self._analysis.join(STOP_TIMEOUT_S)
-            self._jumps.replays.stop(STOP_TIMEOUT_S)
+        self.backlog.close()
+        self._needed.set()
+        self._capture.stop(STOP_TIMEOUT_S)
+        self._analysis.join(STOP_TIMEOUT_S)
+        self._jumps.replays.stop(STOP_TIMEOUT_S)
 
-    def view(self) -> TableView:
-        camera = self._capture.status if self._capture else None
-        state, hint = self._state_and_hint(camera)
-        has_view = state not in HINTS or (state == "ended" and self._judge_says is not None)
-        warning = self._fault or self._hands_warning
-        return TableView.model_validate(
-            {"state": state, "hint": hint, "warning": warning, "has_view": has_view}
-        )
+    def warm_up(self) -> None:
+        self._needed.set()
 
-    def set_paused(self, paused: bool) -> TableView:
-        if not self._capture:
+    def switch(self, playlist: Playlist | None, *, paused: bool) -> None:
+        self._capture.switch(playlist, paused=paused)
+        if playlist:
+            self.warm_up()
+
+    def set_paused(self, paused: bool) -> None:
+        if not self.playlist:
             raise ConflictError("there is no camera to pause")
         self._capture.set_paused(paused)
-        return self.view()
+
+    def notify(self, code: NoticeCode) -> None:
+        """It stands in for the judge's hint for a few seconds."""
+        self._notice = code, time.monotonic() + NOTICE_S
+
+    def view(self) -> TableView:
+        hint, playlist = self._hint(self._capture.status), self.playlist
+        return TableView.model_validate(
+            {
+                "state": hint.state,
+                "hint": hint.words,
+                "hint_code": hint.code,
+                "warning": self._fault or self._hands_warning,
+                "has_view": hint.state in (*JUDGING_STATES, "ended") and self.watch is not None,
+                "camera": playlist and playlist.name,
+            }
+        )
 
     def view_jpeg(self) -> bytes:
         table = self.view()
@@ -110,23 +143,35 @@ class LiveTable:
             return still
         raise ConflictError(f"there is no live view to read. {table.hint}")
 
-    def _state_and_hint(self, camera: CameraStatus | None) -> tuple[str, str]:
-        if camera is None:
-            return "no_camera", HINTS["no_camera"]
+    def _open(self, spec: str) -> LiveSource:
+        return self._phones.open(spec) if is_phone(spec) else self._pipeline.open_camera(spec)
+
+    def _hint(self, camera: CameraStatus) -> Hint:
         if camera.state == "watching":
-            return self._judge_says or ("starting", HINTS["starting"])
+            return (self.watch and self._judge_says) or Hint("starting", CAMERA_HINTS["starting"])
+        if camera.problem and camera.code:
+            return Hint(camera.state, camera.problem, camera.code)
         if camera.problem:
-            return camera.state, f"{HINTS[camera.state]}: {camera.problem}"
-        if camera.state == "ended" and self._playlist and self._playlist.repeats:
-            return "ended", "The next clip starts in a moment"
-        return camera.state, HINTS[camera.state]
+            return Hint(camera.state, f"{CAMERA_HINTS[camera.state]}: {camera.problem}")
+        if camera.state == "ended" and (playlist := self.playlist) and playlist.repeats:
+            return Hint("ended", "The next clip starts in a moment")
+        return Hint(camera.state, CAMERA_HINTS[camera.state])
+
+    def _hint_of(self, judge: TableJudge) -> Hint:
+        if judge.state == "in_flight":
+            return Hint(judge.state, judge.hint)
+        if (notice := self._notice) and time.monotonic() < notice[1]:
+            return Hint(judge.state, NOTICES[notice[0]], notice[0])
+        return Hint(judge.state, judge.hint, next((flaw.name.lower() for flaw in judge.advice), None))
 
     def _tell_phones(self) -> None:
         with self._telling:
             self._events.set_state("table", self.view())
 
     def _run(self) -> None:
-        assert self._capture
+        self._needed.wait()
+        if self.backlog.closed:
+            return
         with self._pipeline.hand_finder() as hands:
             hands.load()  # before the camera opens, so that a recording is seen from its start
             if reason := hands.unavailable_reason:
@@ -144,17 +189,18 @@ class LiveTable:
             fault = f"The referee hit a fault ({type(error).__name__}) and is looking at the table afresh."
             if fault != self._fault:
                 log.exception(fault)
-            self.watch, self._fault = None, fault
+            self._latest_watch, self._fault = None, fault
             self._tell_phones()
 
     def _watch(self, first: Shot, hands: HandFinder) -> None:
         """One unbroken run of frames. A source that comes back keeps its judge, and so its cards and blur."""
         calibration = CameraCalibration(self._store.calibrations, first.spec)
-        if self.watch is None or self.watch.spec != first.spec:
+        watch = self._latest_watch
+        if watch is None or (watch.spec, watch.size_px) != (first.spec, first.frame.size_px):
+            if watch and watch.spec == first.spec:
+                self.notify("view_changed")
             judge = self._pipeline.table_judge(hands, self._store.trust.is_on, calibration.saved)
-            watch = Watch(first.spec, judge)
-        else:
-            watch = self.watch
+            watch = Watch(first.spec, first.frame.size_px, judge)
         self._step(watch, first)
         while isinstance(item := self.backlog.take(), Shot):
             self._step(watch, item)
@@ -168,9 +214,11 @@ class LiveTable:
         judge = watch.judge
         self._publish(watch, judge.feed(shot.frame))
         self._view.show(judge, shot.frame)
-        self.watch = watch  # not before: phones may call only on a judge that has a picture
-        if (says := (judge.state, judge.hint)) != self._judge_says:
-            self._judge_says = says
+        if shot.after_loss:
+            self.notify("falling_behind")
+        if (says := self._hint_of(judge)) != self._judge_says or watch is not self._latest_watch:
+            # Not before: phones may call only on a judge that has a picture.
+            self._judge_says, self._latest_watch = says, watch
             self._tell_phones()
 
     def _publish(self, watch: Watch, attempts: list[Judged]) -> None:
@@ -179,7 +227,7 @@ class LiveTable:
                 self._jumps.record(watch, judged)
             except StoreError as error:
                 log.warning("A verdict was not stored: %s.", error)
-                self._fault = f"The disk is full or failing, so this was not stored: {judged.verdict.summary}"
+                self._fault = f"This was not stored ({error}): {judged.verdict.summary}"
             else:
                 self._fault = None
             self._tell_phones()

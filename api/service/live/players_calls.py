@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -45,7 +44,7 @@ class PlayersCalls:
 
     def enter(self, outcome: Outcome, creatures: int, player: str | None, after: str | None) -> VerdictView:
         if creatures == 0:
-            raise Refusal("there is no jump over no creatures (J3): say how many there were")
+            raise Refusal("a jump needs at least one creature in the row: say how many there were")
         record = VerdictRecord(
             unmeasured(creatures),
             Source.LIVE,
@@ -63,8 +62,7 @@ class PlayersCalls:
         try:
             entry = Entry(record, self._live.view_jpeg(), None, None)
             entry = replace(entry, scene=watch.judge.scene())
-            with suppress(Refusal):  # with its key, a later call of this jump finds this verdict
-                entry = replace(entry, jump_key=watch.judge.call_now(None, None).jump_key)
+            entry = replace(entry, jump_key=watch.judge.name_entry())  # so that a later call finds it
         except NotFoundError:
             return None
         except Exception:  # this is the players' last resort, so no defect in the judge may block it

@@ -152,7 +152,7 @@ def test_a_defect_in_the_judge_does_not_keep_a_jump_from_being_entered(server, m
     ("fields", "cause"),
     [
         ({"outcome": "undecided"}, "outcome"),
-        ({"creatures": 0}, "J3"),
+        ({"creatures": 0}, "at least one creature"),
         ({"creatures": -1}, "creatures"),
         ({"creatures": None}, "creatures"),
         ({"player": "x" * 41}, "player"),

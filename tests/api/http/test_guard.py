@@ -4,7 +4,6 @@ import re
 import pytest
 
 from api.http.app import create_app
-from api.http.guard import ListenAddress
 from tests.serving import TOKEN, ProcessServer, ThreadServer, client
 
 OPEN_ON_PURPOSE = {("GET", "/healthz")}
@@ -12,7 +11,7 @@ JUMP = {"creatures": 2, "margin_mm": 5}
 
 
 def test_every_route_is_closed_unless_opened_on_purpose(desk):
-    paths = create_app(desk.table, desk.pairing, ListenAddress("127.0.0.1", 0)).openapi()["paths"]
+    paths = create_app(desk.table, desk.pairing, desk.web.address, desk.web.open_https).openapi()["paths"]
     routes = {(method.upper(), re.sub(r"{\w+}", "x", path)) for path in paths for method in paths[path]}
     routes |= {
         ("POST", "/api/v1/rulings/unlisted"),

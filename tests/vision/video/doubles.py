@@ -69,7 +69,8 @@ def document(body, status=200, content_type="application/octet-stream"):
 class FakeCapture:
     """Gives `frames` pictures. Then it fails, as when unplugged, or blocks until `thaw` is set."""
 
-    def __init__(self, frames=10_000, *, opens=True, then_freeze=False):
+    def __init__(self, frames=10_000, *, opens=True, then_freeze=False, picture=None):
+        self.picture = quartered() if picture is None else picture
         self.frames, self.opens, self.then_freeze = frames, opens, then_freeze
         self.settings = {}
         self.thaw, self.released = threading.Event(), threading.Event()
@@ -89,7 +90,7 @@ class FakeCapture:
         self.frames -= 1
         if self.frames >= 0:
             time.sleep(FRAME_S)
-            return True, quartered()
+            return True, self.picture.copy()
         if self.then_freeze:
             self.thaw.wait()
         return False, None

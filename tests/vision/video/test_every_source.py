@@ -7,9 +7,12 @@ from itertools import islice, pairwise
 import numpy as np
 import pytest
 
+from tests.filming import key_chunks
 from tests.media import encode, is_upright, quartered, still
 from tests.vision.video.doubles import FakeCapture, document, mjpeg, serving
+from vision.video.errors import CameraError
 from vision.video.live import open_live
+from vision.video.phone_feed import PhoneFeed
 from vision.video.recording import Recording
 
 FRAMES = 8
@@ -40,7 +43,13 @@ def webcam(_tmp_path, _stack, monkeypatch):
     return open_live("0")
 
 
-SOURCES = (recording, played_file, mjpeg_stream, h264_stream, webcam)
+def phone(_tmp_path, _stack, _monkeypatch):
+    feed = PhoneFeed(CameraError("phone_lost", "No word"))
+    feed.put(key_chunks(quartered(), FRAMES))
+    return feed
+
+
+SOURCES = (recording, played_file, mjpeg_stream, h264_stream, webcam, phone)
 
 
 @pytest.fixture(scope="module", params=SOURCES)

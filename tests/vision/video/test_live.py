@@ -11,7 +11,8 @@ from tests.vision.video.doubles import FakeCapture, document, mjpeg, serving
 from vision.video import cameras
 from vision.video.cameras import Camera, list_cameras, why_unavailable
 from vision.video.errors import SourceError
-from vision.video.live import is_file, open_live
+from vision.video.live import open_live
+from vision.video.specs import is_file
 from vision.video.stream import Stream
 from vision.video.webcam import Webcam
 
@@ -119,7 +120,7 @@ def test_a_webcam_is_asked_for_720p30_in_mjpeg_and_released(monkeypatch):
 @pytest.mark.parametrize("then_freeze", [False, True])
 def test_a_webcam_that_is_unplugged_or_freezes_says_so(monkeypatch, then_freeze):
     capture = FakeCapture(3, then_freeze=then_freeze).plug_in(monkeypatch)
-    assert frames_before_error(Webcam(0, read_timeout_s=1), "stopped sending") == 3
+    assert frames_before_error(Webcam("0", read_timeout_s=1), "stopped sending") == 3
     capture.thaw.set()
     assert capture.released.wait(5)
 

@@ -92,6 +92,16 @@ def test_joined_recordings_keep_one_size_and_one_clock(tmp_path):
     assert frames[-1].time_s == pytest.approx(59 / 30, abs=0.07)
 
 
+@pytest.mark.parametrize("later_px", [(96, 160), (320, 192), (128, 96)])
+def test_a_picture_that_turns_or_grows_keeps_its_own_shape_with_a_warning(tmp_path, later_px):
+    sizes_px = ((160, 96), later_px)
+    parts = [encode(tmp_path / f"{n}.ts", still(quartered(*px), 30)) for n, px in enumerate(sizes_px)]
+    (tmp_path / "joined.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    frames, warnings = read(tmp_path / "joined.ts")
+    assert [frame.colour().shape[1::-1] for frame in (frames[0], frames[-1])] == list(sizes_px)
+    assert "turns or grows at 1.0 s" in warnings[0]
+
+
 def test_4k_is_shown_at_1080p_and_kept_small(tmp_path):
     (frame,), _ = read(encode(tmp_path / "4k.mp4", still(quartered(3840, 2160), 1)))
     kept = frame.compact()

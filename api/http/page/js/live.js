@@ -1,17 +1,17 @@
 // The coaching line, the live view and pausing the camera.
 
 import { api } from "./api.js";
+import { startBigScreenLinks } from "./big-screen-links.js";
+import { startCameras } from "./cameras.js";
 import { on, publish } from "./connection.js";
 import { onTap } from "./controls.js";
-import { byId, icon, redraw, setText, sleep } from "./dom.js";
-import { recall, remember } from "./memory.js";
+import { byId, icon, redraw, setText } from "./dom.js";
+import { followCamera } from "./live-view.js";
 
-const MOVING_MS = 150;
-const STILL_MS = 1000; // for a recording that has ended, and after a failure
+const MENDED_BY_MOVING_THE_CAMERA = ["no_cards", "no_room", "camera_low", "camera_far"];
 
-const view = byId("live-view");
+const explained = new Set(); // each opens the help once, so that closing it holds
 let table = null;
-let inSight = false;
 
 export const hasLiveView = () => Boolean(table?.has_view);
 
@@ -19,50 +19,33 @@ export function startLive() {
   on("table", (news) => {
     table = news;
     draw(table.state, table.hint);
+    offerPlacementHelp(table.hint_code);
   });
   on("offline", (hint) => {
     table = null;
     draw("offline", hint);
   });
   onTap(byId("pause"), async () => publish("table", await api.setPaused(table.state !== "paused")));
-  new IntersectionObserver((entries) => (inSight = entries.at(-1).isIntersecting)).observe(byId("live"));
   draw("connecting", byId("hint").textContent);
-  followCamera();
+  followCamera(byId("live-view"), byId("live-blank"), byId("live"));
+  startCameras();
+  startBigScreenLinks();
 }
 
 function draw(state, hint) {
-  byId("status").dataset.state = state;
+  const lacksCamera = state === "no_camera" || table?.hint_code === "no_webcam";
+  byId("status").dataset.state = lacksCamera ? "no_camera" : state;
+  byId("live").classList.toggle("lacks-camera", lacksCamera);
   setText(byId("hint"), hint);
   setText(byId("table-warning"), table?.warning ?? "");
   byId("table-warning").hidden = !table?.warning;
-  byId("live").hidden = state === "no_camera";
   byId("live-blank").textContent = hint;
-  if (!hasLiveView()) showPicture(null);
-  byId("pause").hidden = !table || state === "ended";
+  byId("pause").hidden = !table || state === "ended" || lacksCamera;
   redraw(byId("pause"), state === "paused" ? [icon("play"), "Resume the camera"] : [icon("pause"), "Pause the camera"]);
-  if (state === "looking" && !recall("placement-shown")) {
-    byId("placement").open = true;
-    remember("placement-shown", true);
-  }
 }
 
-/** One picture at a time, and only while it can be seen: a slow phone gets fewer, never stale ones. */
-async function followCamera() {
-  for (;;) {
-    let wait = MOVING_MS;
-    if (hasLiveView() && inSight && !document.hidden) {
-      const picture = await api.liveView().catch(() => null);
-      if (picture && hasLiveView()) showPicture(picture);
-      if (!picture || table?.state === "ended") wait = STILL_MS;
-    }
-    await sleep(wait);
-  }
-}
-
-function showPicture(blob) {
-  URL.revokeObjectURL(view.src);
-  if (blob) view.src = URL.createObjectURL(blob);
-  else view.removeAttribute("src");
-  view.hidden = !blob;
-  byId("live-blank").hidden = Boolean(blob);
+function offerPlacementHelp(code) {
+  if (!MENDED_BY_MOVING_THE_CAMERA.includes(code) || explained.has(code)) return;
+  explained.add(code);
+  byId("placement").open = true;
 }

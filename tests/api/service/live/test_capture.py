@@ -50,13 +50,13 @@ def test_the_camera_is_reopened_after(fault):
     driver_runs.set()
     patience = Patience(frozen_s=0.3 if fault == "hung driver" else 600, suspended_s=600)
     capture = Capture(
-        Playlist(("0",), interval_s=0),
         lambda _: Camera(openings, driver_runs),
         backlog,
         lambda: None,
         patience,
         lambda: slept_s[0],
     )
+    capture.switch(Playlist(("camera",), interval_s=0))
     capture.start()
     assert isinstance(backlog.take(), Shot)
     if fault == "suspend":

@@ -1,0 +1,37 @@
+// The links that put the table on a television, or into a stream.
+
+import { ask } from "./api.js";
+import { button, openSheet } from "./controls.js";
+import { byId, element } from "./dom.js";
+
+export function startBigScreenLinks() {
+  byId("big-screen").append(
+    element(
+      "div.card",
+      element("h2", "Big screen"),
+      element("p.quiet", "The live table, the latest call and the standings, for a laptop, a TV or OBS."),
+      button("Show the links", showLinks, { class: "wide" }),
+    ),
+  );
+}
+
+async function showLinks() {
+  const links = await ask("GET", "/pairing/screen");
+  const here = new URL(links.url);
+  openSheet(
+    "Big screen",
+    element("a.button.wide.primary", { href: here.pathname + here.search, target: "_blank" }, "Open it here"),
+    copyable("For a TV or another laptop", links.url),
+    copyable("For OBS, as a Browser source", links.overlay_url),
+    element("p.quiet", "Whoever has these links can watch, and can change nothing. A new QR code ends them."),
+  );
+}
+
+function copyable(label, url) {
+  const text = element("textarea.link", { readonly: true, rows: 3, "aria-label": label }, url);
+  const copy = button("Copy", () => {
+    text.select();
+    if (document.execCommand("copy")) copy.textContent = "Copied"; // navigator.clipboard needs HTTPS
+  });
+  return element("div.field", label, element("div.copyable", text, copy));
+}
