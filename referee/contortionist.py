@@ -28,7 +28,7 @@ class Contortionist:
         if not 0 <= self.folds <= MOST_FOLDS:
             raise Refusal(f"a Contortionist has from 0 to {MOST_FOLDS} folds, not {self.folds}")
         if self.folds and not self.can_fold:
-            raise Refusal("only the printed token or a card can have folds (C2)")
+            raise Refusal("only the printed token or a card can have folds")
 
     @property
     def can_fold(self) -> bool:

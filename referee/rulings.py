@@ -11,6 +11,7 @@ class Topic(StrEnum):
     MANA = "Mana"
     TAPPING = "Tapping"
     X = "X"
+    LAND_TYPES = "Land types"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,11 +107,22 @@ _TAPPING = {
     "T2": "Paying {Q} means untapping the permanent, which is impossible unless it is tapped (CR 107.6).",
     "T3": "Without haste, a creature cannot pay {T} or {Q} unless its controller has controlled it since "
     "the start of their most recent turn (CR 302.6).",
+    "A1": "An ability cannot be activated while an effect forbids it, while a condition that it sets is not "
+    "met, or from a zone where it does not work (CR 602.5, 113.6).",
 }
 
 _X = {
     "X1": "An ability that triggers or applies as a permanent enters sees the X that was chosen for its "
     "spell, or 0 if it was not cast. On the battlefield, the permanent's own X is always 0 (CR 107.3m).",
+    "X2": "If a permanent enters with at least one counter, from X or from devour, every effect that adds to "
+    "counters or doubles them applies to those, once. Its controller picks the order (CR 122.6, 616.1).",
+}
+
+_LAND_TYPES = {
+    "L1": "Each basic land type gives a land the ability to tap for that type's colour, whether the type is "
+    "printed on it or comes from an effect (CR 305.6).",
+    "L2": 'A land that is given a basic land type, and not "in addition" to its own, loses its other land '
+    "types and whatever its own text says. Abilities that other effects give it remain (CR 305.7).",
 }
 
 RULINGS: dict[str, Ruling] = {
@@ -122,6 +134,7 @@ RULINGS: dict[str, Ruling] = {
         (Topic.MANA, (), _MANA),
         (Topic.TAPPING, (), _TAPPING),
         (Topic.X, (), _X),
+        (Topic.LAND_TYPES, (), _LAND_TYPES),
     )
     for ruling_id, text in texts.items()
 }

@@ -1,144 +1,171 @@
 """Activating an ability: its cost, the mana that it makes, and what that triggers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from referee.battlefield import Battlefield, Permanent
-from referee.cards import Ability, Trigger
-from referee.mana.amounts import Mana, ManaType
-from referee.mana.production import Production
-from referee.mana.replacements import every_result
+from referee.battlefield import Battlefield, Permanent, Slot
+from referee.board.board import Board
+from referee.board.explaining import how_changed, land_rulings
+from referee.board.scene import Scene
+from referee.board.survey import Supposed, survey
+from referee.board.unknowns import Option, Unknown
+from referee.cards.abilities import Ability
+from referee.cards.effects import Aspect, Replacement, Unread
+from referee.mana.amounts import Mana
+from referee.mana.offers import Picks
+from referee.mana.replacements import limit_replacements
+from referee.mana.ways import Resolution, Way
 from referee.refusal import Refusal
 from referee.tapping import pay
 from referee.wording import counted, listed
 
 MOST_RESULTS_READ_OUT = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Way:
-    """One result, with a `choose` and an `order` that lead to it. `mana` includes the triggers'."""
-
-    choose: ManaType | None
-    order: tuple[str, ...]
-    mana: Mana
-    triggered: tuple[str, ...]
+NO_WAY = Way((), (), Mana(), ())
 
 
 @dataclass(frozen=True, slots=True)
 class Activation:
-    """`mana` and `triggered` are None where they differ between the `choices`."""
+    """A result is None where it differs between the `choices`."""
 
+    legal: bool | None
+    tapped: bool | None
+    tapped_for_mana: bool | None
+    mana: Mana | None
+    triggered: tuple[str, ...] | None
+    choices: tuple[tuple[Supposed, Way], ...]
+    open: tuple[Unknown, ...]
+    summary: str
+    rulings: tuple[str, ...]
+    steps: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Outcome:
     legal: bool
     tapped: bool
     tapped_for_mana: bool
-    mana: Mana | None
-    triggered: tuple[str, ...] | None
-    choices: tuple[Way, ...]
-    summary: str
-    rulings: tuple[str, ...]
+    ways: tuple[Way, ...]
+    summary: str = field(compare=False)
+    rulings: tuple[str, ...] = field(compare=False)
+    steps: tuple[str, ...] = field(compare=False)
 
 
 def activate(
     battlefield: Battlefield,
     source_id: str,
     ability_index: int = 0,
-    choose: ManaType | None = None,
+    choose: Picks = (),
     order: Sequence[str] = (),
 ) -> Activation:
     """The source's controller activates it, whoever that is."""
     source = battlefield.find(source_id, "source")
-    ability = _ability(source, ability_index)
     for effect_id in order:
-        if not (card := battlefield.find(effect_id, "order").card).replacement:
+        card = battlefield.find(effect_id, "order").versions[0]
+        unread = any(Aspect.TAPPING in each.bears_on for each in card.changes(Unread))
+        if not unread and not any(card.changes(Replacement)):
             raise Refusal(f"order: {effect_id!r} is {card.name}, which has no replacement effect")
-    production = Production(battlefield)
-    options = _chosen(source, production.options(source, ability), choose)
+    limit_replacements(battlefield)
 
-    payment = pay(ability.cost, source, battlefield)
-    if payment.objection:
-        summary = f"Not allowed: {payment.objection}."
-        return Activation(False, source.tapped, False, Mana(), (), (), summary, payment.rulings)
+    def outcome(supposed: Supposed, *, resolve: bool = True) -> _Outcome:
+        board = Board(Scene(battlefield, supposed))
+        return _outcome(board, source, ability_index, choose, order, resolve=resolve)
 
-    triggers = _triggers_on(source, battlefield) if ability.taps_for_mana else {}  # M3
-    effects = production.effects(source, ability)
-    distinct: dict[tuple[Mana, tuple[str, ...]], Way] = {}
-    for made, route in every_result(options or [Mana()], effects, order).items():
-        picked = choose or (next(iter(route.made.by_type)) if len(options) > 1 else None)
-        for way in _with_triggers(made, triggers, picked, route.order):
-            distinct.setdefault((way.mana, way.triggered), way)
-    ways = sorted(distinct.values(), key=_listing_order)
-
-    undefined = bool(ability.looks_up) and not options
-    decided = {"M1": undefined, "M3": True, "M4": bool(triggers), "M5": bool(effects)}
+    found = survey(outcome, [source_id])
+    # Too many unknowns about the mana need not leave the cost in doubt.
+    paid = found if found.complete else survey(lambda each: outcome(each, resolve=False), [source_id])
+    choices = tuple((supposed, way) for supposed, case in found.cases for way in case.ways)
+    ways = [way for _, way in choices]
+    legal = paid.agreed(lambda case: case.legal)
+    # With one way left and something open, the other values of it made `choose` impossible.
+    hangs = not found.complete or (bool(found.open) and len(found.cases) == 1)
+    still_open = () if legal is False else found.open or _choice_between(ways, battlefield)
     return Activation(
-        legal=True,
-        tapped=payment.tapped_after,
-        tapped_for_mana=ability.taps_for_mana,
-        mana=ways[0].mana if len({way.mana for way in ways}) == 1 else None,
-        triggered=ways[0].triggered if len({way.triggered for way in ways}) == 1 else None,
-        choices=tuple(ways) if len(ways) > 1 else (),
-        summary=_summary(source, ability, ways, undefined=undefined),
-        rulings=(*(ruling for ruling, applies in decided.items() if applies), *payment.rulings),
+        legal=legal,
+        tapped=paid.agreed(lambda case: case.tapped),
+        tapped_for_mana=paid.agreed(lambda case: case.tapped_for_mana),
+        mana=ways[0].mana if len({way.mana for way in ways}) == 1 and not (hangs and still_open) else None,
+        triggered=ways[0].triggered if len({way.triggered for way in ways}) == 1 and found.complete else None,
+        choices=choices if still_open else (),
+        open=still_open,
+        summary=found.summary if still_open else found.cases[0][1].summary,
+        rulings=found.rulings,
+        steps=found.steps,
     )
 
 
-def _ability(source: Permanent, index: int) -> Ability:
-    abilities = source.card.abilities
-    if not abilities:
-        raise Refusal(f"ability: {source.card.name} has no ability to activate")
-    if not 0 <= index < len(abilities):
-        numbers = listed(map(str, range(len(abilities))))
-        raise Refusal(f"ability: {source.card.name} has no ability {index}, only {numbers}")
-    return abilities[index]
+def _outcome(
+    board: Board, source: Permanent, index: int, choose: Picks, order: Sequence[str], *, resolve: bool
+) -> _Outcome:
+    ability, granter = _ability(board, source, index)
+    payment = pay(ability, source, board)
+    steps = how_changed(board, source)
+    steps += [f"{granter.name} gives {source.name} this ability"] if granter and granter is not source else []
+    if payment.objection:
+        if choose and resolve:
+            Resolution(board, source, ability).ways(choose, order)  # nonsense is refused even so
+        summary, rulings = f"Not allowed: {payment.objection}.", (*payment.rulings, *land_rulings(board))
+        return _Outcome(False, source.tapped, False, (NO_WAY,), summary, rulings, tuple(steps))
+    if not resolve:
+        return _Outcome(True, payment.tapped_after, ability.taps_for_mana, (), "", (), ())
+
+    resolution = Resolution(board, source, ability)
+    ways = resolution.ways(choose, order)
+    undefined = bool(resolution.made and resolution.made.looks_up) and not resolution.offer.lots
+    decided = {"M1": undefined, "M3": True, "M4": bool(resolution.triggers), "M5": bool(resolution.effects)}
+    steps += payment.steps
+    steps += [step for step in ways[0].steps if ability.yields and all(step in way.steps for way in ways)]
+    return _Outcome(
+        legal=True,
+        tapped=payment.tapped_after,
+        tapped_for_mana=ability.taps_for_mana,
+        ways=tuple(ways),
+        summary=_summary(source, ability, ways, undefined=undefined),
+        rulings=(
+            *(each for each, applies in decided.items() if applies),
+            *payment.rulings,
+            *land_rulings(board),
+        ),
+        steps=tuple(steps),
+    )
 
 
-def _chosen(source: Permanent, options: list[Mana], choose: ManaType | None) -> list[Mana]:
-    """`choose` is made as the ability resolves, so before any replacement."""
-    if choose is None:
-        return options
-    if chosen := [mana for mana in options if choose in mana.by_type]:
-        return chosen
-    types = [mana_type for mana in options for mana_type in mana.by_type]
-    offer = f"before replacements it makes {listed(types, 'or')}" if types else "it makes no mana here"
-    raise Refusal(f"choose: this ability of {source.card.name} cannot make {choose}; {offer}")
+def _ability(board: Board, source: Permanent, index: int) -> tuple[Ability, Permanent | None]:
+    count = 0
+    for count, found in enumerate(board.abilities(source), start=1):
+        if count > index:
+            return found
+    why = "".join(f". {step}" for step in how_changed(board, source))
+    if not count:
+        raise Refusal(f"ability: {source.name} has no ability to activate{why}")
+    raise Refusal(
+        f"ability: {source.name} has no ability {index}, only {listed(map(str, range(count)))}{why}"
+    )
 
 
-def _triggers_on(source: Permanent, battlefield: Battlefield) -> dict[str, Trigger]:
-    return {
-        each.id: trigger
-        for each in battlefield
-        if (trigger := each.card.trigger) and each.watches(source, trigger.when)
-    }
+def _choice_between(ways: Sequence[Way], battlefield: Battlefield) -> tuple[Unknown, ...]:
+    if len(ways) == 1:
+        return ()
+    picks = dict.fromkeys(way.choose for way in ways)
+    if len(picks) > 1 and all(picks):
+        options = (
+            Option(each[0].word.capitalize(), each[0]) if len(each) == 1 else Option("".join(each), each)
+            for each in picks
+        )
+        return (Unknown(Slot(None, "choose"), "Which mana do you choose?", tuple(options)),)
+    options = (
+        Option(f"{order_words(way.order, battlefield)}: {way.mana.symbols}", way.order)
+        for way in {way.order: way for way in ways}.values()
+    )
+    return (Unknown(Slot(None, "order"), "In which order do the effects apply?", tuple(options)),)
 
 
-def _with_triggers(
-    made: Mana, triggers: dict[str, Trigger], choose: ManaType | None, order: tuple[str, ...]
-) -> Iterator[Way]:
-    """M4: triggers see the mana as replaced. What they add is neither replaced nor seen by other triggers."""
-    fired = {trigger_id: trigger for trigger_id, trigger in triggers.items() if trigger.when.met_by(made)}
-    mana, echoes = made, 0
-    for trigger in fired.values():
-        if trigger.adds:
-            mana = mana.plus(trigger.adds)
-        else:
-            echoes += 1
-    if not echoes:
-        yield Way(choose, order, mana, tuple(fired))
-        return
-    types = [choose] if choose and choose in made.by_type else list(made.by_type)
-    for mana_type in types:
-        picked = mana_type if len(types) > 1 else choose
-        yield Way(picked, order, mana.plus(Mana.of(mana_type).times(echoes)), tuple(fired))
-
-
-def _listing_order(way: Way) -> tuple[list[bool], Mana, list[str]]:
-    return [not amount for amount in way.mana.amounts], way.mana, sorted(way.triggered)
+def order_words(order: Sequence[str], battlefield: Battlefield) -> str:
+    return ", then ".join(battlefield.find(effect_id, "order").name for effect_id in order)
 
 
 def _summary(source: Permanent, ability: Ability, ways: Sequence[Way], *, undefined: bool) -> str:
-    name = source.card.name
-    if not ability.is_mana_ability:
+    name = source.name
+    if not ability.yields:
         return f"{name}'s ability may be activated, and it makes no mana."
     action = f"Tapping {name} for mana" if ability.taps_for_mana else f"{name}'s ability"
     results = list(dict.fromkeys(way.mana.in_words.removesuffix(" mana") for way in ways))
@@ -155,4 +182,6 @@ def _summary(source: Permanent, ability: Ability, ways: Sequence[Way], *, undefi
         if len(ways) == 1 and ways[0].triggered:
             outcome += f", counting {counted(len(ways[0].triggered), 'trigger')}"
     aside = "" if ability.taps_for_mana else "; without {T} in its cost, that is not tapping for mana"
+    if not ability.is_mana_ability:
+        aside = f"; as {'it has a target' if ability.targets else 'a loyalty ability'}, it is no mana ability"
     return f"{action} {outcome}{aside}."

@@ -1,6 +1,6 @@
 """Mana as a value: so much of each type."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ class ManaType(StrEnum):
         return self.name.lower()
 
 
+MOST_SYMBOLS_WRITTEN_OUT = 10
 WUBRGC = tuple(ManaType)
 COLOURS = frozenset(WUBRGC) - {ManaType.COLOURLESS}
 
@@ -34,7 +35,7 @@ class Mana(NamedTuple):
     amounts: tuple[int, ...] = (0,) * len(WUBRGC)
 
     @classmethod
-    def of(cls, symbols: str) -> "Mana":
+    def of(cls, symbols: Sequence[str]) -> "Mana":
         """From letters such as "CC" or "RW"."""
         return cls(tuple(symbols.count(mana_type) for mana_type in WUBRGC))
 
@@ -51,6 +52,15 @@ class Mana(NamedTuple):
     def in_words(self) -> str:
         parts = [f"{amount} {mana_type.word}" for mana_type, amount in self.by_type.items()]
         return f"{listed(parts or ['no'])} mana"
+
+    @property
+    def symbols(self) -> str:
+        """For example "WGG", or "W + 12 G"."""
+        if self.total <= MOST_SYMBOLS_WRITTEN_OUT:
+            return "".join(mana_type * amount for mana_type, amount in self.by_type.items()) or "no mana"
+        return " + ".join(
+            f"{amount} {mana_type}".removeprefix("1 ") for mana_type, amount in self.by_type.items()
+        )
 
     def plus(self, other: "Mana") -> "Mana":
         return Mana(tuple(a + b for a, b in zip(self.amounts, other.amounts, strict=True)))

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from referee.battlefield import Battlefield, Permanent
-from referee.cards import Replacement
+from referee.board.board import Board
+from referee.board.unknowns import UnreadError
+from referee.cards.effects import Aspect, Replacement
 from referee.mana.amounts import Mana
 from referee.refusal import Refusal
 
@@ -26,23 +28,25 @@ class Route:
     order: tuple[str, ...]
 
 
-def replacers(battlefield: Battlefield) -> list[Permanent]:
-    """By id, so that the routes found do not depend on the battlefield's order."""
-    found = sorted((each for each in battlefield if each.card.replacement), key=lambda each: each.id)
-    if len(found) > MOST_REPLACEMENTS:
+def limit_replacements(battlefield: Battlefield) -> None:
+    found = sum(any(each.versions[0].changes(Replacement)) for each in battlefield)
+    if found > MOST_REPLACEMENTS:
         raise Refusal(
-            f"the battlefield has {len(found)} replacement effects, and the limit is {MOST_REPLACEMENTS}"
+            f"the battlefield has {found} replacement effects, and the limit is {MOST_REPLACEMENTS}"
         )
-    return found
 
 
-def effects_on(source: Permanent, candidates: Iterable[Permanent]) -> dict[str, Replacement]:
-    """The replacements, by id, that speak of `source` being tapped for mana."""
-    return {
-        each.id: effect
-        for each in candidates
-        if (effect := each.card.replacement) and each.watches(source, effect.when)
-    }
+def effects_on(source: Permanent, board: Board) -> dict[str, Replacement]:
+    """The replacements that speak of `source` being tapped for mana.
+
+    They are sorted by id, so that the routes found do not depend on the battlefield's order.
+    """
+    board.require(Aspect.TAPPING, source)
+    found: dict[str, Replacement] = {}
+    for held, change in board.changes(Replacement, source):
+        if found.setdefault(held.holder.id, change) != change:
+            raise UnreadError(held.holder, Aspect.TAPPING)  # an `order` could not tell its two apart
+    return dict(sorted(found.items()))
 
 
 def every_result(

@@ -4,7 +4,7 @@ from referee.battlefield import MOST_PERMANENTS, Battlefield, Permanent
 from referee.refusal import Refusal
 from tests.referee.boards import CATALOGUE
 
-CARD = CATALOGUE.find("Wild Growth")
+CARD = CATALOGUE.versions("Wild Growth")
 
 
 @pytest.mark.parametrize(

@@ -16,8 +16,8 @@ def test_names_match_as_people_type_them(typed):
     ("typed", "advice"),
     [
         ("Sol Rign", "did you mean Sol Ring"),
-        ("Gadwick", "did you mean Gadwick, the Wizened"),
-        ("Black Lotus", "the nearest names are"),
+        ("Gadwick", "did you mean .*Gadwick, the Wizened"),
+        ("Qwzx Vbnm Kjhg", "the nearest names are"),
         ("???", "the nearest names are"),
     ],
 )

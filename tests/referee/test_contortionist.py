@@ -30,7 +30,7 @@ def test_the_smallest_token_is_still_exact():
 
 
 def test_a_die_cannot_be_folded():
-    with pytest.raises(Refusal, match="C2"):
+    with pytest.raises(Refusal, match="only the printed token or a card"):
         Contortionist(made_of=Material.OTHER).folded()
 
 

@@ -3,20 +3,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.battlefield import Battlefield, Permanent
-from referee.cards import CardType
+from referee.cards.effects import Devour
 from referee.devour import Entering, devour
 from referee.refusal import Refusal
-from tests.referee.boards import CATALOGUE, SEEDED, board
+from tests.referee.boards import CARDS, CATALOGUE, SEEDED, board, has
 
 TABLE = board("Dryad Arbor (tapped, new); Ornithopter; Sol Ring; Grizzly Bears (theirs)")
 
 
 def enters(permanent_id, name, victims=""):
-    return Entering(permanent_id, CATALOGUE.find(name), tuple(victims))
+    return Entering(Permanent(permanent_id, CATALOGUE.versions(name)), tuple(victims))
+
+
+def meal_of(battlefield, entering):
+    [(_, meal)] = devour(battlefield, entering).cases
+    return meal
 
 
 def test_several_enter_at_once():
-    meal = devour(
+    meal = meal_of(
         TABLE, [enters("x", "Caprichrome", "c"), enters("y", "Mycoloth", "ba"), enters("z", "Forest")]
     )
     assert (meal.legal, meal.counters, meal.sacrificed) == (True, {"x": 1, "y": 4, "z": 0}, ("a", "b", "c"))
@@ -24,7 +29,7 @@ def test_several_enter_at_once():
 
 
 def test_devouring_nothing_is_allowed():
-    meal = devour(TABLE, [enters("x", "Gorger Wurm")])
+    meal = meal_of(TABLE, [enters("x", "Gorger Wurm")])
     assert (meal.legal, meal.counters, meal.rulings) == (True, {"x": 0}, ("D1", "D2"))
 
 
@@ -42,7 +47,7 @@ def test_devouring_nothing_is_allowed():
     ],
 )
 def test_a_forbidden_meal_is_answered_and_eats_nothing(entering, ruling, why):
-    meal = devour(TABLE, entering)
+    meal = meal_of(TABLE, entering)
     assert (meal.legal, meal.counters, meal.sacrificed, meal.rulings) == (False, {}, (), (ruling,))
     assert why in meal.summary
 
@@ -62,17 +67,17 @@ def test_nonsense_is_refused_even_beside_a_breach(entering, cause):
 @SEEDED
 @given(st.data())
 def test_nothing_is_devoured_twice_in_any_order(data):
-    creatures = st.sampled_from([card for card in CATALOGUE if CardType.CREATURE in card.types])
-    eaters = st.sampled_from([card for card in CATALOGUE if card.devour])
+    creatures = st.sampled_from([(card,) for card in CARDS if "creature" in card.line.types])
+    eaters = st.sampled_from([(card,) for card in CARDS if has(card, Devour)])
     permanents = [Permanent(name, data.draw(creatures)) for name in "abcde"]
     victims = st.lists(st.sampled_from("abcde"), max_size=2).map(tuple)
-    entering = [Entering(name, data.draw(eaters), data.draw(victims)) for name in "xy"]
+    entering = [Entering(Permanent(name, data.draw(eaters)), data.draw(victims)) for name in "xy"]
 
-    meal = devour(Battlefield(permanents), entering)
+    meal = meal_of(Battlefield(permanents), entering)
     named = sorted(victim for each in entering for victim in each.devours)
     assert list(meal.sacrificed) == (named if meal.legal else [])
     assert len(set(meal.sacrificed)) == len(meal.sacrificed)
 
-    again = devour(Battlefield(data.draw(st.permutations(permanents))), entering)
+    again = meal_of(Battlefield(data.draw(st.permutations(permanents))), entering)
     assert (again.legal, again.counters, again.summary) == (meal.legal, meal.counters, meal.summary)
     assert sorted(again.sacrificed) == list(meal.sacrificed)

@@ -1,4 +1,4 @@
-"""The manual's page on rulings says what the code says and does."""
+"""The manual's pages on rulings say what the code says and does."""
 
 import json
 import re
@@ -10,13 +10,15 @@ from api.service.rules.catalogue import load_catalogue
 from api.service.rules.questions import QUESTIONS, answer
 from referee.jump import CITED
 from referee.rulings import RULINGS
-from tests.referee.boards import CATALOGUE
+from tests.referee.boards import CARDS, CATALOGUE
 
-PAGE = (Path(__file__).parents[2] / "docs" / "rulings.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "rulings.md").read_text(encoding="utf-8")
+QUESTIONS_PAGE = (DOCS / "rules-questions.md").read_text(encoding="utf-8")
 
 
 def json_under(heading):
-    section = PAGE.split(f"# {heading}\n")[1].split("\n#")[0]
+    section = QUESTIONS_PAGE.split(f"# {heading}\n")[1].split("\n#")[0]
     return re.findall(r"```json\n(.*?)```", section, re.DOTALL)
 
 
@@ -26,16 +28,15 @@ def test_the_page_has_each_rulings_own_text():
 
 
 def test_whatever_is_cited_is_a_ruling():
-    cited = {
-        ruling for rulings in (*CITED.values(), *(card.rulings for card in CATALOGUE)) for ruling in rulings
-    }
+    cited = {ruling for rulings in (*CITED.values(), *(card.rulings for card in CARDS)) for ruling in rulings}
     assert cited <= set(RULINGS)
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_each_worked_example_is_true(question):
     asked, shown = map(json.loads, json_under(f"`{question}`"))
-    assert answer(question, asked, CATALOGUE).model_dump(mode="json") == shown
+    answered = answer(question, asked, CATALOGUE).model_dump(mode="json")
+    assert {field: value for field, value in answered.items() if value != [] or field in shown} == shown
 
 
 def test_the_example_catalogue_works(tmp_path):

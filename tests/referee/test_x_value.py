@@ -16,7 +16,7 @@ from tests.referee.boards import CATALOGUE
     ],
 )
 def test_x_belongs_to_the_spell_and_its_enters_ability(name, x, cast, expected):
-    arrival = arrive(CATALOGUE.find(name), x, cast=cast)
+    [(_, arrival)] = arrive(CATALOGUE.find(name), x, cast=cast).cases
     assert (arrival.x, arrival.counters, arrival.mana_value, arrival.spell_mana_value) == expected
 
 

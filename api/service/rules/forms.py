@@ -22,6 +22,7 @@ from pydantic import (
     model_validator,
 )
 
+from api.service.mistakes import in_plain_words
 from referee.refusal import Refusal
 from referee.wording import listed
 
@@ -33,13 +34,6 @@ PROBLEMS_REPORTED = 3
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?) *(?:(?P<decimal>\d+\.?\d*|\.\d+)|(?:(?P<whole>\d+) +)?(?P<over>\d+) */ *(?P<under>\d+))"
 )
-_PLAIN_MESSAGES = {
-    "missing": "is missing",
-    "model_type": "should be a JSON object",
-    "list_type": "should be a list",
-    "string_type": "should be text in quotes",
-    "bool_type": "should be true or false",
-}
 
 
 class Form(BaseModel):
@@ -74,8 +68,7 @@ def checked(form: type[AnyForm], given: object) -> AnyForm:
     except ValidationError as error:
         problems = []
         for problem in error.errors()[:PROBLEMS_REPORTED]:
-            message = _PLAIN_MESSAGES.get(problem["type"], problem["msg"])
-            message = message.removeprefix("Value error, ").removeprefix("Input ")
+            message = in_plain_words(problem)
             if problem["type"] not in ("missing", "value_error", "too_long", "too_short"):
                 message += f", not {_quoted(problem['input'])}"
             problems.append(f"{_place(problem['loc'])}: {message}" if problem["loc"] else message)
@@ -124,7 +117,7 @@ def _written_number(text: str) -> Fraction | None:
     return -size if parts["sign"] == "-" else size
 
 
-def _count(given: object) -> int:
+def whole_number(given: object) -> int:
     number = exact_number(given)
     if number.denominator != 1 or number < 0:
         raise ValueError(f"should be a whole number, 0 or more, not {_quoted(given)}")
@@ -145,6 +138,6 @@ Number = Annotated[
     PlainValidator(exact_number),
     WithJsonSchema({"anyOf": [{"type": "number"}, {"type": "string"}], "examples": [9.5, "19/2", "9½"]}),
 ]
-Count = Annotated[int, Field(ge=0), BeforeValidator(_count)]
+Count = Annotated[int, Field(ge=0), BeforeValidator(whole_number)]
 Flag = Annotated[bool, Field(strict=True)]
 Name = Annotated[str, Field(strict=True, min_length=1), AfterValidator(_not_blank_or_long)]

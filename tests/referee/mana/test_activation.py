@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from referee.battlefield import Battlefield, Permanent
-from referee.cards import Ability, Card, CardType, Cost
+from referee.battlefield import Battlefield
+from referee.cards.effects import Trigger
 from referee.mana.activation import activate
 from referee.mana.amounts import Mana, ManaType
-from referee.mana.production import could_produce
+from referee.mana.potential import could_produce
 from referee.refusal import Refusal
 from referee.rulings import RULINGS
-from tests.referee.boards import CATALOGUE, SEEDED, board, permanent_lists
+from tests.referee.boards import SEEDED, board, has, permanent_lists
 
 
 @pytest.mark.parametrize(
@@ -66,8 +66,7 @@ def test_paying_the_cost(battlefield, legal, tapped, ruling):
 
 
 def test_a_creature_with_its_own_haste_can_tap_at_once():
-    hasty = replace(CATALOGUE.find("Llanowar Elves"), haste=True)
-    assert activate(Battlefield([Permanent("a", hasty, new=True)]), "a").legal
+    assert activate(board("Cunning Sparkmage (new)"), "a").legal
 
 
 def test_making_no_mana_is_still_tapping_for_mana():
@@ -80,19 +79,18 @@ def test_triggers_are_open_only_if_the_choice_changes_them():
     assert activate(board("Vivid Crag; Mana Flare"), "a", 1).triggered == ("b",)
     done = activate(board("Reflecting Pool; Wastes; Forest; Forsaken Monument"), "a")
     assert (done.mana, done.triggered) == (None, None)
-    assert [(way.choose, way.triggered) for way in done.choices] == [("G", ()), ("C", ("d",))]
+    assert [(way.choose, way.triggered) for _, way in done.choices] == [(("G",), ()), (("C",), ("d",))]
 
 
 def test_a_partial_order_can_leave_a_choice():
     done = activate(board("Forest; Mana Reflection; Contamination; Nyxbloom Ancient"), "a", order=["b"])
-    assert [way.mana for way in done.choices] == [Mana.of("B"), Mana.of("BBB")]
+    assert [way.mana for _, way in done.choices] == [Mana.of("B"), Mana.of("BBB")]
 
 
 def test_one_more_of_two_types_made_is_a_choice():
-    garrison = Card("Garrison", frozenset({CardType.LAND}), abilities=(Ability(Cost.TAP, (Mana.of("RW"),)),))
-    battlefield = Battlefield([Permanent("g", garrison), *board("Mana Flare")])
-    assert [way.mana for way in activate(battlefield, "g").choices] == [Mana.of("WRR"), Mana.of("WWR")]
-    assert activate(battlefield, "g", choose=ManaType.RED).mana == Mana.of("WRR")
+    battlefield = board("Boros Garrison; Mana Flare")
+    assert [way.mana for _, way in activate(battlefield, "a").choices] == [Mana.of("WRR"), Mana.of("WWR")]
+    assert activate(battlefield, "a", choose=(ManaType.RED,)).mana == Mana.of("WRR")
 
 
 @pytest.mark.parametrize(
@@ -100,9 +98,9 @@ def test_one_more_of_two_types_made_is_a_choice():
     [
         ("Grizzly Bears", {}, "no ability to activate"),
         ("Vivid Crag", {"ability_index": 2}, "no ability 2, only 0 and 1"),
-        ("Vivid Crag", {"choose": ManaType.BLUE}, "cannot make U"),
-        ("Treasure (tapped)", {"choose": ManaType.COLOURLESS}, "cannot make C"),
-        ("Meteor Crater", {"choose": ManaType.GREEN}, "no mana here"),
+        ("Vivid Crag", {"choose": (ManaType.BLUE,)}, "cannot make U"),
+        ("Treasure (tapped)", {"choose": (ManaType.COLOURLESS,)}, "cannot make C"),
+        ("Meteor Crater", {"choose": (ManaType.GREEN,)}, "no mana here"),
         ("Forest", {"order": ["z"]}, "order: .* 'z'"),
         ("Forest; Mana Flare", {"order": ["b"]}, "no replacement effect"),
     ],
@@ -115,13 +113,13 @@ def test_nonsense_is_refused(battlefield, asked, cause):
 @SEEDED
 @given(permanent_lists())
 def test_what_is_made_triggers_aside_could_be_produced(permanents):
-    battlefield = Battlefield(each for each in permanents if not each.card.trigger)
-    possible = set(could_produce(battlefield, "p0").types)
+    battlefield = Battlefield(each for each in permanents if not has(each.versions[0], Trigger))
+    possible = set(could_produce(battlefield, "p0").agreed(lambda potential: potential.types))
     made, all_legal = set(), True
-    for index in range(len(permanents[0].card.abilities)):
+    for index in range(len(permanents[0].versions[0].abilities_alone)):
         done = activate(battlefield, "p0", index)
         all_legal &= done.legal
-        made.update(*(way.mana.by_type for way in done.choices or [done]))
+        made.update(*(way.mana.by_type for _, way in done.choices or [({}, done)]))
     assert made == possible if all_legal else made <= possible
 
 
@@ -132,7 +130,7 @@ def test_each_choice_listed_leads_to_its_result(permanents):
     done = activate(battlefield, "p0")
     assert bool(done.choices) == (done.mana is None or done.triggered is None)
     assert done.rulings and set(done.rulings) <= set(RULINGS)
-    for way in done.choices:
+    for _, way in done.choices:
         chosen = activate(battlefield, "p0", 0, way.choose, way.order)
         assert (chosen.mana, chosen.triggered) == (way.mana, way.triggered)
 
@@ -141,8 +139,9 @@ def test_each_choice_listed_leads_to_its_result(permanents):
 @given(permanent_lists(), st.data())
 def test_the_battlefields_order_changes_only_the_order_of_ids(permanents, data):
     def content(done):
-        ways = tuple(replace(way, triggered=sorted(way.triggered)) for way in done.choices)
-        return replace(done, triggered=done.triggered and sorted(done.triggered), choices=ways)
+        ways = [(way.choose, way.order, way.mana, sorted(way.triggered)) for _, way in done.choices]
+        triggered = done.triggered and sorted(done.triggered)
+        return replace(done, triggered=triggered, choices=ways, steps=sorted(done.steps))
 
     shuffled = Battlefield(data.draw(st.permutations(permanents)))
     assert content(activate(shuffled, "p0")) == content(activate(Battlefield(permanents), "p0"))

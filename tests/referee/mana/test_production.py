@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.battlefield import Battlefield
-from referee.mana.production import could_produce
+from referee.mana.potential import could_produce
 from referee.refusal import Refusal
-from tests.referee.boards import SEEDED, board, permanent_lists
+from tests.referee.boards import SEEDED, ask, board, permanent_lists
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ from tests.referee.boards import SEEDED, board, permanent_lists
     ],
 )
 def test_what_the_first_permanent_could_produce(battlefield, types):
-    assert "".join(could_produce(board(battlefield), "a").types) == types
+    assert "".join(ask("could-produce", battlefield)["types"]) == types
 
 
 def test_an_undefined_type_cites_m1():

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from referee.cards import Condition, Replacement
+from referee.cards.effects import Condition, Replacement
 from referee.mana import replacements
 from referee.mana.amounts import Mana, ManaType
-from referee.mana.replacements import MOST_REPLACEMENTS, every_result, replacers
+from referee.mana.replacements import MOST_REPLACEMENTS, every_result
 from referee.refusal import Refusal
-from tests.referee.boards import SEEDED, board
+from tests.referee.boards import SEEDED, ask
 
 mana = st.text("BGC", min_size=1, max_size=3).map(Mana.of)
 types = st.sampled_from([ManaType.BLACK, ManaType.GREEN, ManaType.COLOURLESS])
@@ -47,9 +47,10 @@ def test_counting_only_types_loses_none(made, effects):
 
 
 def test_more_replacements_than_the_limit_are_refused():
-    assert len(replacers(board("; ".join(["Contamination"] * MOST_REPLACEMENTS)))) == MOST_REPLACEMENTS
+    crowded = "; ".join(["Forest"] + ["Contamination"] * MOST_REPLACEMENTS)
+    assert ask("activate", crowded)["mana"] == {"B": 1}
     with pytest.raises(Refusal, match=f"limit is {MOST_REPLACEMENTS}"):
-        replacers(board("; ".join(["Contamination"] * (MOST_REPLACEMENTS + 1))))
+        ask("activate", f"{crowded}; Contamination")
 
 
 def test_the_work_grows_with_states_and_not_with_orders(monkeypatch):

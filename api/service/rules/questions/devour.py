@@ -2,29 +2,57 @@
 
 from pydantic import Field
 
-from api.service.rules.forms import Form, Name
-from api.service.rules.questions.shapes import Answer, BattlefieldQuestion
-from referee.battlefield import MOST_PERMANENTS
+from api.service.rules.forms import Name
+from api.service.rules.questions.battlefield import BattlefieldQuestion, CardInQuestion
+from api.service.rules.questions.shapes import CardAnswer, Given, Reply, given, open_choices
+from referee.battlefield import MOST_PERMANENTS, Permanent
 from referee.catalogue import Catalogue
-from referee.devour import Entering, devour
+from referee.devour import Entering, devour, may_devour
 
 
-class EnteringForm(Form):
-    id: Name
-    card: Name
+class EnteringForm(CardInQuestion):
     devours: list[Name] = Field(default_factory=list)
 
 
 class DevourQuestion(BattlefieldQuestion):
     entering: list[EnteringForm] = Field(max_length=MOST_PERMANENTS)
+    order: list[Name] | None = None
 
 
-class DevourAnswer(Answer):
+class DevourChoice(Reply):
+    given: list[Given]
     legal: bool
-    counters: dict[str, int] = Field(description="From devour, for every entering id.")
-    sacrificed: list[str]
+    counters: dict[str, int]
+
+
+class DevourAnswer(CardAnswer):
+    legal: bool | None
+    counters: dict[str, int] | None = Field(description="The +1/+1 counters of every entering id.")
+    sacrificed: list[str] | None
+    may_devour: dict[str, list[str]] = Field(
+        description="For every entering id, the ids that it could devour."
+    )
+    choices: list[DevourChoice]
 
 
 def answer_devour(asked: DevourQuestion, catalogue: Catalogue) -> DevourAnswer:
-    entering = [Entering(each.id, catalogue.find(each.card), tuple(each.devours)) for each in asked.entering]
-    return DevourAnswer.model_validate(devour(asked.laid_out(catalogue), entering))
+    entering = [
+        Entering(Permanent(each.id, each.versions(catalogue), new=True), tuple(each.devours))
+        for each in asked.entering
+    ]
+    battlefield = asked.laid_out(catalogue, (pair for each in asked.entering for pair in each.stated()))
+    found = devour(battlefield, entering, asked.order or ())
+    return DevourAnswer(
+        legal=found.agreed(lambda meal: meal.legal),
+        counters=found.agreed(lambda meal: dict(meal.counters)),
+        sacrificed=found.agreed(lambda meal: list(meal.sacrificed)),
+        may_devour=may_devour(battlefield, entering),
+        choices=[
+            DevourChoice(given=given(supposed), legal=meal.legal, counters=dict(meal.counters))
+            for supposed, meal in found.choices
+        ],
+        open=open_choices(found.open),
+        summary=found.summary,
+        rulings=list(found.rulings),
+        steps=list(found.steps),
+    )

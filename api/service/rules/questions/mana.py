@@ -1,64 +1,126 @@
 """The `could-produce` and `activate` questions."""
 
-from typing import Annotated
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
 
 from api.service.rules.forms import Count, Name, UpperCase
-from api.service.rules.questions.shapes import Answer, BattlefieldQuestion, Reply
+from api.service.rules.questions.battlefield import BattlefieldQuestion
+from api.service.rules.questions.shapes import CardAnswer, Given, Reply, given, open_choices
+from referee.battlefield import Battlefield
+from referee.board.explaining import numbered_abilities
+from referee.board.survey import Supposed
 from referee.catalogue import Catalogue
 from referee.mana.activation import activate
 from referee.mana.amounts import ManaType
-from referee.mana.production import could_produce
+from referee.mana.potential import could_produce
+from referee.mana.ways import Way
+
+MOST_PICKS = 1000
+
+Pick = Annotated[ManaType, UpperCase]
+
+
+def _as_list(given: Any) -> Any:
+    return [given] if isinstance(given, str) else given
 
 
 class CouldProduceQuestion(BattlefieldQuestion):
     source: Name
 
 
-class CouldProduceAnswer(Answer):
+class AbilityView(Reply):
+    index: int
+    text: str
+    makes_mana: bool
+
+
+class TypesChoice(Reply):
+    given: list[Given]
     types: list[ManaType]
+
+
+class CouldProduceAnswer(CardAnswer):
+    types: list[ManaType] | None
+    choices: list[TypesChoice]
+    abilities: list[AbilityView] = Field(description="The source's, as numbered on this battlefield.")
 
 
 class ActivateQuestion(BattlefieldQuestion):
     source: Name
     ability: Count = 0
-    choose: Annotated[ManaType, UpperCase] | None = None
+    choose: Annotated[
+        Annotated[list[Pick], Field(max_length=MOST_PICKS)] | None,
+        BeforeValidator(_as_list, json_schema_input_type=ManaType | list[ManaType] | None),
+    ] = None
     order: list[Name] | None = None
 
 
 class ManaChoice(Reply):
-    choose: ManaType | None
+    choose: ManaType | list[ManaType] | None
     order: list[str]
     mana: dict[ManaType, int]
     triggered: list[str]
 
 
-class ActivateAnswer(Answer):
-    legal: bool
-    tapped: bool
-    tapped_for_mana: bool
+class SupposedManaChoice(ManaChoice):
+    given: list[Given]
+
+
+class ActivateAnswer(CardAnswer):
+    legal: bool | None
+    tapped: bool | None
+    tapped_for_mana: bool | None
     mana: dict[ManaType, int] | None
     triggered: list[str] | None
-    choices: list[ManaChoice]
+    choices: list[SupposedManaChoice | ManaChoice]
+    abilities: list[AbilityView] = Field(description="The source's, as numbered on this battlefield.")
+
+
+def _abilities(battlefield: Battlefield, source_id: str) -> list[AbilityView]:
+    found = numbered_abilities(battlefield, battlefield.find(source_id, "source"))
+    return [AbilityView(index=each.number, text=each.text, makes_mana=each.makes_mana) for each in found]
 
 
 def answer_could_produce(asked: CouldProduceQuestion, catalogue: Catalogue) -> CouldProduceAnswer:
-    return CouldProduceAnswer.model_validate(could_produce(asked.laid_out(catalogue), asked.source))
+    battlefield = asked.laid_out(catalogue)
+    found = could_produce(battlefield, asked.source)
+    return CouldProduceAnswer(
+        types=found.agreed(lambda potential: list(potential.types)),
+        choices=[
+            TypesChoice(given=given(supposed), types=list(each.types)) for supposed, each in found.choices
+        ],
+        abilities=_abilities(battlefield, asked.source),
+        open=open_choices(found.open),
+        summary=found.summary,
+        rulings=list(found.rulings),
+        steps=list(found.steps),
+    )
+
+
+def _choice(supposed: Supposed, way: Way) -> ManaChoice:
+    plain = ManaChoice(
+        choose=way.choose[0] if len(way.choose) == 1 else list(way.choose) or None,
+        order=list(way.order),
+        mana=way.mana.by_type,
+        triggered=list(way.triggered),
+    )
+    return SupposedManaChoice(given=given(supposed), **dict(plain)) if supposed else plain
 
 
 def answer_activate(asked: ActivateQuestion, catalogue: Catalogue) -> ActivateAnswer:
-    done = activate(asked.laid_out(catalogue), asked.source, asked.ability, asked.choose, asked.order or ())
+    battlefield = asked.laid_out(catalogue)
+    done = activate(battlefield, asked.source, asked.ability, tuple(asked.choose or ()), asked.order or ())
     return ActivateAnswer(
         legal=done.legal,
         tapped=done.tapped,
         tapped_for_mana=done.tapped_for_mana,
         mana=None if done.mana is None else done.mana.by_type,
         triggered=None if done.triggered is None else list(done.triggered),
-        choices=[
-            ManaChoice(
-                choose=way.choose, order=list(way.order), mana=way.mana.by_type, triggered=list(way.triggered)
-            )
-            for way in done.choices
-        ],
+        choices=[_choice(supposed, way) for supposed, way in done.choices],
+        abilities=_abilities(battlefield, asked.source),
+        open=open_choices(done.open),
         summary=done.summary,
         rulings=list(done.rulings),
+        steps=list(done.steps),
     )

@@ -1,12 +1,13 @@
-"""What several questions have in common."""
+"""What the answers have in common."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from api.service.rules.forms import Flag, Form, LowerCase, Name
-from referee.battlefield import MOST_PERMANENTS, Battlefield, Permanent, Player
-from referee.catalogue import Catalogue
+from referee.battlefield import Slot, Value
+from referee.board.survey import Supposed
+from referee.board.unknowns import Unknown
 
 
 class Reply(BaseModel):
@@ -20,22 +21,54 @@ class Answer(Reply):
     rulings: list[str] = Field(description="The ids of the rulings that decided it.")
 
 
-class PermanentForm(Form):
-    id: Name
-    card: Name
-    controller: Annotated[Player, LowerCase] = Player.ME
-    tapped: Flag = False
-    new: Flag = False
-    attached_to: Name | None = None
+class Given(Reply):
+    """A field of the permanent with this id, or of the question itself, and its value."""
+
+    permanent: str | None
+    field: str
+    value: Any
 
 
-class BattlefieldQuestion(Form):
-    battlefield: list[PermanentForm] = Field(max_length=MOST_PERMANENTS)
+class OptionView(Reply):
+    label: str
+    value: Any
 
-    def laid_out(self, catalogue: Catalogue) -> Battlefield:
-        return Battlefield(
-            Permanent(
-                each.id, catalogue.find(each.card), each.controller, each.tapped, each.new, each.attached_to
-            )
-            for each in self.battlefield
+
+class OpenChoice(Reply):
+    prompt: str
+    permanent: str | None = Field(description="The id of the permanent that takes the field, if one does.")
+    field: str
+    many: bool = Field(description="Whether the field takes a list of the options' values.")
+    options: list[OptionView]
+
+
+class CardAnswer(Answer):
+    steps: list[str] = Field(description="What led to the answer, in order.")
+    open: list[OpenChoice] = Field(description="What to give for the results that are null.")
+
+
+def _as_written(slot: Slot, value: Value) -> Any:
+    written = list(value) if isinstance(value, tuple) else value
+    return {slot.key: written} if slot.key else written
+
+
+def given(supposed: Supposed) -> list[Given]:
+    return [
+        Given(permanent=slot.permanent, field=slot.field, value=_as_written(slot, value))
+        for slot, value in supposed.items()
+    ]
+
+
+def open_choices(unknowns: Iterable[Unknown]) -> list[OpenChoice]:
+    return [
+        OpenChoice(
+            prompt=each.prompt,
+            permanent=each.slot.permanent,
+            field=each.slot.field,
+            many=each.many,
+            options=[
+                OptionView(label=label, value=_as_written(each.slot, value)) for label, value in each.options
+            ],
         )
+        for each in unknowns
+    ]

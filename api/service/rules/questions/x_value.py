@@ -1,23 +1,50 @@
 """The `x` question."""
 
-from api.service.rules.forms import Count, Flag, Form, Name
-from api.service.rules.questions.shapes import Answer
+from pydantic import Field
+
+from api.service.rules.forms import Count, Flag, Name
+from api.service.rules.questions.battlefield import Assumptions, BattlefieldQuestion, PermanentForm, assumed
+from api.service.rules.questions.shapes import CardAnswer, Given, Reply, given, open_choices
+from referee.battlefield import MOST_PERMANENTS
 from referee.catalogue import Catalogue
 from referee.x_value import arrive
 
 
-class XQuestion(Form):
+class XQuestion(BattlefieldQuestion):
     card: Name
     x: Count | None = None
     cast: Flag = True
+    battlefield: list[PermanentForm] = Field(default_factory=list, max_length=MOST_PERMANENTS)
+    order: list[Name] | None = None
+    assume: Assumptions = Field(default_factory=dict)
 
 
-class XAnswer(Answer):
-    x: int
+class XChoice(Reply):
+    given: list[Given]
     counters: int
+
+
+class XAnswer(CardAnswer):
+    x: int
+    counters: int | None = Field(description="The +1/+1 counters that it enters with.")
     mana_value: int
     spell_mana_value: int | None
+    choices: list[XChoice]
 
 
 def answer_x(asked: XQuestion, catalogue: Catalogue) -> XAnswer:
-    return XAnswer.model_validate(arrive(catalogue.find(asked.card), asked.x, cast=asked.cast))
+    card = catalogue.find(asked.card)
+    battlefield = asked.laid_out(catalogue, assumed(None, asked.assume))
+    found = arrive(card, asked.x, cast=asked.cast, battlefield=battlefield, order=asked.order or ())
+    _, any_case = found.cases[0]
+    return XAnswer(
+        x=any_case.x,
+        counters=found.agreed(lambda arrival: arrival.counters),
+        mana_value=any_case.mana_value,
+        spell_mana_value=any_case.spell_mana_value,
+        choices=[XChoice(given=given(supposed), counters=each.counters) for supposed, each in found.choices],
+        open=open_choices(found.open),
+        summary=found.summary,
+        rulings=list(found.rulings),
+        steps=list(found.steps),
+    )

@@ -1,10 +1,12 @@
 import json
+from pathlib import Path
 
 import pytest
 
-from api.service.rules.catalogue import BUILT_IN, load_catalogue, rulings_with_cards
+from api.service.rules.catalogue import load_catalogue, rulings_with_cards
 from api.service.rules.questions import Refusal, answer
 
+RELEASED = Path(__file__).with_name("version-1") / "catalogue.json"
 LAND = {"name": "Tundra", "types": ["land"], "abilities": [{"cost": "{T}", "makes": ["W", "U"]}]}
 
 
@@ -29,11 +31,11 @@ def test_a_users_card_works_with_the_built_in_ones(load):
 
 
 def test_a_users_card_replaces_a_built_in_one_of_its_name(load):
-    assert len(load(LAND | {"name": "forest"}).find("Forest").abilities[0].makes) == 2
+    assert len(load(LAND | {"name": "forest"}).find("Forest").abilities[0].yields[0].makes) == 2
 
 
 def test_the_rules_read_no_cards_name(load):
-    built_in = json.loads(BUILT_IN.read_text(encoding="utf-8"))["cards"]
+    built_in = json.loads(RELEASED.read_text(encoding="utf-8"))["cards"]
     catalogue = load(*(card | {"name": card["name"][::-1]} for card in built_in))
     names = ["Exotic Orchard", "Mana Reflection", "Mana Flare"]
     battlefield = [{"id": name, "card": name[::-1]} for name in names]
@@ -53,7 +55,7 @@ def test_the_rules_read_no_cards_name(load):
         ({"abilities": [{"cost": "{T}", "makes": ["W"], "looks_up": "types_of_your_lands"}]}, "not both"),
         ({"abilities": [{"cost": "{T}", "for_each": "land"}]}, "for_each needs"),
         ({"replacement": {"times": 2, "exactly": "B"}}, "just one of"),
-        ({"replacement": {"times": 0}}, "replacement.times: should be greater"),
+        ({"replacement": {"times": 0}}, "replacement.times: should be 1 or more"),
         ({"trigger": {"adds": "more"}}, 'or "same"'),
         ({"x": {"cost": "{2}", "use": "draw"}}, "a mana cost such as"),
     ],

@@ -1,0 +1,1 @@
+"""What the permanents are once every effect has been applied, and what that leaves open."""

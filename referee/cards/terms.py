@@ -1,0 +1,118 @@
+"""What abilities speak of: some permanents, a number, a condition."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+CHOSEN = "chosen"  # in place of a colour, a subtype or a name: the one chosen as the permanent entered
+OWN = "own"  # in place of a name: the permanent's own
+THAT_COLOUR = "that"  # in place of a colour: the one that the mana is to have
+
+
+class Whose(StrEnum):
+    """Seen from the permanent that has the ability. AFFECTED is the one that it is being applied to."""
+
+    ANYONES = "anyones"
+    YOURS = "yours"
+    OPPONENTS = "opponents"
+    ATTACHED = "attached"
+    ITSELF = "itself"
+    AFFECTED = "affected"
+
+
+class Trait(StrEnum):
+    TYPE = "type"
+    SUBTYPE = "subtype"
+    COLOUR = "colour"
+    COLOURS = "colours"
+    NAME = "name"
+    KEYWORD = "keyword"
+    COUNTERS = "counters"
+    POWER = "power"
+    TOUGHNESS = "toughness"
+    MANA_VALUE = "mana value"
+    TAPPED = "tapped"
+    NEW = "new"
+    ATTACHED = "attached"
+    CARRYING = "carrying"
+    MODIFIED = "modified"
+    UNSEEN = "unseen"  # a state that a question does not hold, such as attacking
+
+
+@dataclass(frozen=True, slots=True)
+class Quality:
+    trait: Trait
+    value: str = ""
+    at_least: int = 1
+    negated: bool = False
+
+
+Kind = tuple[Quality, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The permanents that have all the qualities of any one of `kinds`."""
+
+    whose: Whose = Whose.ANYONES
+    kinds: tuple[Kind, ...] = ((),)
+    other: bool = False
+
+    @classmethod
+    def of_type(cls, card_type: str | None, whose: Whose = Whose.ANYONES) -> "Group":
+        return cls(whose, ((Quality(Trait.TYPE, str(card_type)),),)) if card_type else cls(whose)
+
+
+ITSELF = Group(Whose.ITSELF)
+ANYTHING = Group()
+
+
+class Measure(StrEnum):
+    ONE = "one"
+    COUNT = "number"
+    COUNTERS = "counters"
+    POWER = "greatest power"
+    TOUGHNESS = "greatest toughness"
+    TOTAL_POWER = "total power"
+    MANA_VALUE = "mana value"
+    COLOURS = "colours"
+    BASIC_LAND_TYPES = "basic land types"
+    DEVOTION = "devotion"
+    X = "X"
+    DEVOURED = "devoured"
+    LEVEL = "level"
+    CHAPTER = "chapter"
+    YOUR_TURN = "your turn"
+    MODE = "mode"
+    UNSEEN_NUMBER = "unseen number"  # off the battlefield, so the player is asked; `detail` is its topic
+    UNSEEN_FACT = "unseen fact"
+    UNREAD = "unread"  # not understood: whatever needs it is refused
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """`times` the measure, and then `plus`. A measure that is true or false counts 1 or 0."""
+
+    measure: Measure = Measure.ONE
+    among: Group = ITSELF
+    detail: str = ""
+    times: int = 1
+    plus: int = 0
+
+
+ONE = Amount()
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """Holds if the amount is in range or, failing that, if `otherwise` holds."""
+
+    amount: Amount
+    at_least: int = 1
+    at_most: int | None = None
+    otherwise: "Check | None" = None
+
+
+Checks = tuple[Check, ...]  # all of them must hold
+
+NEVER = Check(Amount(times=0))
+UNREAD_CHECK = Check(Amount(Measure.UNREAD))
