@@ -7,6 +7,7 @@ from enum import StrEnum
 class Topic(StrEnum):
     JUMP = "Devil K. Nevil's jump"
     CONTORTIONIST = "Octo Opus and its Contortionist"
+    FLIP = "Chaos Orb and Falling Star"
     DEVOUR = "Devour"
     MANA = "Mana"
     TAPPING = "Tapping"
@@ -77,6 +78,24 @@ _CONTORTIONIST = {
     "add any +1/+1 counters.",
 }
 
+_FLIP = {
+    "O1": "The card must be released a foot (305 mm) or more above the table.",
+    "O2": "On its way down it has to make at least one full turn of 360°. If it does not, the flip has no "
+    "effect.",
+    "O3": "What counts is contact once it lies still, and a sleeve is part of its card. Anything that it "
+    "only grazed while falling is safe.",
+    "O4": "Every nontoken permanent in contact with Chaos Orb is destroyed. The Orb is destroyed "
+    "afterwards, whether it hit anything or not.",
+    "O5": "Each creature under Falling Star takes 3 damage and becomes tapped.",
+    "O6": "In Old School play the Orb has one chosen target, and any other card that it touches is unharmed.",
+    "H9": "The referee looks for a flip only after a player announces one, beforehand or straight "
+    "afterwards.",
+    "H10": "The referee calls a flip low or flat only if it saw that. If it missed the height or the turn, "
+    "it rules on the contact alone and says what it missed.",
+    "H11": "If a gap is smaller than its uncertainty, the players decide on that card. The camera shows "
+    "which cards are touched; which of them are tokens or creatures is for the players to say.",
+}
+
 _DEVOUR = {
     "D1": "While a creature with devour N is entering, you may sacrifice any of your creatures; each gives "
     "it N +1/+1 counters. With devour artifact, you sacrifice artifacts instead (CR 702.82).",
@@ -130,6 +149,7 @@ RULINGS: dict[str, Ruling] = {
     for topic, cards, texts in (
         (Topic.JUMP, ("Devil K. Nevil",), _JUMP),
         (Topic.CONTORTIONIST, ("Octo Opus", "Contortionist"), _CONTORTIONIST),
+        (Topic.FLIP, ("Chaos Orb", "Falling Star"), _FLIP),
         (Topic.DEVOUR, (), _DEVOUR),
         (Topic.MANA, (), _MANA),
         (Topic.TAPPING, (), _TAPPING),

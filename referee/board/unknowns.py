@@ -29,6 +29,7 @@ class Unknown:
     options: tuple[Option, ...]
     many: bool = False
     trials: tuple[Value, ...] = ()
+    any_number: bool = False
 
     @property
     def values_to_try(self) -> tuple[Value, ...]:
@@ -103,7 +104,7 @@ def fact(permanent: Permanent, key: str, prompt: str) -> Unknown:
 def number(permanent: Permanent, key: str, prompt: str, among: Sequence[int] = ()) -> Unknown:
     options = tuple(Option(str(each), each) for each in among or range(NUMBERS_OFFERED))
     trials = () if among else (*range(NUMBERS_TRIED), NUMBERS_OFFERED - 1)
-    return Unknown(_slot(permanent, "assume", key), prompt, options, trials=trials)
+    return Unknown(_slot(permanent, "assume", key), prompt, options, trials=trials, any_number=not among)
 
 
 def newer(permanent: Permanent, other: Permanent) -> Unknown:

@@ -100,7 +100,8 @@ class Production:
         if asking not in self._producible:
             self._producible[asking] = frozenset()
             if not self._settling:
-                self._settling, before = True, {}
+                self._settling = True
+                before: dict[Asking, Types] = {}
                 while before != self._producible:
                     before = dict(self._producible)
                     for each in before:

@@ -39,6 +39,7 @@ class OpenChoice(Reply):
     permanent: str | None = Field(description="The id of the permanent that takes the field, if one does.")
     field: str
     many: bool = Field(description="Whether the field takes a list of the options' values.")
+    any_number: bool = Field(description="Whether a number beyond the options may be given.")
     options: list[OptionView]
 
 
@@ -66,6 +67,7 @@ def open_choices(unknowns: Iterable[Unknown]) -> list[OpenChoice]:
             permanent=each.slot.permanent,
             field=each.slot.field,
             many=each.many,
+            any_number=each.any_number,
             options=[
                 OptionView(label=label, value=_as_written(each.slot, value)) for label, value in each.options
             ],

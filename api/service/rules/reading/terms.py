@@ -142,7 +142,7 @@ class Terms(Transformer[Token, Any]):
             raise NotUnderstoodError
         adjectives, last = [word for word in first if not word.is_noun], phrases[-1]
         nouns = [word for word in last if word.is_noun]
-        shared = []
+        shared: list[Kind] = []
         for phrase, article in zip(phrases, (None, *articles), strict=True):
             if not any(word.is_noun for word in phrase):
                 phrase = phrase + nouns
