@@ -9,6 +9,7 @@ const UNREACHABLE = "The laptop cannot be reached. Is this phone still on its Wi
 const verdictPath = (id) => `/verdicts/${encodeURIComponent(id)}`;
 const pair = (point) => point && [point.x, point.y];
 const at = (seen) => `?revision=${seen.revision}`;
+const measurement = (verdict) => `?measured=${[verdict.margin_mm, verdict.uncertainty_mm, ...Object.values(verdict.measured)]}`;
 const tapped = (taps) => ({ devil_at: pair(taps.devil), last_creature_at: pair(taps.last_creature) });
 
 export const urls = {
@@ -16,7 +17,7 @@ export const urls = {
   // The queries only make the address differ when the picture does.
   liveView: () => `${ROOT}/view?at=${Date.now()}`,
   pairingCode: () => `${ROOT}/pairing/code?at=${Date.now()}`,
-  evidence: (verdict) => `${ROOT}${verdictPath(verdict.id)}/evidence${verdict.remeasured ? `?revision=${verdict.revision}` : ""}`,
+  evidence: (verdict) => `${ROOT}${verdictPath(verdict.id)}/evidence${verdict.remeasured ? measurement(verdict) : ""}`,
   export: (player) => `${ROOT}/verdicts/export${player ? `?${new URLSearchParams({ player })}` : ""}`,
   footage: (verdict) => `${ROOT}${verdictPath(verdict.id)}/footage`,
   testCase: (verdict) => `${ROOT}${verdictPath(verdict.id)}/test-case`,

@@ -38,10 +38,6 @@ export function margin({ margin_mm: mm }) {
   return `${mm < 0 ? "−" : "+"}${Number(Math.abs(mm).toFixed(1))} mm`;
 }
 
-export function uncertainty({ uncertainty_mm: mm }) {
-  return mm ? `±${Number(mm.toFixed(1))} mm` : null;
-}
-
 export function leaning(verdict) {
   return verdict.leaning ? `The camera leans towards ${verdict.leaning}.` : "The camera has no leaning.";
 }
