@@ -16,7 +16,7 @@ from vision.table.appearance import SURELY_SAME_LOOK, appearance_at, detail_like
 from vision.table.flat import card_at
 from vision.table.lane import Lane, shown
 from vision.table.model import TableCard, TableModel
-from vision.table.search import UNVOUCHED_SIGMAS, Region, card_by_edges, cards_at
+from vision.table.search import CRISP_MM, UNVOUCHED_SIGMAS, Region, card_by_edges, cards_at
 from vision.table.still import Still
 from vision.table.table_map import TableMap
 from vision.table.tracking import TableView, track
@@ -189,10 +189,9 @@ class _Reader:
                 return
         doubtful = card.likelihood < LIKELY
         if self._renewed(corners_mm) < MOSTLY:  # it was missed, and has not just come
-            inside = (shared_area(card.corners_px, self._here(each)) for each in self._cards)
-            if not doubtful and max(inside, default=0) < MOSTLY * area(card.corners_px):
-                self._put(card, -math.inf)
-        elif not (doubtful and (card.side_sigmas_mm.mean() > VAGUE_MM or self._overlaps_arrival(card))):
+            if not doubtful:
+                self._take_overlooked(card)
+        elif not (doubtful and self._has_other_cause(card)):
             self._follow_knocked(corners_mm)
             elsewhere = (each for each in self._cards if not shared_area(self._here(each), card.corners_px))
             # One that has hardly moved is given the benefit of the doubt, as a finger may be on it.
@@ -206,6 +205,32 @@ class _Reader:
             if twin and twin in self._cards:
                 self._remove(twin)
             self.arrived.append(self._put(card, now_s, twin.id if twin else None))
+
+    def _has_other_cause(self, card: Card) -> bool:
+        """A shadow, a card that has just come, or the bare place of one that has gone, can look like a card."""
+        emptied = (each for each in (*self.disturbed, *self._missing(HIDDEN_S)) if not self._shows(each))
+        return bool(
+            card.side_sigmas_mm.mean() > VAGUE_MM
+            or self._overlaps_arrival(card)
+            or (
+                card.side_sigmas_mm.mean() > CRISP_MM
+                and any(shared_area(card.corners_px, self._here(each)) for each in emptied)
+            )
+        )
+
+    def _take_overlooked(self, card: Card) -> None:
+        """It lay there unknown, or is a known one that has crept from its place under a steadying finger."""
+        inside = [
+            each
+            for each in self._cards
+            if shared_area(card.corners_px, self._here(each)) >= MOSTLY * area(card.corners_px)
+        ]
+        if not inside:
+            self._put(card, -math.inf)
+        elif not card.is_covered and (known := inside[0]) in self.disturbed and not self._shows(known):
+            self.disturbed.remove(known)
+            self._cards.remove(known)
+            self._put(card, known.since_s, known.id)
 
     def _recognise(self, known: TableCard, card: Card, look: Picture) -> bool:
         """Whether a card in a known one's place is that card, which is then measured the better for it."""

@@ -156,8 +156,9 @@ class TableTracker:
         if _has_panned(frame) and (tracked.settling.camera_rests or last):
             self._rebase(tracked)
         patches = tracked.settling.patches(tracked.table_map.near, even_if_moving=last)
-        patches = [patch for patch in patches if self._is_due(tracked, patch, last=last)]
-        if first_mm is not None:
+        if first_mm is None:
+            patches = [patch for patch in patches if self._is_due(tracked, patch, last=last)]
+        else:
             urgent = tracked.table_map.mask_of(first_mm)
             patches = [patch for patch in patches if (patch & urgent).any()]
             tracked.settling.is_waiting = True

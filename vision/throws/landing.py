@@ -1,6 +1,9 @@
 """When a card came to lie where it lies, and whether a hand was with it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from vision.detect.cards.card import scaled
 from vision.motion.difference import changed
@@ -19,12 +22,14 @@ HAND_CARDS = 1.5  # more than the card itself can change once it is nearly at re
 COVERING_CARDS = 3.0
 FINGER_SHARE, PALM_SHARE = 0.04, 0.3
 AROUND = 1.5  # of the card
+HIDDEN_FOR_S, HIDDEN_STEP_S = 2.0, 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class Landing:
     corners_mm: Millimetres  # on the plane
     seen: RegisteredFrame  # the first to show it there
+    down_s: float  # when it is taken to have come down: then, unless a hand hid the place
     still_s: float
     lay_there_before: bool  # for as far back as was looked
     table_map: TableMap
@@ -38,6 +43,15 @@ class Landing:
     def is_uncovered(self, watched: Picture | int = 1) -> bool:
         """Whether a hand was over the place until then."""
         return self._share_around(arms(self.table_map, self.hiding & watched, COVERING_CARDS)) > PALM_SHARE
+
+    def while_hidden(self, change: Change) -> Iterator["Landing"]:
+        """The same landing at each earlier time at which a hand lay over the place."""
+        times_s = self.seen.time_s - np.arange(HIDDEN_STEP_S, HIDDEN_FOR_S, HIDDEN_STEP_S)
+        for frame in change.footage.nearest(*times_s):
+            hands = arms(self.table_map, changed(frame.minus(change.still.frame)), COVERING_CARDS)
+            if self._share_around(hands) < PALM_SHARE:
+                return
+            yield replace(self, down_s=frame.time_s)
 
     def _share_around(self, mask: Picture) -> float:
         around = self.table_map.mask_of(scaled(self.corners_mm, AROUND)) & ~self.table_map.mask_of(
@@ -63,4 +77,4 @@ def find_landing(change: Change, card: TableCard) -> Landing:
         is_same(appearance_in(each, table_map.lane, corners_mm), resting) for each in long_before
     )
     passing, hiding = (changed(frame.minus(rest)) for frame in (seen, earlier or seen))
-    return Landing(corners_mm, seen, still_s, lay_there, table_map, passing, hiding)
+    return Landing(corners_mm, seen, seen.time_s, still_s, lay_there, table_map, passing, hiding)

@@ -52,21 +52,24 @@ def weigh_throw(
     now: RegisteredFrame,
 ) -> Throw:
     """A launch that was not seen has its latest possible time, and gets the one that the flight gives."""
-    end_s = landing.seen.time_s if landing else min(now.time_s, launch.time_s + max(AWAY_S))
+    end_s = landing.down_s if landing else min(now.time_s, launch.time_s + max(AWAY_S))
     start_s = launch.in_place.time_s if launch.seen else launch.before.time_s
     frames = footage.between(start_s + 0.001, min(end_s, start_s + 0.25), FIRST_FRAMES) if launch.seen else []
     frames += footage.between(frames[-1].time_s + 0.001 if frames else start_s, end_s, LATER_FRAMES)
     moments = [moment_of(table_map, frame, launch.before, now) for frame in frames]
     cleared = cleared_at_once(table_map, moments, launch.corners_mm, launch.time_s) if launch.sudden else []
     if landing is None:
-        return Throw(table_map, launch, None, _of_departure(table_map, launch, moments, cleared, now))
+        unfilmed = bool(cleared) and _filmed_share(footage, start_s, end_s) < 1
+        evidence = _of_departure(table_map, launch, moments, cleared, now)
+        return Throw(table_map, launch, None, evidence | {"the footage lacks its flight": 1.5 * unfilmed})
     rest_mm = table_map.lane.from_plane(landing.corners_mm)
     ends_mm = launch.corners_mm.mean(axis=0), rest_mm.mean(axis=0)
     # After a hop the flicking hand is bound to be near, so only what is over the table counts.
     short = bool(np.linalg.norm(ends_mm[1] - ends_mm[0]) < HOP_MM)
     watched = ~table_map.mask_of(scaled(launch.corners_mm, 1.2)) & (table_map.ahead if short else 1)
-    touched = landing.is_touched(watched) or _hand_stayed(table_map, launch, landing, watched)
-    uncovered = landing.is_uncovered(watched)
+    near = watched if short and end_s - launch.time_s < HOP_S else 1
+    touched = landing.is_touched(near) or _hand_stayed(table_map, launch, landing, watched)
+    uncovered = landing.is_uncovered(near)
     shot = not launch.drawn_back and any(is_loose_near(table_map, each, ends_mm[0]) for each in cleared)
     shot = shot and any(_is_left_bare(table_map, launch, frame, rest_mm) for frame in (now, landing.seen))
     over_place = arms(table_map, changed(launch.before.minus(now)) & watched) & table_map.mask_of(rest_mm)
@@ -163,7 +166,7 @@ def _possible_launches_s(
 ) -> list[float]:
     """Any time within reach, if it was not seen. A hand that steadies a card can hide it early, too."""
     if not launch.seen:
-        earliest_s, landed_s = launch.before.time_s, landing.seen.time_s
+        earliest_s, landed_s = launch.before.time_s, landing.down_s
         if earliest_s <= footage.footage.between()[0].time_s:
             earliest_s = -np.inf
         latest_s = min(launch.time_s, landed_s - SHORTEST_FLIGHT_S)

@@ -38,6 +38,7 @@ class Leaving:
     start: Start
     launch: Launch
     card: TableCard | None  # as it lay at the start
+    landing: Landing | None = None  # if it came down earlier than it was seen, under a hand
 
 
 class Launches:
@@ -153,6 +154,11 @@ class Launches:
             )
         if unseen_until_s is not None:
             yield Leaving(start, Launch(start.devil_mm, earliest, earliest, unseen_until_s, seen=False), None)
+        if self._landing and unseen_until_s == self._end_s and start.log_odds > -1:
+            for landing in self._landing.while_hidden(self._change):
+                [before] = self._footage.nearest(landing.down_s - USUAL_FLIGHT_S) or [earliest]
+                launch = Launch(start.devil_mm, before, before, landing.down_s, seen=False)
+                yield Leaving(start, launch, None, landing)
 
     def _unfilmed_until_s(self) -> float | None:
         """The end of the last gap in which a launch could lie: a recording starts late, or a stream drops."""

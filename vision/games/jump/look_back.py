@@ -124,7 +124,9 @@ def _ordinary(
 def _weighed(change: Change, leaving: Leaving, landing: Landing | None, *, called: bool) -> Flicked:
     start = leaving.start.given({"the players saw a jump": CALLED_START * called})
     table_map = TableMap(start.lane, change.footage.reference)
-    throw = weigh_throw(change.footage, table_map, leaving.launch, landing, change.still.frame)
+    throw = weigh_throw(
+        change.footage, table_map, leaving.launch, leaving.landing or landing, change.still.frame
+    )
     more = {
         "the players saw it fly": CALLED_FLIGHT * called,
         "something landed": 1.5 * (not landing and any(map(start.leads_to, change.unexplained_mm))),

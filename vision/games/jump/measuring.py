@@ -11,7 +11,7 @@ from vision.detect.cards.finder import is_in_picture
 from vision.detect.cards.fitting import fit_edges, is_usable
 from vision.games.jump.look_back import Flicked
 from vision.games.jump.resting import Resting
-from vision.games.jump.row import read_row
+from vision.games.jump.row import CROOKED_DEG, read_row, turn_deg
 from vision.games.jump.setup import layout_doubt
 from vision.motion.difference import changed
 from vision.motion.reference import RegisteredFootage, RegisteredFrame
@@ -22,6 +22,8 @@ from vision.table.flat import CARD_SIZE_MM, flat_cards
 from vision.table.lane import Lane, box
 from vision.table.model import TableCard
 from vision.table.reading import KNOCK_REACH, SAME_PLACE, refined
+from vision.table.scene import Scene
+from vision.table.search import Region
 from vision.table.tracking import TableView, track
 from vision.throws.contact import Contact, WindowSearch, find_contact
 from vision.throws.flight import Flight, read_flight
@@ -34,7 +36,7 @@ TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.15, 4.0
 BURIED_SHARE = 0.55
 CLEAR_OF_DEVIL = 1.06  # an edge this near Devil's is not measured again, for fear of taking Devil's for it
 LANDED_AFTER_S = 0.9
-SHOWING_SHARE = 0.12
+SHOWING_SHARE, GONE_SHARE = 0.12, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +141,8 @@ def _laid_row(
     ]
     scene, lane = change.scene_in(launch.before, cards), start.lane.seen_from(launch.before.to_reference)
     row = read_row(scene, lane, start.front_mm, start.devil_mm)
+    if flick.at_start is None and row.creatures and _was_devil(change, flick, row.creatures[0], scene):
+        row = replace(row, creatures=row.creatures[1:])
     by_outline = dict(zip(scene.cards, cards, strict=True))
     creatures = [
         by_outline.get(card)
@@ -147,6 +151,21 @@ def _laid_row(
     ]
     row = replace(row, unclear=row.unclear or not all(map(shows, creatures)))
     return creatures, layout_doubt(lane, start.devil_mm if _lay_in_full_view(flick) else None, row)
+
+
+def _was_devil(change: Change, flick: Flicked, first: Card, scene: Scene) -> bool:
+    """Where Devil was not found at its start, it can pass for the first creature. But a creature stays."""
+    table_map, launch = flick.throw.table_map, flick.throw.launch
+    corners_mm = table_map.lane.from_plane(scene.corners_mm(first))
+    if turn_deg(corners_mm) < CROOKED_DEG and not first.is_covered:
+        return False
+    middle_mm = corners_mm.mean(axis=0)
+    near_half_mm = middle_mm + box(-20, corners_mm[:, 1].min() - middle_mm[1] + 6, 20, 0)
+    place = table_map.mask_of(near_half_mm)
+    gone = (place & changed(change.still.frame.minus(launch.before))).sum() > GONE_SHARE * place.sum()
+    now = change.scene_in(change.still.frame, [])
+    region = Region.around(now.pyramid, now.plane, table_map.lane.to_plane(middle_mm), CARD_SIZE_MM[1])
+    return bool(gone and region.cover_at(table_map.lane.to_plane(near_half_mm)).mean() < GONE_SHARE)
 
 
 def _was_hidden(change: Change, throw: Throw) -> bool:

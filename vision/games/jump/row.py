@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from calibration.plane import transform
 from vision.detect.cards.card import Card, apart, area, scaled, shared_area
+from vision.detect.cards.fitting import EVEN_SIGMA_MM, fit_in_place
 from vision.detect.cards.patches import card_to_picture, is_plain_at
 from vision.pictures import Millimetres, Picture
-from vision.table.flat import CARD_SIZE_MM, card_at, long_axis
+from vision.table.flat import CARD_SIZE_MM, card_at, flat_cards, long_axis, mended
 from vision.table.lane import Lane, grid
 from vision.table.model import VOUCHED
 from vision.table.scene import Scene
@@ -27,6 +29,8 @@ STRAY_COVER_MM = 14  # of lane under something card-like that is no known card
 BEYOND_ROW_MM = 130.0
 CLOSER_LOOKS = 6
 OWN_SHARE = 0.06, 0.7  # of a card, that it shares with no other: too little to judge, and too much to doubt
+SHINGLE_MM = 28.0  # the least that shows of a creature under the next
+UNEXPLAINED_SHARE = 0.18  # of a card: more than a die hides
 ACROSS = np.array([1.0, 0.0])
 
 
@@ -93,6 +97,12 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
         if made_up := next((card for card in creatures if _is_made_up(region, lane, card, creatures)), None):
             cards.remove(made_up)
             continue
+        slots_mm = _slots(lane, creatures)
+        if between := _cards_between(scene, lane, slots_mm, outlines_mm):
+            cards += between
+            continue
+        # A hand, glare or a flying card also hides a creature, but only an overlapped row loses one.
+        unclear |= bool(slots_mm) and _is_overlapped(lane, creatures)
         known_mm = [*outlines_mm] if devil_mm is None else [*outlines_mm, devil_mm]
         strays_mm = _strays(region, lane, row_mm, known_mm, front_mm)
         unclear |= bool(strays_mm)
@@ -122,6 +132,8 @@ def _peeps_out(region: Region, lane: Lane, end_mm: Millimetres, devil_mm: Millim
 def _is_sure(scene: Scene, region: Region, lane: Lane, card: Card) -> bool:
     if is_plain_at(scene.pyramid, card.corners_px):  # as a deck box is, or bare table
         return card.likelihood >= SURE
+    if card.side_sigmas_mm.min() > EVEN_SIGMA_MM:  # as the lines of a zone on a mat are
+        return False
     both_agree = card.likelihood >= LIKELY and _cover(region, lane, lane.to_mm(card.corners_px)) > VOUCHED
     return both_agree or card.likelihood >= VOUCHED
 
@@ -133,11 +145,54 @@ def _is_made_up(region: Region, lane: Lane, card: Card, creatures: list[Card]) -
     own = np.ones(points_mm.shape[:2], bool)
     for other in creatures:
         own &= other is card or ~_inside(points_mm, scaled(lane.to_mm(other.corners_px), 1.05))
-    if own.mean() > OWN_SHARE[1] and not card.is_covered:
+    if own.mean() > OWN_SHARE[1] and not card.is_covered and card.likelihood >= LIKELY:
         return False
     if own.mean() < OWN_SHARE[0]:
-        return card.likelihood < SURE and card is min(creatures, key=lambda each: each.likelihood)
+        weakest = card.likelihood < SURE and card is min(creatures, key=lambda each: each.likelihood)
+        return weakest and not _slots(lane, [each for each in creatures if each is not card])
     return bool(region.cover_at(lane.to_plane(points_mm))[own].mean() < COVERED)
+
+
+def _slots(lane: Lane, creatures: list[Card]) -> list[Millimetres]:
+    """The middles of places with room for one more creature, beside one that something unknown covers."""
+    row_mm = [lane.to_mm(card.corners_px) for card in creatures]
+    hidden = sum(1 - card.visible_share for card in creatures if card.is_covered)
+    if hidden - sum(_overlaps(row_mm)) < UNEXPLAINED_SHARE:
+        return []
+    middles_mm = [corners_mm.mean(axis=0) for corners_mm in row_mm]
+    return [
+        (near_mm + far_mm) / 2
+        for (near_mm, far_mm), pair in zip(pairwise(middles_mm), pairwise(creatures), strict=True)
+        if far_mm[1] - near_mm[1] > 2 * SHINGLE_MM and any(card.is_covered for card in pair)
+    ]
+
+
+def _overlaps(row_mm: list[Millimetres]) -> list[float]:
+    return [shared_area(near_mm, far_mm) / area(near_mm) for near_mm, far_mm in pairwise(row_mm)]
+
+
+def _is_overlapped(lane: Lane, creatures: list[Card]) -> bool:
+    """A card that lies over two others can pass for one of them, which then looks covered and doubtful."""
+    overlaps = _overlaps([lane.to_mm(card.corners_px) for card in creatures])
+    doubtful = any(card.is_covered and card.likelihood < VOUCHED for card in creatures)
+    return doubtful or max(overlaps) > UNEXPLAINED_SHARE
+
+
+def _cards_between(
+    scene: Scene, lane: Lane, slots_mm: list[Millimetres], known_mm: Millimetres
+) -> list[Card]:
+    guesses_px = [
+        lane.to_px(card_at(slot_mm + np.array([0, shift_mm]), ACROSS))
+        for slot_mm in slots_mm
+        for shift_mm in (-12, -6, 0, 6, 12)
+    ]
+    found = fit_in_place(scene.pyramid, guesses_px, LIKELY, lane.plane.to_mm)
+    cards = (mended(scene.pyramid, lane.plane, card) for card in found)
+    return [
+        card
+        for card in flat_cards(lane.plane, list(cards))
+        if all(apart(lane.to_mm(card.corners_px), each) > 0.85 * SHINGLE_MM for each in known_mm)
+    ][:1]
 
 
 def _hides_gap(devil_mm: Millimetres, across_mm: float, reached_mm: float, gap_mm: float) -> bool:

@@ -48,6 +48,12 @@ def test_without_a_throw_it_asks_for_devil_and_then_measures_the_cards_as_they_l
     assert table.call_now(DEVIL_AT, None).jump_key == called.jump_key
 
 
+def test_a_jump_entered_while_the_judge_needs_a_tap_is_the_one_that_a_tap_then_measures():
+    table = after_an_unseen_jump()
+    key = table.name_entry()
+    assert key and table.call_now(DEVIL_AT, None).jump_key == key
+
+
 def test_a_tap_on_bare_table_asks_for_devil_again():
     with pytest.raises(TapNeeded, match="no card lies there"):
         after_an_unseen_jump().call_now((0.5, 0.97), None)
