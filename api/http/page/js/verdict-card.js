@@ -59,8 +59,8 @@ export class VerdictCard {
   #build() {
     const [header, names, figures, rest] = [element("header"), element("div.chips"), element("dl.figures"), element("div.stack")];
     const evidence = new Evidence();
-    const below = element("div.padded", evidence.switcher, rest);
-    const article = element("article.verdict.card.flush", { "aria-label": "Verdict" }, header, names, evidence.view, figures, below);
+    const below = [element("div.padded", evidence.switcher), figures, element("div.padded", rest)];
+    const article = element("article.verdict.card.flush", { "aria-label": "Verdict" }, header, names, evidence.view, below);
     this.#parts = { article, header, names, figures, evidence, rest };
     this.#holder.replaceChildren(article);
     this.#onToggle(true);
