@@ -16,7 +16,6 @@ Colour = tuple[int, int, int]
 # Told apart with any colour vision.
 LYING: Colour = (233, 180, 86)
 THROWN: Colour = (0, 159, 255)
-DEVIL = THROWN
 FOUL: Colour = (220, 130, 255)
 LINE: Colour = (90, 240, 250)
 PLAIN: Colour = (255, 255, 255)

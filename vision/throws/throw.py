@@ -98,7 +98,9 @@ def weigh_throw(
         evidence["left at once"] = 0.5 * launch.sudden + 0.5 * bool(cleared) + 3.5 * shot
         evidence["left slowly"] = -1.0 * (touched and not launch.sudden)
         evidence["hopped"] = 2.5 * (short and launch.sudden and not launch.drawn_back and flight_s < HOP_S)
-    evidence["seen on its way"] = (3.0 if shot or short else 7.0) * on_its_way
+    # A hand whose arm has the floor's colour is a loose thing too, and keeps to the course of what it carries.
+    explained = shot or short or (touched and flight_s > HOP_S)
+    evidence["seen on its way"] = (3.0 if explained else 7.0) * on_its_way
     if course.launch_s != launch.time_s:
         launch = _timed(footage, launch, course.launch_s, moments)
     return Throw(
@@ -114,6 +116,7 @@ def _of_departure(
     now: RegisteredFrame,
 ) -> Evidence:
     start_mm = launch.corners_mm.mean(axis=0)
+    bare_in = [each.frame for each in cleared]
     # The player's own hands move behind the start, so only what is over the table counts.
     moments = [
         replace(each, loose_px=each.loose_px[table_map.ahead[(*each.loose_px.astype(int).T[::-1],)] > 0])
@@ -126,7 +129,8 @@ def _of_departure(
         for away_mm in AWAY_MM
         for flight_s in AWAY_S
     )
-    frames = 0
+    # A fast card leaves the picture in a frame or two, which is too few for a course.
+    frames = int(any(is_loose_near(table_map, each, start_mm) for each in moments if each.frame in bare_in))
     for course in courses if cleared else ():
         frames = max(frames, course.frames * (course.support > CHANCE))
         if frames >= AWAY_FRAMES:

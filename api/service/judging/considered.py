@@ -39,7 +39,7 @@ class Considered:
         scene = change.scene_in(change.still.frame, [*change.model.cards, *filter(None, [card])])
         picture = draw_outlines(scene.picture, [each.corners_px for each in scene.cards])
         if card:
-            pen.stroke(picture, scene.cards[-1].corners_px, pen.DEVIL, weight=1.5)
+            pen.stroke(picture, scene.cards[-1].corners_px, pen.THROWN, weight=1.5)
         if self._flick:
             pen.stroke(picture, scene.plane.to_px(self._flick.start.on_plane_mm), pen.LINE)
         pen.label(picture, f"{self.at_s:.1f} s: {self.reason.replace('_', ' ')}", np.zeros(2))
