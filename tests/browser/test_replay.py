@@ -70,10 +70,19 @@ def test_the_replay_zooms_by_button_and_by_pinch_and_is_dragged_within_its_edges
     move([20], [100], [300])
     wait_for(lambda: video.bounding_box()["x"] == pytest.approx(window["x"], abs=1), "the left edge", 10)
     move([100, 200], [80, 220], [50, 250])
-    expect(phone.get_by_role("button", name="Zoom")).to_have_text("4×")
+    expect(phone.get_by_role("button", name="Zoom", exact=True)).to_have_text("4×")
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
     tap(phone, "Zoom")
     assert video.bounding_box()["width"] == pytest.approx(window["width"], abs=1)
+
+
+def test_a_tap_on_the_picture_magnifies_that_place(phone, server):
+    server.jump()
+    window, picture = phone.locator("#latest-verdict .zoomable"), phone.locator("#latest-verdict img")
+    wait_for(lambda: picture.evaluate("picture => picture.naturalWidth"), "the picture")
+    window.tap(position={"x": 20, "y": 20})
+    whole, magnified = window.bounding_box(), picture.bounding_box()
+    assert magnified == pytest.approx(whole | {side: 2 * whole[side] for side in ("width", "height")}, abs=1)
 
 
 def test_an_open_replay_follows_another_phone_s_measurement_but_not_its_call(phone, server):

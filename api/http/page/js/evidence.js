@@ -5,7 +5,7 @@ import { clipButton, pathOf, whenMade } from "./clips.js";
 import { button } from "./controls.js";
 import { element } from "./dom.js";
 import { replayPlayer } from "./replay.js";
-import { zoomable } from "./zoom.js";
+import { Zoom } from "./zoom.js";
 
 const status = (message) => element("p", { role: "status" }, message);
 
@@ -63,9 +63,9 @@ export class Evidence {
 
   #showPicture() {
     const foul = this.#verdict.measured.outcome === "illegal" ? ", and the foul" : "";
-    const alt = `The cards at rest, with their outlines, the line to beat and the margin${foul}.`;
+    const alt = `The cards at rest, with their outlines, the line to beat and the margin${foul}. Tap to magnify.`;
     const picture = element("img", { src: urls.evidence(this.#verdict), alt, draggable: "false" });
-    const stage = element("div.stage", zoomable(picture));
+    const stage = element("div.stage", new Zoom(picture).view);
     picture.addEventListener("error", () => stage.replaceChildren(status("The picture could not be loaded.")));
     this.#put(stage, this.#pictureButton);
   }

@@ -1,7 +1,7 @@
 // The slow replay: it plays, steps a frame at a time, scrubs and zooms.
 
 import { element } from "./dom.js";
-import { zoomable } from "./zoom.js";
+import { Zoom } from "./zoom.js";
 
 const INTO_FRAME_S = 0.005; // a seek to a frame's very start may show the one before
 
@@ -23,6 +23,9 @@ export function replayPlayer(video, times) {
   const back = control("back", "Previous frame", () => goTo(shown() - 1));
   const forward = control("forward", "Next frame", () => goTo(shown() + 1));
   const toggle = control("play", "Play the replay", () => (video.paused ? video.play().catch(() => {}) : video.pause()));
+  const magnify = element("button", { type: "button", "aria-label": "Zoom" }, "Zoom");
+  const zoom = new Zoom(video, (scale) => (magnify.textContent = scale > 1 ? `${Number(scale.toFixed(1))}×` : "Zoom"));
+  magnify.addEventListener("click", () => zoom.step());
 
   function follow() {
     scrubber.value = shown();
@@ -34,5 +37,5 @@ export function replayPlayer(video, times) {
   for (const name of ["timeupdate", "play", "pause"]) video.addEventListener(name, follow);
   scrubber.addEventListener("pointerdown", () => video.pause());
   scrubber.addEventListener("input", () => goTo(scrubber.valueAsNumber));
-  return [zoomable(video), element("div.transport", { "data-repeats": true }, scrubber, back, toggle, forward)];
+  return [zoom.view, element("div.transport", { "data-repeats": true }, scrubber, back, toggle, forward, magnify)];
 }

@@ -1,41 +1,62 @@
-// A window on a picture or a video that can be magnified, by a pinch or a button, and dragged about.
+// A window on a picture or a video that can be magnified, by a tap or a pinch, and dragged about.
 
 import { element } from "./dom.js";
 
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEPS = [1, 2, 4];
 const MOST = 8;
+const DRAG_PX = 8;
 
 const clamped = (value, least, most) => Math.min(most, Math.max(least, value));
 
-class Zoom {
+export class Zoom {
   view;
   #content;
   #onChange;
   #scale = 1;
   #middle = { x: 0.5, y: 0.5 }; // what lies in the middle of the window, in fractions of the content
   #fingers = new Map();
+  #travelPx = 0; // since the first finger came down
 
-  constructor(content, onChange) {
+  constructor(content, onChange = () => {}) {
     this.#content = content;
     this.#onChange = onChange;
-    this.view = element("div.zoomable", content);
+    this.view = element("div.zoomable", { role: "button", tabindex: 0 }, content);
     this.view.addEventListener("pointerdown", (finger) => {
+      if (!this.#fingers.size) this.#travelPx = 0;
       this.view.setPointerCapture(finger.pointerId);
       this.#fingers.set(finger.pointerId, finger);
     });
     this.view.addEventListener("pointermove", (finger) => this.#follow(finger));
     this.view.addEventListener("lostpointercapture", (finger) => this.#fingers.delete(finger.pointerId));
+    this.view.addEventListener("click", (tap) => this.#travelPx < DRAG_PX && this.step(tap.detail ? this.#under(tap) : this.#middle));
+    this.view.addEventListener("keydown", (event) => this.#press(event));
   }
 
   /** The next magnification, and after the last the whole again. */
-  step() {
-    this.#set(STEPS.find((scale) => scale > this.#scale + 0.1) ?? 1, this.#middle);
+  step(middle = this.#middle) {
+    this.#set(STEPS.find((scale) => scale > this.#scale + 0.1) ?? 1, middle);
+  }
+
+  #under(tap) {
+    const box = this.#content.getBoundingClientRect();
+    return { x: (tap.clientX - box.left) / box.width, y: (tap.clientY - box.top) / box.height };
+  }
+
+  #press(event) {
+    const way = this.#scale > 1 && ARROWS[event.key];
+    const [{ x, y }, stride] = [this.#middle, 0.25 / this.#scale];
+    if (way) this.#set(this.#scale, { x: x + stride * way[0], y: y + stride * way[1] });
+    else if (event.key === "Enter" || event.key === " ") this.step();
+    else return;
+    event.preventDefault();
   }
 
   /** Whatever lies under the fingers stays under them. */
   #follow(finger) {
     if (!this.#fingers.has(finger.pointerId)) return;
-    const before = this.#grip();
+    const [before, last] = [this.#grip(), this.#fingers.get(finger.pointerId)];
+    this.#travelPx += Math.hypot(finger.clientX - last.clientX, finger.clientY - last.clientY);
     this.#fingers.set(finger.pointerId, finger);
     const after = this.#grip();
     const scale = clamped(this.#scale * (before.spread ? after.spread / before.spread : 1), 1, MOST);
@@ -62,12 +83,4 @@ class Zoom {
     this.view.classList.toggle("zoomed", scale > 1);
     this.#onChange(scale);
   }
-}
-
-/** The content in its window, with the button that magnifies it. */
-export function zoomable(content) {
-  const zoomButton = element("button.zoom", { type: "button", "aria-label": "Zoom", "data-repeats": true }, "Zoom");
-  const zoom = new Zoom(content, (scale) => (zoomButton.textContent = scale > 1 ? `${Number(scale.toFixed(1))}×` : "Zoom"));
-  zoomButton.addEventListener("click", () => zoom.step());
-  return element("div.zoom-frame", zoom.view, zoomButton);
 }
