@@ -12,7 +12,7 @@ from api.store.database import Database
 from api.store.errors import StoreError
 from api.store.files import Scratch, discard, plain_files
 
-VIDEO_BUDGET_BYTES = 500 * 1000**2  # some hundreds of jumps
+VIDEO_BUDGET_BYTES = 500 * 1000**2  # over a hundred jumps
 KEEP_FREE_BYTES = 100 * 1000**2  # videos and uploads leave this much of the disk to verdicts
 UNSTORED = ".unstored"
 MADE_VIDEOS_KEPT = 12  # a megabyte or two each

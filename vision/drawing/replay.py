@@ -41,6 +41,15 @@ class Pause:
 
     time_s: float
     marks: Sequence[Mark]
+    text: str
+    colour: pen.Colour
+    about_mm: Millimetres  # the text keeps away from this place
+
+    def draw(self, picture: Picture, lane: Lane) -> None:
+        draw_marks(picture, lane, self.marks)
+        height, width = picture.shape[:2]
+        top_px = height if lane.to_px(self.about_mm)[1] < height / 2 else 0
+        pen.label(picture, self.text, np.array([width / 2, top_px]), self.colour, size=1.4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +93,9 @@ class Replay:
             if lane:
                 cropped = lane.seen_from(to_frame)
                 picture = picture if sharp_mm is None else screened(picture, cropped, sharp_mm)
-                draw_marks(picture, cropped, [*self.marks, *(here.marks if here else ())])
+                draw_marks(picture, cropped, self.marks)
+                if here:
+                    here.draw(picture, cropped)
             pen.label(picture, f"{frame.time_s - self.launch_s:+.2f} s", np.zeros(2))
             yield frame.time_s * slowing + paused_s, picture
             paused_s += PAUSE_S if here else 0

@@ -13,17 +13,18 @@ from vision.video.errors import SourceError
 
 TICK_S = Fraction(1, 90_000)  # fine enough to keep an uneven frame rate as it was
 NOMINAL_FPS = 30
-ENCODER_OPTIONS = {"preset": "superfast", "crf": "21"}  # a replay is made while the table is being watched
+PRESET = "superfast"  # a replay is made while the table is being watched
+TO_WATCH, TO_MEASURE = 21, 15  # x264's loss: what looks as good can still blur a pen or a card's edge
 
 
-def write_h264(path: Path, timed_pictures: Iterable[tuple[float, Picture]]) -> None:
+def write_h264(path: Path, timed_pictures: Iterable[tuple[float, Picture]], loss: int = TO_WATCH) -> None:
     """Write (seconds, BGR) pairs as an MP4 that starts at zero. The file appears whole or not at all.
 
     Raises OSError if it cannot be written.
     """
     partial = path.with_name(f".{path.name}.partial")
     try:
-        _encode(partial, timed_pictures)
+        _encode(partial, timed_pictures, loss)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -39,14 +40,16 @@ def frame_times_s(path: Path) -> list[float]:
         raise SourceError("the video is damaged") from error
 
 
-def _encode(path: Path, timed_pictures: Iterable[tuple[float, Picture]]) -> None:
+def _encode(path: Path, timed_pictures: Iterable[tuple[float, Picture]], loss: int) -> None:
     pictures = iter(timed_pictures)
     first = next(pictures, None)
     if first is None:
         raise ValueError("a video needs at least one picture")
     start_s, (height, width) = first[0], first[1].shape[:2]
     with av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"}) as container:
-        stream = container.add_stream("libx264", rate=NOMINAL_FPS, options=ENCODER_OPTIONS)
+        stream = container.add_stream(
+            "libx264", rate=NOMINAL_FPS, options={"preset": PRESET, "crf": str(loss)}
+        )
         stream.width, stream.height = width - width % 2, height - height % 2  # yuv420p needs even sides
         stream.pix_fmt = "yuv420p"
         stream.codec_context.time_base = TICK_S

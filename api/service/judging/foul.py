@@ -7,7 +7,7 @@ import numpy as np
 from referee.jump import Reason
 from vision.drawing import pen
 from vision.drawing.evidence import Inset
-from vision.drawing.overlay import Label, Mark, Stroke, draw_marks
+from vision.drawing.overlay import Mark, Stroke, draw_marks
 from vision.drawing.replay import Film, Pause
 from vision.drawing.screen import crop_to, screened
 from vision.games.jump.measuring import SeenThrow
@@ -47,8 +47,8 @@ class Foul:
 
     @property
     def pause(self) -> Pause:
-        words = Label(WORDS[self.reason], self.place_mm + np.array([0, 1.8 * RING_MM]), pen.FOUL, 1.3)
-        return Pause(self.time_s, [*self.track, Stroke.ring(self.place_mm, RING_MM, pen.FOUL), words])
+        marks = [*self.track, Stroke.ring(self.place_mm, RING_MM, pen.FOUL)]
+        return Pause(self.time_s, marks, WORDS[self.reason], pen.FOUL, self.place_mm)
 
 
 def foul_in(throw: SeenThrow, reason: Reason, film: Film) -> Foul | None:

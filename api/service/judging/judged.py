@@ -21,7 +21,7 @@ from vision.games.jump.resting import Resting
 from vision.games.jump.watcher import LEAD_IN_S
 from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Picture
-from vision.video.writer import write_h264
+from vision.video.writer import TO_MEASURE, write_h264
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ class Judged:
     def replay(self, launch_s: float, rest_s: float | None) -> Replay:
         closing, foul = self.evidence(), self._called_foul
         to_resting = resizing(closing.shape[1::-1], self.resting.picture.shape[1::-1])
-        line = line_in(self.attempt.layout, weight=0.7)
+        line = line_in(self.attempt.layout)
         return Replay(
             launch_s,
             rest_s,
@@ -80,7 +80,7 @@ class Judged:
 
     def write_footage(self, path: Path) -> None:
         assert self.film
-        write_h264(path, self.film.at_own_speed())
+        write_h264(path, self.film.at_own_speed(), TO_MEASURE)
 
     @property
     def _called_foul(self) -> Foul | None:

@@ -22,20 +22,20 @@ def card_marks(row_mm: Sequence[Millimetres], devil_mm: Millimetres | None) -> l
     return marks if devil_mm is None else [*marks, Stroke(devil_mm, pen.THROWN)]
 
 
-def line_mark(along_mm: float, past_mm: float = 0.0, weight: float = 1) -> Stroke:
+def line_mark(along_mm: float, past_mm: float = 0.0) -> Stroke:
     """The line to beat, long enough to pass that place across the lane."""
     ends_mm = min(past_mm, 0) - LINE_HALF_LENGTH_MM, max(past_mm, 0) + LINE_HALF_LENGTH_MM
     points_mm = np.c_[np.linspace(*ends_mm, LINE_POINTS), np.full(LINE_POINTS, along_mm)]
-    return Stroke(points_mm, pen.LINE, closed=False, weight=weight)
+    return Stroke(points_mm, pen.LINE, closed=False)
 
 
 def setup_marks(row_mm: Sequence[Millimetres], devil_mm: Millimetres) -> list[Mark]:
     return [*card_marks(row_mm, devil_mm), line_mark(max(corners[:, 1].max() for corners in row_mm))]
 
 
-def line_in(layout: Layout, weight: float = 1) -> Stroke:
+def line_in(layout: Layout) -> Stroke:
     past_mm = nearest_point(layout.devil).point_mm[0] if layout.devil else 0.0
-    return line_mark(line_to_beat(layout.row).point_mm[1], past_mm, weight)
+    return line_mark(line_to_beat(layout.row).point_mm[1], past_mm)
 
 
 def margin_gap(layout: Layout, verdict: Verdict) -> Gap | None:

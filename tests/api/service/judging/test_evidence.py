@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from functools import cache
+from itertools import islice
 
 import av
 import cv2
@@ -16,11 +17,14 @@ from api.service.judging.photos import remeasure
 from api.service.judging.stored_scene import unpack_scene
 from api.service.judging.table_judge import judge_recording
 from api.service.verdicts.archive import store_judged
-from tests.grading import hand_finder
+from fixtures.generator.jumps import Kind
+from tests import generated
+from tests.grading import hand_finder, judge_pictures
 from tests.media import CLIPS
 from tests.serving import ROOT, ThreadServer
 from vision.drawing import pen
 from vision.drawing.replay import PAUSE_S
+from vision.games.jump.privacy import FLICK_MM
 
 VERSION_1 = ROOT / "tests" / "api" / "store" / "version-1"
 
@@ -94,6 +98,23 @@ def test_saved_footage_gets_the_same_call_again_in_spite_of_its_blur(name, tmp_p
     judged(name).write_footage(tmp_path / "case.mp4")
     first, again = judged(name).verdict, judge_file(tmp_path / "case.mp4").verdict
     assert (again.reason, again.creatures, again.flick) == (first.reason, first.creatures, first.flick)
+
+
+def test_saved_footage_keeps_enough_detail_for_a_thin_pen_on_a_full_table(tmp_path):
+    [jump] = judge_pictures(generated.film_jump(3, Kind.PEN, 711, midgame=True)[1])
+    jump.write_footage(tmp_path / "case.mp4")
+    assert judge_file(tmp_path / "case.mp4").verdict.reason == jump.verdict.reason == "tool"
+
+
+def test_the_hand_that_holds_the_pen_is_not_blurred_and_the_corners_are():
+    jump = judged("pen")
+    index = [frame.time_s for frame, _ in jump.film.frames].index(jump.foul.time_s)
+    (frame, lane), (_, saved) = jump.film.frames[index], next(islice(jump.film.at_own_speed(), index, None))
+    kept = (saved == frame.colour()).all(axis=2)
+    hand = max(hand_finder().find(frame.colour()), key=lambda hand: hand.score)
+    x, y = hand.landmarks_px.round().astype(int).T
+    assert np.abs(lane.to_mm(hand.landmarks_px)[:, 0]).max() > FLICK_MM[:, 0].max()
+    assert kept[y, x].all() and kept[:60, -60:].mean() < 0.5
 
 
 def test_the_replay_follows_a_new_measurement_and_its_undo_with_a_camera_that_moves(tmp_path):
