@@ -20,6 +20,7 @@ from api.service.services import Services
 from api.store.errors import StoreError
 from api.store.store import Store
 from referee.refusal import Refusal
+from vision.video import macos
 
 REFRESH_S = 0.25
 STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")  # Ctrl-C, a service manager, a closed terminal
@@ -42,7 +43,7 @@ def run_table(venue: Venue, pipeline: Pipeline, camera: CameraWish) -> None:
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # the phone is told of its bad form
     with _asked_to_stop() as stopping, ExitStack() as running:
         try:
-            catalogue = load_catalogue(venue.catalogue)
+            catalogue = load_catalogue(venue.catalogue, venue.data_dir)
             store = running.enter_context(Store(venue.data_dir))
             services = Services(store, pipeline, catalogue, camera)
             pairing = Pairing(store, venue.token)
@@ -60,13 +61,19 @@ def run_table(venue: Venue, pipeline: Pipeline, camera: CameraWish) -> None:
             running.enter_context(server)
         except (CannotListenError, Refusal, StoreError) as error:
             fail(str(error))
-        terminal.refresh()
+        _refresh(terminal)
         _stay_awake(running)
         while not stopping.wait(REFRESH_S):
+            if camera.webcams:
+                macos.run_main_loop()
             if not server.running:
                 fail("the web server stopped unexpectedly")
-            with suppress(OSError, StoreError):  # the table plays on without its terminal
-                terminal.refresh()
+            _refresh(terminal)
+
+
+def _refresh(terminal: TableTerminal) -> None:
+    with suppress(OSError, StoreError):  # the table plays on without its terminal
+        terminal.refresh()
 
 
 @contextmanager
@@ -91,7 +98,8 @@ def _stay_awake(running: ExitStack) -> None:
     try:
         from wakepy import keep
 
-        awake = bool(running.enter_context(keep.running(on_fail="pass")).active)
+        # Not `keep.running`, which lets the screen lock, and with it goes the big screen or the camera.
+        awake = bool(running.enter_context(keep.presenting(on_fail="pass")).active)
     except Exception:  # it talks to each desktop's own services, and sleep is not worth a failure
         awake = False
     if not awake:

@@ -8,7 +8,7 @@ from pathlib import Path
 import segno
 
 from api.cli.output import note
-from api.http.addresses import base_urls, hosts_of, pairing_link, url_of
+from api.http.addresses import ONLY_HERE, base_urls, hosts_of, pairing_link, url_of
 from api.http.guard import ListenAddress
 from api.http.pairing import Pairing
 from api.service.services import Services
@@ -16,7 +16,6 @@ from api.service.services import Services
 NO_PHONE_S = 60.0  # time enough to find a phone and scan
 ADDRESS_CHECK_S = 5.0
 VERDICTS_PER_REFRESH = 10
-ONLY_HERE = ("http://127.", "http://[::1]")
 
 
 class TableTerminal:

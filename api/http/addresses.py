@@ -8,6 +8,7 @@ from api.http.guard import ListenAddress
 from api.http.network import home_addresses
 
 EVERY_ADDRESS = ("", "0.0.0.0", "::")
+ONLY_HERE = ("http://127.", "http://[::1]", "http://localhost")
 
 
 def hosts_of(address: ListenAddress) -> list[str]:

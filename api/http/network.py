@@ -2,16 +2,23 @@
 
 import re
 import socket
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network
 
 import psutil
 
-# Tunnels, and the bridges of containers and virtual machines, as Linux, macOS and Windows name them.
-VIRTUAL_NAME = re.compile(
-    r"^(u?tun|tap|wg|ppp|ipsec|zt|feth|ham|docker|br-|bridge|virbr|lx[cd]|cni|podman|veth|vmnet|vboxnet|awdl)"
-    r"|vpn|tailscale|wireguard|wintun|zerotier|nordlynx|mullvad|proton|warp|virtualbox|vmware|hyper-v",
+from api.http.default_routes import default_routes
+
+# As Linux, macOS and Windows name them.
+TUNNEL_NAME = re.compile(
+    r"^(u?tun|tap|wg|ppp|ipsec|zt|feth|ham)"
+    r"|vpn|tailscale|wireguard|wintun|zerotier|nordlynx|mullvad|proton|warp",
+    re.IGNORECASE,
+)
+BRIDGE_NAME = re.compile(  # of containers and virtual machines
+    r"^(docker|br-|bridge|virbr|lx[cd]|cni|podman|veth|vmnet|vboxnet|awdl)|virtualbox|vmware|hyper-v",
     re.IGNORECASE,
 )
 HARDWARE_NAME = re.compile(r"^(wl|en|eth|wi-?fi)", re.IGNORECASE)
@@ -26,18 +33,31 @@ class Interface:
 
 
 def home_addresses() -> list[str]:
-    return ranked(_interfaces())
+    interfaces = tuple(_interfaces())
+    return ranked(interfaces, _routes_with(interfaces))
 
 
-def ranked(interfaces: Iterable[Interface]) -> list[str]:
-    """The likeliest first. A VPN's address is left out, since no phone at the table can reach it."""
+@lru_cache(maxsize=1)
+def _routes_with(_present: tuple[Interface, ...]) -> list[str]:
+    """Asking starts a program, so it is done only when the interfaces have changed."""
+    return default_routes()
+
+
+def ranked(interfaces: Iterable[Interface], routes: Sequence[str] = ()) -> list[str]:
+    """The default routes' first, since a virtual adapter may have any name. No phone can reach a VPN's."""
+
+    def route_of(interface: Interface) -> int:
+        ways = (interface.name, str(interface.address))
+        return next((place for place, by in enumerate(routes) if by in ways), len(routes))
+
     usable = [
         interface
         for interface in interfaces
         if not (interface.address.is_loopback or interface.address.is_link_local)
-        and not (interface.point_to_point or VIRTUAL_NAME.search(interface.name))
+        and not (interface.point_to_point or TUNNEL_NAME.search(interface.name))
+        and (route_of(interface) < len(routes) or not BRIDGE_NAME.search(interface.name))
     ]
-    return [str(interface.address) for interface in sorted(usable, key=_unlikeliness)]
+    return [str(each.address) for each in sorted(usable, key=lambda it: (route_of(it), _unlikeliness(it)))]
 
 
 def _unlikeliness(interface: Interface) -> tuple[bool, bool, int]:

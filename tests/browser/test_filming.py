@@ -119,7 +119,7 @@ def test_a_second_phone_takes_over_and_the_table_switches_back_and_pauses(desk, 
     table = open_camera(desk.pairing_link)
     go_to(table, "Settings")
     tap(table, "Choose the camera")
-    tap(table, "Phone Phone")
+    tap(table, "Phone Its filming page is open")
     expect(filming.locator("#preview")).to_be_visible()
     expect(second.get_by_role("heading", name="Another camera has taken over")).to_be_visible()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import cv2
 
+from vision.video import macos
 from vision.video.specs import WEBCAM_SCHEME, is_number
 
 BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(
@@ -15,11 +16,8 @@ BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.C
 )
 """Listing and opening must use the same one, or their numbers may differ."""
 
-NO_WEBCAM = "No webcam was found: film with a phone, or plug one in"
-PRIVACY_SETTINGS = {
-    "darwin": "System Settings > Privacy & Security > Camera",
-    "win32": "Settings > Privacy & security > Camera",
-}
+NO_WEBCAM = "No webcam: film with a phone, or plug one in"
+WINDOWS_PRIVACY_SETTINGS = "Settings > Privacy & security > Camera"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +70,6 @@ def why_unavailable(number: int, cameras: list[Camera], platform: str = sys.plat
     if camera.device and not os.access(camera.device, os.R_OK | os.W_OK):
         return f"no permission to use camera {camera}: run `sudo usermod -aG video $USER`, then log in again"
     busy = f"camera {camera} is busy: close the other program that uses it"
-    if platform in PRIVACY_SETTINGS:
-        return f"{busy}, or allow the terminal to use it in {PRIVACY_SETTINGS[platform]}"
-    return busy
+    if platform == "win32":
+        return f"{busy}, or allow the terminal to use it in {WINDOWS_PRIVACY_SETTINGS}"
+    return macos.why_forbidden() or busy

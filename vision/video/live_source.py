@@ -20,6 +20,8 @@ class LiveSource(ABC):
 
     name: str
     """For people: it holds no password."""
+    warning: str | None = None
+    """What spoils its picture just now, and what the players can do about it."""
 
     def __init__(self) -> None:
         self._stopping = threading.Event()

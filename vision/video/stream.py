@@ -33,7 +33,8 @@ class Stream(LiveSource):
         if address.scheme not in PROTOCOLS:
             raise SourceError(f"a stream's address must start with one of: {', '.join(PROTOCOLS)}")
         options = decoder_options(",".join((CONTAINERS, "rtsp", *UNSTAMPED)), PROTOCOLS[address.scheme])
-        options |= PROBE_OPTIONS | {"rtsp_transport": "tcp"}
+        # A phone's camera app signs its own certificate, which the FFmpeg in av 19 would refuse.
+        options |= PROBE_OPTIONS | {"rtsp_transport": "tcp", "tls_verify": "0"}
         try:
             self._container = av.open(
                 address.geturl(),

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import cv2
 
+from vision.video import macos
 from vision.video.cameras import BACKEND, NO_WEBCAM, find_camera, list_cameras, why_unavailable
 from vision.video.errors import CameraError, SourceError
 from vision.video.frame import Frame
@@ -19,6 +20,7 @@ WANTED_FPS = 30
 MJPEG = cv2.VideoWriter.fourcc(*"MJPG")  # uncompressed, USB 2 carries only ten such frames a second
 WAITING_FRAMES = 8  # covers a pause in the reader; beyond it, the oldest goes
 RELEASE_WAIT_S = 1.0
+RETRY_S = 0.05
 
 
 class Webcam(LiveSource):
@@ -32,6 +34,7 @@ class Webcam(LiveSource):
             name = spec.removeprefix(WEBCAM_SCHEME)
             raise CameraError("no_webcam", f"{name} is unplugged: plug it in, or choose another camera")
         self._number = camera.number if camera else int(spec)
+        self._model = camera.name if camera else ""
         self._read_timeout_s = read_timeout_s
         self.name = f"camera {camera or spec}"
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # our message replaces OpenCV's
@@ -49,7 +52,10 @@ class Webcam(LiveSource):
         frame = self._next(OPEN_TIMEOUT_S)
         if frame is None and not self._stopping.is_set():  # a busy camera opens, and then gives nothing
             raise SourceError(why_unavailable(self._number, list_cameras()))
+        check_at_s = 0.0
         while frame is not None and not self._stopping.is_set():
+            if frame.time_s >= check_at_s:
+                self.warning, check_at_s = macos.reactions_warning(self._model), frame.time_s + 1
             yield frame
             frame = self._next(self._read_timeout_s)
         if not self._stopping.is_set():
@@ -65,10 +71,12 @@ class Webcam(LiveSource):
         clock = ArrivalClock()
         with suppress(cv2.error):
             while not self._stopping.is_set():
-                got_one, picture = self._capture.read()
-                if not got_one:
-                    break
-                self._offer(Frame.from_picture(clock.stamp_s(), picture))
+                # Not `read`, which gives True and a blank picture when DirectShow's wait for one runs out.
+                got_one, picture = self._capture.retrieve() if self._capture.grab() else (False, None)
+                if got_one and picture is not None:
+                    self._offer(Frame.from_picture(clock.stamp_s(), picture))
+                else:  # macOS fails each read after a second while a camera wakes; `_next` sets the limit
+                    self._stopping.wait(RETRY_S)
         self._capture.release()
         self._offer(None)
 

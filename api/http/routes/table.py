@@ -1,20 +1,17 @@
 """The table as it is now: the camera, the game, the trust setting, and the stream of changes to them."""
 
-import asyncio
 from collections.abc import AsyncIterator
 
 from fastapi import APIRouter, Response
-from fastapi.responses import StreamingResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import StrictBool
 
 from api.http.problems import TAP_RESPONSES
-from api.http.routes.shared import Body, Jpeg, TapsRequest, TheServices, file_route
-from api.service.events import Events
+from api.http.routes.shared import Body, Jpeg, TapsRequest, TheServices, binary, file_route
 from api.service.game.game import GameView, TrustView
 from api.service.live.live_table import TableView
 from api.service.verdicts.verdict_view import VerdictView
 
-HEARTBEAT_S = 15.0  # writing something is the only way to learn that a phone has gone
 RECONNECT_MS = 1000
 
 router = APIRouter(tags=["table"])
@@ -37,10 +34,13 @@ def call_now(services: TheServices, taps: TapsRequest | None = None) -> VerdictV
     return services.calls.call_now(taps.devil_at, taps.last_creature_at)
 
 
-@router.get("/events", **file_route("text/event-stream"))
-async def events(services: TheServices) -> Response:
-    """Server-sent events: `verdict`, and the states `table`, `game`, `trust` and `contortionists`."""
-    return StreamingResponse(_stream(services.events), media_type="text/event-stream")
+@router.get("/events", response_class=EventSourceResponse, responses={200: binary("text/event-stream")})
+async def events(services: TheServices) -> AsyncIterator[ServerSentEvent]:
+    """Server-sent events: `verdict`, and the states `table`, `game`, `players`, `trust`, `contortionists`."""
+    with services.events.listening() as listener:
+        yield ServerSentEvent(retry=RECONNECT_MS)
+        while event := await listener.next():
+            yield ServerSentEvent(event=event.name, raw_data=event.json)
 
 
 @router.get("/view", **file_route("image/jpeg"))
@@ -71,18 +71,3 @@ def trust(services: TheServices) -> TrustView:
 def set_trust(services: TheServices, asked: TrustRequest) -> TrustView:
     """Turn trust on or off. Either answer withdraws the offer."""
     return services.game.set_trust(asked.trusting)
-
-
-async def _stream(events: Events) -> AsyncIterator[str]:
-    with events.listening() as listener:
-        yield f"retry: {RECONNECT_MS}\n\n"
-        while True:
-            try:
-                async with asyncio.timeout(HEARTBEAT_S):
-                    event = await listener.next()
-            except TimeoutError:
-                yield ": still here\n\n"
-                continue
-            if event is None:
-                return
-            yield f"event: {event.name}\ndata: {event.json}\n\n"

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from calibration.saved import Calibration
     from vision.detect.hands.finder import HandFinder
     from vision.pictures import Picture
+    from vision.throws.contact import WindowSearch
     from vision.video.live_source import LiveSource
 
 
@@ -36,7 +37,7 @@ class Pipeline:
         return open_live(spec)
 
     def table_judge(
-        self, hands: HandFinder, trusting: Callable[[], bool], saved: Calibration | None
+        self, hands: WindowSearch, trusting: Callable[[], bool], saved: Calibration | None
     ) -> TableJudge:
         from api.service.judging.table_judge import TableJudge
 

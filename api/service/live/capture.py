@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from api.service.live.backlog import Backlog
@@ -40,12 +41,15 @@ class CameraStatus:
     state: CameraState
     problem: str | None = None
     code: TroubleCode | None = None
+    warning: str | None = None
 
 
 class Reader(threading.Thread):
     """One opening of a source. It does nothing but read, so the camera's own buffers never overflow."""
 
-    def __init__(self, open_source: Callable[[], LiveSource], deliver: Callable[[Frame], None]) -> None:
+    def __init__(
+        self, open_source: Callable[[], LiveSource], deliver: Callable[[Frame, str | None], None]
+    ) -> None:
         super().__init__(name="capture", daemon=True)
         self.problem: str | None = None
         self.code: TroubleCode | None = None
@@ -66,7 +70,7 @@ class Reader(threading.Thread):
                         if not self._wanted:
                             return
                         self.heard_from_s, self.delivered = time.monotonic(), True
-                        self._deliver(frame.compact())
+                        self._deliver(frame.compact(), source.warning)
         except SourceError as error:
             self.problem, self.code = str(error), error.code if isinstance(error, CameraError) else None
         except Exception as error:  # drivers fail in their own ways, and reopening is the cure for all
@@ -165,7 +169,7 @@ class Capture:
         return len(self._dismissed) >= MAX_STUCK_READERS
 
     def _read(self, playlist: Playlist, spec: str) -> None:
-        reader = Reader(lambda: self._open_source(spec), lambda frame: self._deliver(playlist, spec, frame))
+        reader = Reader(lambda: self._open_source(spec), partial(self._deliver, playlist, spec))
         reader.start()
         status = self._supervise(playlist, reader)
         reader.dismiss()
@@ -194,11 +198,11 @@ class Capture:
             return CameraStatus("ended")
         return CameraStatus("camera_lost", reader.problem or "the camera stopped sending", reader.code)
 
-    def _deliver(self, playlist: Playlist, spec: str, frame: Frame) -> None:
+    def _deliver(self, playlist: Playlist, spec: str, frame: Frame, warning: str | None) -> None:
         with self._changing:
             if playlist is self.playlist and not self.paused:
                 self._backlog.put(spec, frame)
-        self._report(playlist, CameraStatus("watching"))
+        self._report(playlist, CameraStatus("watching", warning=warning))
 
     def _report(self, playlist: Playlist, status: CameraStatus) -> None:
         with self._changing:

@@ -15,15 +15,15 @@ NoticeCode = Literal["view_changed", "falling_behind"]
 HintCode = Literal[AdviceCode, TroubleCode, NoticeCode]
 
 CAMERA_HINTS = {
-    "no_camera": "No camera is in use. Film with a phone, or send a video or a photo.",
+    "no_camera": "No camera is in use",
     "starting": "Starting the camera",
     "paused": "The camera is paused",
     "camera_lost": "No picture, trying again",
     "ended": "The recording has ended",
 }
 NOTICES: dict[NoticeCode, str] = {
-    "view_changed": "The picture turned or changed size: looking at the table afresh",
-    "falling_behind": "The laptop is falling behind the camera: close other programs",
+    "view_changed": "The picture turned or grew: looking afresh",
+    "falling_behind": "The laptop is behind: close other programs",
 }
 
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from api.service.errors import ConflictError, NotFoundError
 from api.service.events import Events
 from api.service.judging.pipeline import Pipeline
+from api.service.live.arriving_hands import ArrivingHands
 from api.service.live.backlog import Backlog, Shot
 from api.service.live.camera_calibration import CameraCalibration
 from api.service.live.cameras import Playlist
@@ -35,7 +36,6 @@ from vision.video.specs import is_phone
 if TYPE_CHECKING:
     from api.service.judging.judged import Judged
     from api.service.judging.table_judge import TableJudge
-    from vision.detect.hands.finder import HandFinder
     from vision.video.live_source import LiveSource
 
 STOP_TIMEOUT_S = 3.0
@@ -119,13 +119,14 @@ class LiveTable:
         self._notice = code, time.monotonic() + NOTICE_S
 
     def view(self) -> TableView:
-        hint, playlist = self._hint(self._capture.status), self.playlist
+        camera, playlist = self._capture.status, self.playlist
+        hint = self._hint(camera)
         return TableView.model_validate(
             {
                 "state": hint.state,
                 "hint": hint.words,
                 "hint_code": hint.code,
-                "warning": self._fault or self._hands_warning,
+                "warning": self._fault or camera.warning or self._hands_warning,
                 "has_view": hint.state in (*JUDGING_STATES, "ended") and self.watch is not None,
                 "camera": playlist and playlist.name,
             }
@@ -172,17 +173,20 @@ class LiveTable:
         self._needed.wait()
         if self.backlog.closed:
             return
-        with self._pipeline.hand_finder() as hands:
-            hands.load()  # before the camera opens, so that a recording is seen from its start
-            if reason := hands.unavailable_reason:
-                self._hands_warning = f"Flicks cannot be checked: {reason}"
-            self._pipeline.table_judge(hands, self._store.trust.is_on, None)
+        with self._pipeline.hand_finder() as finder:
+            hands = ArrivingHands(finder, self._warn_of_hands)
+            self._pipeline.table_judge(hands, self._store.trust.is_on, None)  # loads the vision code
+            hands.wait(to_the_end=bool(self.playlist and self.playlist.recorded))  # a recording can wait
             self._capture.start()
             while first := self.backlog.take():
                 if isinstance(first, Shot):
                     self._watch_safely(first, hands)
 
-    def _watch_safely(self, first: Shot, hands: HandFinder) -> None:
+    def _warn_of_hands(self, warning: str | None) -> None:
+        self._hands_warning = warning
+        self._tell_phones()
+
+    def _watch_safely(self, first: Shot, hands: ArrivingHands) -> None:
         try:
             self._watch(first, hands)
         except Exception as error:  # a defect in one scene must not end the evening
@@ -192,7 +196,7 @@ class LiveTable:
             self._latest_watch, self._fault = None, fault
             self._tell_phones()
 
-    def _watch(self, first: Shot, hands: HandFinder) -> None:
+    def _watch(self, first: Shot, hands: ArrivingHands) -> None:
         """One unbroken run of frames. A source that comes back keeps its judge, and so its cards and blur."""
         calibration = CameraCalibration(self._store.calibrations, first.spec)
         watch = self._latest_watch

@@ -21,9 +21,9 @@ LISTED_FOR_S = 5.0  # a phone that stands by calls in every second
 MOST_PHONES = 16
 
 SILENCES: dict[PhoneState, tuple[TroubleCode, str]] = {
-    "awake": ("phone_lost", "No word from the filming phone: check its Wi-Fi, and keep its page open"),
-    "asleep": ("phone_asleep", "The filming phone is asleep: wake it, and keep its page in front"),
-    "stopped": ("phone_stopped", "The phone has stopped filming: start it again, or choose another camera"),
+    "awake": ("phone_lost", "No word from the filming phone: check its Wi-Fi"),
+    "asleep": ("phone_asleep", "The filming phone is asleep: wake its page"),
+    "stopped": ("phone_stopped", "The phone has stopped filming"),
 }
 
 

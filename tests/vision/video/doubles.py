@@ -1,5 +1,6 @@
 """Stand-ins for cameras: a phone's stream on loopback, and a webcam behind OpenCV."""
 
+import ssl
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -15,23 +16,27 @@ FRAME_S = 1 / 30
 
 
 @contextmanager
-def serving(respond):
+def serving(respond, certificate=None):
     """Yields the server's URL and the list of paths that it was asked for."""
     asked, closing = [], threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
-            with suppress(ConnectionError):
+            with suppress(ConnectionError, ssl.SSLError):
                 respond(self, closing)
 
         def log_message(self, *_):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}", asked
+            yield f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}", asked
         finally:
             closing.set()
             server.shutdown()
@@ -69,7 +74,8 @@ def document(body, status=200, content_type="application/octet-stream"):
 class FakeCapture:
     """Gives `frames` pictures. Then it fails, as when unplugged, or blocks until `thaw` is set."""
 
-    def __init__(self, frames=10_000, *, opens=True, then_freeze=False, picture=None):
+    def __init__(self, frames=10_000, *, opens=True, then_freeze=False, picture=None, frame_s=FRAME_S):
+        self.frame_s = frame_s
         self.picture = quartered() if picture is None else picture
         self.frames, self.opens, self.then_freeze = frames, opens, then_freeze
         self.settings = {}
@@ -86,14 +92,20 @@ class FakeCapture:
     def set(self, setting, value):
         self.settings[setting] = value
 
-    def read(self):
+    def grab(self):
         self.frames -= 1
         if self.frames >= 0:
-            time.sleep(FRAME_S)
-            return True, self.picture.copy()
-        if self.then_freeze:
+            time.sleep(self.frame_s)
+        elif self.then_freeze:
             self.thaw.wait()
-        return False, None
+        return self.frames >= 0
+
+    def retrieve(self):
+        return True, self.picture.copy()
+
+    def read(self):
+        """As OpenCV's, it goes by whether a picture was allocated, and not by what `retrieve` said."""
+        return (True, self.retrieve()[1]) if self.grab() else (False, None)
 
     def release(self):
         self.released.set()

@@ -3,9 +3,12 @@ import time
 from itertools import islice
 from pathlib import Path
 
+import av
 import cv2
 import pytest
 
+from api.http.certificate import certificate_file
+from api.store.store import Store
 from tests.media import encode, quartered, still
 from tests.vision.video.doubles import FakeCapture, document, mjpeg, serving
 from vision.video import cameras
@@ -128,8 +131,43 @@ def test_a_webcam_that_is_unplugged_or_freezes_says_so(monkeypatch, then_freeze)
 @pytest.mark.parametrize("capture", [FakeCapture(opens=False), FakeCapture(0)])
 def test_a_listed_webcam_that_gives_nothing_is_busy(monkeypatch, capture):
     capture.plug_in(monkeypatch)
+    monkeypatch.setattr("vision.video.webcam.OPEN_TIMEOUT_S", 0.2)
     with pytest.raises(SourceError, match="busy: close the other program"), open_live("0") as source:
         list(source)
+
+
+class FrozenDirectShow(FakeCapture):
+    def retrieve(self):
+        return super().retrieve() if self.frames > 9996 else (False, 0 * self.picture)
+
+
+def test_a_frozen_directshow_camera_that_still_reads_true_is_noticed(monkeypatch):
+    FrozenDirectShow().plug_in(monkeypatch)
+    assert frames_before_error(Webcam("0", read_timeout_s=1), "stopped sending") == 3
+
+
+class SlowToWake(FakeCapture):
+    def grab(self):
+        return super().grab() and self.frames < 9996
+
+
+def test_a_camera_whose_first_reads_fail_is_waited_for(monkeypatch):
+    SlowToWake().plug_in(monkeypatch)
+    with open_live("0") as source:
+        assert len(list(islice(source, 3))) == 3
+
+
+def test_a_stream_may_sign_its_own_certificate_where_ffmpeg_would_check_it(tmp_path, monkeypatch):
+    def open_as_av_19(*arguments, options, real_open=av.open, **others):
+        return real_open(*arguments, options={"tls_verify": "1"} | options, **others)
+
+    monkeypatch.setattr(av, "open", open_as_av_19)
+    with (
+        Store(tmp_path) as store,
+        serving(mjpeg(), certificate_file(store, [])) as (url, _),
+        open_live(url) as source,
+    ):
+        assert len(list(islice(source, 3))) == 3
 
 
 def test_a_missing_camera_names_the_others():
@@ -140,16 +178,17 @@ def test_a_missing_camera_names_the_others():
 def test_a_forbidden_camera_gets_its_systems_remedy(monkeypatch):
     monkeypatch.setattr(cameras.os, "access", lambda *_: False)
     assert "usermod -aG video" in why_unavailable(0, [Camera(0, "Desk camera", Path("video0"))], "linux")
-    assert "Privacy & Security" in why_unavailable(0, [DESK], "darwin")
+    assert "Privacy & security" in why_unavailable(0, [DESK], "win32")
 
 
 def test_cameras_are_listed_by_name_and_a_failure_to_list_is_not_fatal(monkeypatch):
     import cv2_enumerate_cameras as library
 
     found = [
-        library.CameraInfo(number, name, None, None, None, 0) for number, name in ((2, "USB"), (0, "Lid"))
+        library.CameraInfo(number, name, None, None, None, 0)
+        for number, name in ((2, "USB"), (0, "Lid"), (4, "USB"))
     ]
     monkeypatch.setattr(library, "enumerate_cameras", lambda _: found)
-    assert list(map(str, list_cameras())) == ["0 (Lid)", "2 (USB)"]
+    assert list(map(str, list_cameras())) == ["0 (Lid)", "2 (USB)", "4 (USB #2)"]
     monkeypatch.delattr(library, "enumerate_cameras")
     assert list_cameras() == []

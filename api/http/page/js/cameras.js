@@ -7,7 +7,7 @@ import { byId, element, icon, redraw, sleep } from "./dom.js";
 
 const LIST_AGAIN_MS = 2000; // a webcam may be plugged in while the list is open
 const NEEDS_A_CAMERA = ["no_webcam", "phone_stopped"];
-const KINDS = { webcam: "Webcam", phone: "Phone", stream: "Stream", recording: "Recording" };
+const KINDS = { webcam: "Webcam", phone: "Its filming page is open", stream: "Stream", recording: "Recording" };
 const ABSENT = { webcam: "Unplugged", phone: "Not filming" };
 
 export function startCameras() {
