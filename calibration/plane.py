@@ -53,18 +53,24 @@ class Plane:
         return np.asarray(self._rotation[:, 2] * distance_mm * (-1, -1, 1))
 
     def to_mm(self, points_px: Floats) -> Floats:
-        return np.asarray(unproject(self.terms[None], self.size_px, transform(points_px, self.to_fitted))[0])
+        """`unproject` for this one plane, by rows of coordinates, which is several times as fast."""
+        flat_px = points_px.reshape(-1, 2)
+        x, y = _mapped(flat_px[:, 0], flat_px[:, 1], self._to_seen)
+        scale = _stretch(x, y, self.terms[Term.BARREL]) / np.exp(self.terms[Term.LOG_FOCAL])
+        rays = self._rotation[:, :2] @ (x * scale, y * scale) + self._rotation[:, 2:]
+        points_mm = rays[:2] * (self.camera_mm[2] / np.maximum(rays[2], MIN_RAY_DROP))
+        return np.ascontiguousarray(points_mm.T + self.camera_mm[:2]).reshape(points_px.shape)
 
     def to_px(self, points_mm: Floats, height_mm: float | Floats = 0.0) -> Floats:
-        drop_mm = np.broadcast_to(self.camera_mm[2] - height_mm, points_mm.shape[:-1])
-        rays = np.concatenate([points_mm - self.camera_mm[:2], drop_mm[..., None]], axis=-1) @ self._rotation
-        ideal = rays[..., :2] / np.maximum(rays[..., 2:], 1.0) * np.exp(self.terms[Term.LOG_FOCAL])
-        seen = ideal
+        offsets_mm = (points_mm.reshape(-1, 2) - self.camera_mm[:2]).T
+        drop_mm = self.camera_mm[2] - height_mm
+        if isinstance(drop_mm, np.ndarray):
+            drop_mm = np.broadcast_to(drop_mm, points_mm.shape[:-1]).ravel()
+        rays = self._rotation[:2].T @ offsets_mm + self._rotation[2, :, None] * drop_mm
+        seen = ideal = rays[:2] * (np.exp(self.terms[Term.LOG_FOCAL]) / np.maximum(rays[2], 1.0))
         for _ in range(5):
-            seen = ideal / _stretch(seen, self.terms[Term.BARREL])
-        centre = self.terms[Term.CENTRE_X : Term.CENTRE_Y + 1]
-        fitted_px = (seen + centre) * max(self.size_px) / 2 + (np.array(self.size_px) - 1) / 2
-        return transform(fitted_px, self._from_fitted)
+            seen = ideal / _stretch(seen[0], seen[1], self.terms[Term.BARREL])
+        return np.ascontiguousarray(_mapped(seen[0], seen[1], self._from_seen).T).reshape(points_mm.shape)
 
     def px_per_mm(self, at_mm: Floats) -> tuple[float, float]:
         """Along the most foreshortened direction there, and the least."""
@@ -108,8 +114,15 @@ class Plane:
         )
 
     @cached_property
-    def _from_fitted(self) -> Floats:
-        return inverse(self.to_fitted)
+    def _to_seen(self) -> Floats:
+        """From pixels to half long sides about the lens's centre."""
+        half_px = max(self.size_px) / 2
+        x, y = (np.array(self.size_px) - 1) / 2 + half_px * self.terms[Term.CENTRE_X : Term.CENTRE_Y + 1]
+        return np.array([[1, 0, -x], [0, 1, -y], [0, 0, half_px]]) @ self.to_fitted
+
+    @cached_property
+    def _from_seen(self) -> Floats:
+        return inverse(self._to_seen)
 
     @cached_property
     def _rotation(self) -> Floats:
@@ -121,6 +134,11 @@ def transform(points: Floats, homography: Floats) -> Floats:
     return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
+def _mapped(x: Floats, y: Floats, homography: Floats) -> Floats:
+    mapped = homography[:, :2] @ (x, y) + homography[:, 2:]
+    return np.asarray(mapped[:2] / mapped[2])
+
+
 def inverse(homography: Floats) -> Floats:
     return np.asarray(np.linalg.inv(homography), float)
 
@@ -130,7 +148,7 @@ def unproject(terms: Floats, size_px: tuple[int, int], points_px: Floats) -> Flo
     flat = (points_px.reshape(1, -1, 2) - (np.array(size_px) - 1) / 2) / (max(size_px) / 2)
     seen = flat - terms[:, None, Term.CENTRE_X : Term.CENTRE_Y + 1]
     focal = np.exp(terms[:, Term.LOG_FOCAL, None, None])
-    ideal = seen * _stretch(seen, terms[:, Term.BARREL, None, None]) / focal
+    ideal = seen * _stretch(seen[..., :1], seen[..., 1:], terms[:, Term.BARREL, None, None]) / focal
     rotations = _rotations(terms)
     axis = rotations[:, None, :, 2]
     rays = ideal @ rotations[:, :, :2].transpose(0, 2, 1) + axis
@@ -140,8 +158,8 @@ def unproject(terms: Floats, size_px: tuple[int, int], points_px: Floats) -> Flo
     return np.asarray(points_mm.reshape(len(terms), *points_px.shape))
 
 
-def _stretch(seen: Floats, barrel: Floats | float) -> Floats:
-    radius_squared = np.minimum(seen[..., :1] ** 2 + seen[..., 1:] ** 2, 2.0)  # the model ends at the corners
+def _stretch(x: Floats, y: Floats, barrel: Floats | float) -> Floats:
+    radius_squared = np.minimum(x * x + y * y, 2.0)  # the model ends at the corners
     return np.asarray(1 + barrel * radius_squared)
 
 
