@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 
 from api.cli.calibrate import calibrate
+from api.cli.catalogue import catalogue
+from api.cli.doctor import doctor
 from api.cli.folds import folds
 from api.cli.judge import judge
 from api.cli.output import note
@@ -25,8 +27,9 @@ THREAD_POOL_VARIABLES = (
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (demo, serve, judge, cards, hands, folds, rules, calibrate):
+for command in (demo, serve, judge, cards, hands, folds, rules, calibrate, doctor):
     app.command()(command)
+app.add_typer(catalogue)
 
 
 def _show_version(asked: bool) -> None:

@@ -20,6 +20,7 @@ PIECE_CHARACTERS = 1_000_000
 LONGEST_VALUE_CHARACTERS = (
     8_000_000  # a card has a few thousand, and a saved page of search results a million
 )
+LONGEST_NAME_QUOTED = 60
 WANTED = "Scryfall's file of Oracle cards"
 
 # What stands between two cards, in either format. Files joined end to end have byte-order marks there too.
@@ -58,7 +59,7 @@ def _text_of(file: io.BufferedReader) -> TextIO:
 
 def _values(text: TextIO) -> Iterator[tuple[int, Any]]:
     """Each value at the top, or in an array at the top, with the line that it starts on."""
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(object_hook=_without_nulls)
     held, at, line, open_arrays = "", 0, 1, 0
     while True:
         between = _BETWEEN.match(held, at)[0]  # type: ignore[index]  # it matches nothing too
@@ -85,10 +86,16 @@ def _values(text: TextIO) -> Iterator[tuple[int, Any]]:
             at = end
 
 
+def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    """Scryfall leaves out a field that a card lacks. Tools that save its cards again write null."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
 def _not_json(error: json.JSONDecodeError, start: int, line: int, *, is_last: bool) -> Exception:
     if error.doc.startswith("<", start):
         return Refusal(f"it is a web page; save {WANTED} itself, from the link on that page")
-    if is_last and error.doc.startswith("{", start) and "\n" not in error.doc[error.pos :].rstrip():
+    rest = error.doc[error.pos :].rstrip()
+    if is_last and error.doc.startswith("{", start) and "\n" not in rest and not rest.endswith(("}", "]")):
         return EOFError()
     line += error.doc.count("\n", start, error.pos)
     return Refusal(f"line {line} is not JSON; give {WANTED} as it was downloaded")
@@ -100,7 +107,9 @@ def _as_card(value: Any, line: int) -> dict[str, Any]:
         raise Refusal("it is Scryfall's listing of files; download the one that it names for Oracle cards")
     if "cards" in fields and "version" in fields:
         raise Refusal("it is a catalogue of your own; give it to `rules` or `serve` with --catalogue")
-    is_card = fields.get("object", "card") == "card" and ("type_line" in fields or "card_faces" in fields)
-    if not is_card or not isinstance(fields.get("name"), str):
-        raise Refusal(f"line {line} is not a card with a name and a type line; give {WANTED}")
+    name = fields.get("name")
+    if not isinstance(name, str) or not name.strip():
+        raise Refusal(f"line {line} is not a card with a name; give {WANTED}")
+    if "type_line" not in fields and "card_faces" not in fields:
+        raise Refusal(f"{name[:LONGEST_NAME_QUOTED]!r}, on line {line}, has no type line; give {WANTED}")
     return fields

@@ -21,6 +21,7 @@ TEXTS = {
     "an indented array": json.dumps(CARDS, indent=2),
     "Windows line ends and blank lines": LINES.replace("\n", "\r\n\r\n"),
     "two files joined": f"{EACH[0]}\n\ufeff{EACH[1]}",
+    "absent fields as null": json.dumps([card | {"power": None} for card in CARDS]),
     "a saved search": json.dumps({"object": "list", "data": CARDS}),
 }
 
@@ -56,6 +57,8 @@ def test_every_way_of_saving_gives_the_same_cards(read, form, encoding, packed):
         (f"{EACH[0]}\n{{oops}}\n{EACH[1]}", "line 2 is not JSON"),
         (f"{LINES}7\n", "line 3 is not a card"),
         ('{"object": "ruling", "comment": "No."}', "line 1 is not a card"),
+        ('{"name": "Dawn"}', "'Dawn', on line 1, has no type line"),
+        ('{"name": "Dawn", }', "line 1 is not JSON"),
         ("<!doctype html>", "web page"),
         (b"PK\x03\x04", "zip archive"),
         ('{"data": [{"object": "bulk_data", "name": "Oracle Cards"}]}', "listing"),
