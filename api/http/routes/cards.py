@@ -1,5 +1,32 @@
 """The cards that players can name."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
-router = APIRouter(tags=["cards"])
+from fastapi import APIRouter, Query
+from pydantic import BaseModel
+
+from api.http.routes.shared import TheServices
+from api.service.rules.card_finder import find_cards
+from api.service.rules.forms import LONGEST_NAME
+from api.service.rules.name_search import Named
+from api.service.rules.profile import CardProfile, profile
+
+router = APIRouter(prefix="/cards", tags=["cards"])
+
+Typed = Annotated[str, Query(max_length=LONGEST_NAME)]
+
+
+class CardList(BaseModel):
+    items: list[Named]
+
+
+@router.get("")
+def cards(services: TheServices, q: Typed = "") -> CardList:
+    """The best matches for what has been typed so far, typos forgiven."""
+    return CardList(items=find_cards(q, services.catalogue))
+
+
+@router.get("/profile")
+def card_profile(services: TheServices, name: Typed) -> CardProfile:
+    """What is known of one card, and which questions it can be asked."""
+    return profile(name, services.catalogue)
