@@ -1,52 +1,49 @@
-// The rulings: searching them, and citing them under an answer.
+// The Rulings screen: the desk, and searching the rulings.
 
-import { api } from "./api.js";
+import { rulingItem, rulings } from "./citing.js";
 import { on } from "./connection.js";
 import { report, reportIfAnswered } from "./controls.js";
+import { boardView } from "./desk/board-view.js";
+import { findCards, profileOf } from "./desk/requests.js";
+import { startShowing } from "./desk/shown.js";
 import { byId, element } from "./dom.js";
 import { counted } from "./words.js";
 
-let loading = null;
-
-function rulings() {
-  loading ??= api.rulings().catch((error) => {
-    loading = null;
-    throw error;
-  });
-  return loading;
-}
-
-/** A list that fills with the rulings' text, and holds their ids until then. */
-export function cited(ids) {
-  const list = element("ul.cited", { "aria-label": "Rulings" }, ids.map((id) => item({ id, text: "" })));
-  rulings().then(
-    (all) => list.replaceChildren(...ids.flatMap((id) => all.filter((each) => each.id === id).map((each) => item(each)))),
-    () => {},
-  );
-  return list;
-}
+export { cited } from "./citing.js";
 
 export function startRulings() {
+  const notice = element("p.quiet.fan-notice");
+  byId("desk").classList.add("stack");
+  byId("desk").append(element("div", { "data-shown-answer": true }), boardView(), notice, element("h2", "Look up a ruling"));
+  startShowing();
   byId("search").addEventListener("input", () => search().catch(report));
   byId("search").addEventListener("keydown", (event) => event.key === "Enter" && event.target.blur());
-  on("resync", () => {
-    loading = null; // a restarted server may have another catalogue
-    search().catch(reportIfAnswered);
-  });
+  on("resync", () => search().then(async () => (notice.textContent = (await rulings()).notice)).catch(reportIfAnswered));
 }
 
 async function search() {
-  const all = await rulings();
-  const terms = plain(byId("search").value).split(" ").filter(Boolean);
-  const found = all.filter((ruling) => matches(ruling, terms));
+  const typed = byId("search").value;
+  const terms = plain(typed).split(" ").filter(Boolean);
+  const { items } = await rulings();
+  const byWord = items.filter((ruling) => matches(ruling, terms));
+  const found = byWord.length ? byWord : await bearingOnCard(items, terms);
+  if (typed !== byId("search").value) return;
   const topics = [...new Set(found.map((ruling) => ruling.topic))];
   byId("found").textContent = found.length ? counted(found.length, "ruling") : "No ruling has those words.";
   byId("rulings-list").replaceChildren(
     ...topics.map((topic) => {
-      const items = found.filter((ruling) => ruling.topic === topic).map((ruling) => item(ruling, terms));
-      return element("section.card", element("h2", topic), element("ul.rulings", items));
+      const listed = found.filter((ruling) => ruling.topic === topic).map((ruling) => rulingItem(ruling, cardsMeant(ruling, terms)));
+      return element("section.card", element("h2", topic), element("ul.rulings", listed));
     }),
   );
+}
+
+/** The rulings name only a few cards themselves. The laptop knows which of them bear on any other. */
+async function bearingOnCard(all, terms) {
+  const [card] = await findCards(terms.join(" "));
+  if (!card) return [];
+  const bearing = (await profileOf(card.name)).rulings;
+  return all.filter((ruling) => bearing.includes(ruling.id)).map((ruling) => ({ ...ruling, about: card.name }));
 }
 
 /** Every term must start a word of the ruling, or of one of its cards: not half of one name and half of another. */
@@ -68,8 +65,6 @@ function plain(text) {
   return text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’‘ʼ`]/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ");
 }
 
-function item(ruling, terms = []) {
-  const named = terms.length ? ruling.cards.filter((card) => terms.every((term) => has(card, term))) : [];
-  const text = element("p", ruling.text, ruling.house_rule && element("em", " House rule."));
-  return element("li", element("span.ruling-id", ruling.id), text, named.length > 0 && element("p.quiet", named.join(" · ")));
+function cardsMeant(ruling, terms) {
+  return ruling.about ? [ruling.about] : ruling.cards.filter((card) => terms.length && terms.every((term) => has(card, term)));
 }
