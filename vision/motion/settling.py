@@ -105,6 +105,13 @@ class Settling:
         self._unread &= kept
         self._postponements *= kept
 
+    def reopen(self, mask: Picture, earlier: RegisteredFrame) -> None:
+        """Have whatever has changed there since that frame read again, as one change."""
+        relit = (self._frame.tones - difference(self._frame.tones, earlier.tones)).clip(0, 255)
+        self._settled = np.where(mask[..., None], relit.astype(np.uint8), self._settled)
+        self._postponements *= 1 - mask
+        self.is_waiting = True
+
     def _exact_difference(self) -> Picture:
         return (
             self.unsettled if self._frame.placement.unmoved else difference(self._frame.tones, self._settled)

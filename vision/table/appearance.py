@@ -25,10 +25,16 @@ def appearance_at(pyramid: Pyramid, corners_px: Pixels) -> Picture:
     return cv2.GaussianBlur(view.astype(np.float32), (3, 3), 0)
 
 
+def thumbnail_pyramid(frame: RegisteredFrame) -> Pyramid:
+    """With the halving that the thumbnail has made already."""
+    picture = frame.thumbnail.picture
+    return Pyramid(picture, [picture, frame.thumbnail.small])
+
+
 def appearance_in(frame: RegisteredFrame, lane: Lane, corners_mm: Millimetres) -> Picture:
     """`lane` is in the reference frame's pixels."""
     corners_px = lane.seen_from(frame.thumbnail_to_reference).to_px(corners_mm)
-    return appearance_at(Pyramid(frame.thumbnail.picture), corners_px)
+    return appearance_at(thumbnail_pyramid(frame), corners_px)
 
 
 def likeness(first: Picture, second: Picture) -> float:

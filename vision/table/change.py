@@ -7,7 +7,7 @@ from calibration.plane import inverse, transform
 from vision.detect.cards.patches import Pyramid
 from vision.motion.reference import RegisteredFootage, RegisteredFrame
 from vision.pictures import Millimetres
-from vision.table.appearance import appearance_at, is_same
+from vision.table.appearance import appearance_at, is_same, thumbnail_pyramid
 from vision.table.model import TableCard, TableModel
 from vision.table.scene import Scene
 from vision.table.still import Still
@@ -33,7 +33,7 @@ class Change:
         """Whether it is to be seen in its place, now or in that frame."""
         frame = frame or self.still.frame
         corners_px = transform(card.outline.corners_px, inverse(frame.thumbnail_to_reference))
-        return is_same(card.appearance, appearance_at(Pyramid(frame.thumbnail.picture), corners_px))
+        return is_same(card.appearance, appearance_at(thumbnail_pyramid(frame), corners_px))
 
     def scene_in(self, frame: RegisteredFrame, cards: Sequence[TableCard]) -> Scene:
         """Those cards, in one frame's own pixels."""

@@ -12,7 +12,14 @@ from vision.detect.cards.card import Card, apart, area, overlap, scaled, shared_
 from vision.detect.cards.patches import card_to_picture
 from vision.motion.masks import opened
 from vision.pictures import Millimetres, Picture, Pixels
-from vision.table.appearance import SURELY_SAME_LOOK, appearance_at, detail_likeness, is_same, likeness
+from vision.table.appearance import (
+    SURELY_SAME_LOOK,
+    appearance_at,
+    are_unlike,
+    detail_likeness,
+    is_same,
+    likeness,
+)
 from vision.table.flat import card_at
 from vision.table.lane import Lane, shown
 from vision.table.model import TableCard, TableModel
@@ -236,6 +243,9 @@ class _Reader:
         """Whether a card in a known one's place is that card, which is then measured the better for it."""
         alike = is_same(known.appearance, _like(known, look))
         if known in self.disturbed:
+            new_share = self._renewed(self.plane.to_mm(card.corners_px)) - (1 - card.visible_share)
+            if new_share > 0.5 and are_unlike(known.appearance, look) and not self._overlaps_arrival(card):
+                return False  # another card has come to lie right on it
             self.disturbed.remove(known)
             if not alike and (card.is_covered or self._overlaps_arrival(card)):
                 return True  # its appearance from before anything lay on it is the better one

@@ -89,6 +89,12 @@ class TableTracker:
         assert self._tracked
         return self._tracked.settling.last_moved_s(self._tracked.table_map.mask_of(area_mm))
 
+    def read_again(self, area_mm: Millimetres, since_s: float) -> None:
+        """A card that came to that convex area under an arm, or in a bad frame, may have been passed over."""
+        assert self._tracked
+        for earlier in self._tracked.footage.nearest(since_s):
+            self._tracked.settling.reopen(self._tracked.table_map.mask_of(area_mm), earlier)
+
     def restart(self) -> None:
         """The next frame does not follow on from the last. The model stays, in case the camera has."""
         self.footage, self._next_search_s = Footage(), -math.inf

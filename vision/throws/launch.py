@@ -7,10 +7,10 @@ from itertools import takewhile
 import cv2
 import numpy as np
 
-from vision.detect.cards.patches import Pyramid, card_to_picture, side_lengths
+from vision.detect.cards.patches import card_to_picture, side_lengths
 from vision.motion.reference import RegisteredFrame
 from vision.pictures import Millimetres, Picture
-from vision.table.appearance import detail_likeness
+from vision.table.appearance import detail_likeness, thumbnail_pyramid
 from vision.table.flat import long_axis
 from vision.table.lane import Lane, box
 from vision.table.tracking import TableView
@@ -87,7 +87,7 @@ class _Front:
 
     def offset_in(self, frame: RegisteredFrame, reach_mm: float = NUDGE_MM) -> Millimetres | None:
         """How far it lies from its place. None if it is gone, turned or covered."""
-        view = TableView(Pyramid(frame.thumbnail.picture), self._lane.seen_from(frame.thumbnail_to_reference))
+        view = TableView(thumbnail_pyramid(frame), self._lane.seen_from(frame.thumbnail_to_reference))
         area, front = self._area(view, reach_mm), self._template
         _, best, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(area, front, cv2.TM_CCOEFF_NORMED))
         if best < IN_PLACE_LIKENESS:

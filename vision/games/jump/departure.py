@@ -1,5 +1,6 @@
 """A Devil that has left its start, and has not been seen to arrive."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 from referee.facts import Doubt, Flick
@@ -26,6 +27,7 @@ class Departure:
     flick: Flicked
     unexplained_mm: list[Millimetres] = field(default_factory=list)
     _contact: Contact | None = None
+    _searched_s: float = -math.inf
 
     @property
     def reach_mm(self) -> Millimetres:
@@ -63,6 +65,10 @@ class Departure:
         return time_s - max(moved_s, self.flick.throw.launch.time_s + IN_THE_AIR_S)
 
     def is_overdue(self, tracker: TableTracker, time_s: float) -> bool:
+        """Once the lane has gone quiet, it is searched a second time before Devil is given up."""
+        if self.quiet_for_s(tracker, time_s) >= QUIET_S / 4 and time_s > self._searched_s + QUIET_S:
+            self._searched_s = time_s
+            tracker.read_again(self.reach_mm, self.flick.throw.launch.before.time_s)
         waited_s = time_s - self.flick.throw.launch.time_s
         return self.quiet_for_s(tracker, time_s) >= QUIET_S or waited_s > SLOWED_FLIGHT_S
 
