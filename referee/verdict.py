@@ -58,7 +58,7 @@ class Verdict:
 
 def decide(attempt: Attempt, *, trusting: bool = False) -> Verdict:
     """Rule on what was seen. `trusting` takes an unseen hand or flight as legal, and says so."""
-    margin = _as_reported(measure(attempt.layout))
+    margin = as_reported(measure(attempt.layout))
     jump = Jump(len(attempt.layout.row), margin, attempt.flick, attempt.airborne, doubt=attempt.doubt)
     call = rule(trusted(jump) if trusting else jump)
     took_on_trust = call.outcome is not rule(jump).outcome
@@ -98,7 +98,7 @@ def distance_in_words(margin: Margin) -> str:
     return f"{distance} (±{margin.uncertainty_mm:g})" if margin.uncertainty_mm else distance
 
 
-def _as_reported(margin: Margin | None) -> Margin | None:
+def as_reported(margin: Margin | None) -> Margin | None:
     """The one rounding, to tenths. It comes before the ruling, so that the figures shown lead to the call."""
     if margin is None:
         return None

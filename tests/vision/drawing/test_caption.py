@@ -21,7 +21,7 @@ def test_uneven_pictures_come_at_an_even_rate():
 
 @pytest.mark.parametrize("letter", "ëŁИλ±½")
 def test_a_name_keeps_its_own_letters(letter):
-    assert (band(letter) != band("\U000e01ff")).any()  # no font has that one
+    assert (band(letter) != band("\U0010fffd")).any()  # no font has that one
 
 
 @pytest.mark.parametrize("name", ["W" * 40, "Red " * 10, "%{pts}:'\\<b>\n\0" * 3])

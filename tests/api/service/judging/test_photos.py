@@ -61,7 +61,7 @@ def test_a_stored_scene_is_measured_again_to_the_tapped_creature():
 
 
 @pytest.mark.parametrize(
-    ("stored", "cause"), [(b"{", "damaged"), (json.dumps({"version": 2}).encode(), "newer")]
+    ("stored", "cause"), [(b"{", "damaged"), (json.dumps({"version": 3}).encode(), "newer")]
 )
 def test_a_scene_that_cannot_be_read_is_refused(stored, cause):
     with pytest.raises(Refusal, match=cause):
