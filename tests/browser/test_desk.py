@@ -199,6 +199,16 @@ def test_a_refused_card_is_left_out_and_the_table_is_shown_the_answer_with_that_
     expect(red.get_by_role("article", name="Shown to the table")).to_be_visible()
 
 
+def test_a_shown_answer_gives_way_to_a_verdict_and_stays_on_the_desk(server, phone):
+    server.api.post("/answers", json={"question": "x", "asked": {"card": "Endless One", "x": 2}})
+    shown = phone.get_by_role("article", name="Shown to the table")
+    expect(shown).to_contain_text("Endless One")
+    server.jump()
+    expect(shown).to_have_count(0)
+    go_to(phone, "Rulings")
+    expect(shown).to_contain_text("Endless One")
+
+
 def test_a_wrong_tap_is_undone_with_what_was_attached(player):
     add(player, "Forest", "Wild Growth")
     tap(player, "Wild Growth")

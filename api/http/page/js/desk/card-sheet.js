@@ -55,6 +55,9 @@ function marks(id, profile) {
   const permanent = board.permanent(id);
   const hosts = board.permanents().filter((each) => each.id !== id && each.attached_to !== id);
   const hostOptions = hosts.map((each) => ({ label: each.controller === board.ME ? each.id : `${each.id} (opponent's)`, value: each.id }));
+  // A creature type or a name is offered only by a question that hangs on it, and must still be open to change.
+  const unlisted = permanent.chosen && !profile.chosen.some((each) => each.value === permanent.chosen);
+  const chosenOptions = [...profile.chosen, ...(unlisted ? [{ label: permanent.look.chosen, value: permanent.chosen }] : [])];
   const kinds = new Set([USUAL_COUNTER, ...profile.counters, ...Object.keys(permanent.counters ?? {})]);
   const setCount = (kind, count) => board.change(id, { counters: { ...board.permanent(id).counters, [kind]: count } });
   return [
@@ -64,7 +67,7 @@ function marks(id, profile) {
       toggle("New this turn", Boolean(permanent.new), (isNew) => board.change(id, { new: isNew })),
     ),
     profile.attaches && field("Attached to", menu("Nothing", hostOptions, permanent.attached_to, (host) => board.change(id, { attached_to: host?.value }))),
-    profile.chosen.length > 0 && field("Chosen as it entered", menu("Not said", profile.chosen, permanent.chosen, (option) => board.setChosen(id, option))),
+    chosenOptions.length > 0 && field("Chosen as it entered", menu("Not said", chosenOptions, permanent.chosen, (option) => board.setChosen(id, option))),
     ...[...kinds].map((kind) => stepper(`${kind} counters`, permanent.counters?.[kind] ?? 0, (count) => setCount(kind, count))),
   ];
 }

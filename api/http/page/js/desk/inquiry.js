@@ -10,6 +10,7 @@ export const QUESTIONS = {
   "could-produce": { asking: "What could it produce?" },
 };
 
+const NONE_IN_PLAY = "another"; // as a chosen name or type, which the next card added may make untrue
 const LASTING_FIELDS = ["commander_colours", "opponent_commander_colours"];
 
 export class Inquiry {
@@ -57,7 +58,7 @@ export class Inquiry {
   /** A type chosen as a card entered is a fact of the board, and is asked for only once. */
   settle(open, label, value) {
     this.settled.push({ prompt: open.prompt, label, permanent: open.permanent, field: open.field, value });
-    if (this.#isOfTheBoard(open)) board.setChosen(open.permanent, { label, value });
+    if (this.#isOfTheBoard(open) && value !== NONE_IN_PLAY) board.setChosen(open.permanent, { label, value });
     if (this.#isLasting(open)) board.setCommander(open.field, { label, value });
   }
 
