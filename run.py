@@ -46,9 +46,11 @@ def set_up(extra: str) -> None:
     print(f"Setting up in {ENVIRONMENT}. The first time takes a minute or two...", file=sys.stderr)
     if not installed:
         make_environment()
-    # Some systems have no wheel of a pinned version, and are better served by the nearest that they have.
-    if not (install(extra, "--constraint", "constraints.txt") or install(extra)):
-        sys.exit("The installation failed. Check the internet connection, and read pip's message above.")
+    if not install(extra, "--constraint", "constraints.txt"):
+        # Some systems have no wheel of a pinned version, and are better served by the nearest that they have.
+        print("The tested versions did not install. Trying others, which are untested...", file=sys.stderr)
+        if not install(extra):
+            sys.exit("The installation failed. Check the internet connection, and read pip's message above.")
     INSTALLED.write_text(stamp + extra)
 
 

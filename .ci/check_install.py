@@ -1,5 +1,6 @@
-"""Use an installed Table Referee as a newcomer would: python3 check_install.py ENVIRONMENT [WHEEL]"""
+"""Use an installed Table Referee as a newcomer would: python3 check_install.py ENVIRONMENT [WHEEL] [--served]"""
 
+import argparse
 import json
 import re
 import socket
@@ -82,9 +83,15 @@ def eventually(fetch: Callable[[], bytes]) -> bytes:
 
 
 if __name__ == "__main__":
-    installed = Path(sys.argv[1], "bin", "table-referee").absolute()
-    for wheel in sys.argv[2:]:
-        check_wheel(Path(wheel))
-    check_demo_verdicts(installed)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("environment", type=Path)
+    parser.add_argument("wheel", type=Path, nargs="?")
+    parser.add_argument("--served", action="store_true", help="do not judge all of the demo's clips")
+    asked = parser.parse_args()
+    installed = (asked.environment / "bin" / "table-referee").absolute()
+    if asked.wheel:
+        check_wheel(asked.wheel)
+    if not asked.served:
+        check_demo_verdicts(installed)
     check_catalogue(installed)
     check_served_demo(installed)

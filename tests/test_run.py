@@ -40,10 +40,11 @@ def test_each_recipe_is_installed_once(checkout):
     assert len(checkout.installs) == 3
 
 
-def test_a_system_without_the_pinned_wheels_gets_the_nearest(checkout):
+def test_a_system_without_the_pinned_wheels_gets_the_nearest_and_is_told(checkout, capsys):
     checkout.pins_resolve = False
     run.set_up("")
     assert checkout.installs == [("", "pinned"), ("", "unpinned")]
+    assert "untested" in capsys.readouterr().err
 
 
 def test_a_failed_install_says_so_and_is_tried_again(checkout):

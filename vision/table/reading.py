@@ -214,7 +214,7 @@ class _Reader:
             self.arrived.append(self._put(card, now_s, twin.id if twin else None))
 
     def _has_other_cause(self, card: Card) -> bool:
-        """A shadow, a card that has just come, or the bare place of one that has gone, can look like a card."""
+        """A shadow, a card that has just come, or the bare place of one that has gone, can pass for one."""
         emptied = (each for each in (*self.disturbed, *self._missing(HIDDEN_S)) if not self._shows(each))
         return bool(
             card.side_sigmas_mm.mean() > VAGUE_MM

@@ -98,7 +98,7 @@ def weigh_throw(
         evidence["left at once"] = 0.5 * launch.sudden + 0.5 * bool(cleared) + 3.5 * shot
         evidence["left slowly"] = -1.0 * (touched and not launch.sudden)
         evidence["hopped"] = 2.5 * (short and launch.sudden and not launch.drawn_back and flight_s < HOP_S)
-    # A hand whose arm has the floor's colour is a loose thing too, and keeps to the course of what it carries.
+    # A hand whose arm has the floor's colour is a loose thing too, and keeps to its card's course.
     explained = shot or short or (touched and flight_s > HOP_S)
     evidence["seen on its way"] = (3.0 if explained else 7.0) * on_its_way
     if course.launch_s != launch.time_s:
