@@ -26,6 +26,8 @@ export function drawNames(row, label, chosen, choose) {
     names.map((name) => chip(name, name === chosen, () => choose(name === chosen ? null : name))),
     button([icon("plus"), !names.length && "Add a name"], add, { class: "chip more", "aria-label": "Add a name" }),
   );
+  const beyondTheEdge = row.querySelector("[aria-pressed=true]")?.getBoundingClientRect().right - row.getBoundingClientRect().right;
+  if (beyondTheEdge > 0) row.scrollLeft += beyondTheEdge; // another phone may choose a name that is out of sight here
 }
 
 /** A name field with the names at the table beneath it, so that none is typed twice. */
