@@ -33,7 +33,6 @@ export const api = {
   newGame: () => ask("POST", "/game"),
   invitation: () => ask("GET", "/pairing"),
   renewToken: () => ask("POST", "/pairing/renew"),
-  rulings: async () => (await ask("GET", "/rulings")).items,
 
   verdicts({ limit, cursor, player, sources = [] }) {
     const query = new URLSearchParams([["limit", limit], ...sources.map((source) => ["source", source])]);

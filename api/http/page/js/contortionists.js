@@ -9,7 +9,7 @@ import { countField, form, nameField } from "./fields.js";
 import { changeFolds, countFolds, resumeCounting, size } from "./folds.js";
 import { recall, remember } from "./memory.js";
 import { withNames } from "./names.js";
-import { cited } from "./rulings.js";
+import { cited } from "./citing.js";
 import { pointOf } from "./tap.js";
 import { counted } from "./words.js";
 

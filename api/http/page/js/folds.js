@@ -6,7 +6,7 @@ import { button, openSheet, pickFile, report } from "./controls.js";
 import { element, figure, icon } from "./dom.js";
 import { hasLiveView } from "./live.js";
 import { recall, remember } from "./memory.js";
-import { cited } from "./rulings.js";
+import { cited } from "./citing.js";
 import { finished, Progress, send } from "./sending.js";
 import { tappable } from "./tap.js";
 import { counted } from "./words.js";

@@ -7,7 +7,7 @@ import { changeCall, decide, measureAgain, nameJumper, saveAsTestCase, showToTab
 import { element, figure, icon, redraw } from "./dom.js";
 import { Evidence } from "./evidence.js";
 import { drawNames } from "./names.js";
-import { cited } from "./rulings.js";
+import { cited } from "./citing.js";
 import { canSpeak, say } from "./speech.js";
 import * as words from "./words.js";
 
