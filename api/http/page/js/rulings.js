@@ -9,7 +9,6 @@ import { startShowing } from "./desk/shown.js";
 import { byId, element } from "./dom.js";
 import { counted } from "./words.js";
 
-
 export function startRulings() {
   const notice = element("p.quiet.fan-notice");
   byId("desk").classList.add("stack");
