@@ -1,4 +1,4 @@
-"""Use an installed Table Referee as a newcomer would: python3 check_install.py ENVIRONMENT [WHEEL] [--served]"""
+"""Use an installed Table Referee as a newcomer would."""
 
 import argparse
 import json

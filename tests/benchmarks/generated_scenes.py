@@ -47,7 +47,8 @@ def jumps(options):
         kept_films.list_in(options.keep, run(partial(kept_films.keep_jump, options.keep), jobs, options))
         return
     total, parts = Tally(), defaultdict(Tally)
-    results = run(generated.judge_jump, jobs, options)
+    judge = partial(kept_films.judge_jump, options.kept) if options.kept else generated.judge_jump
+    results = run(judge, jobs, options)
     for (number, kind, way), (truth, verdicts, looks) in zip(jobs, results, strict=True):
         for miss in total.add(truth, verdicts):
             print(f"    {number} {kind} {looks}: {miss}", flush=True)
@@ -62,6 +63,7 @@ def jumps(options):
     right, unseen = total.counts["right"] / attempts, total.counts["unseen"] / attempts
     conclude(
         ("no wrong call", not total.counts["wrong"] + total.counts["phantom"]),
+        ("no row miscounted", not total.counts["miscounted"]),
         (f"{right:.1%} right (at least {RIGHT_SHARE:.0%})", right >= RIGHT_SHARE),
         (f"{unseen:.1%} unseen (at most {UNSEEN_SHARE:.0%})", unseen <= UNSEEN_SHARE),
         (
@@ -77,7 +79,8 @@ def play(options):
         kept_films.list_in(options.keep, run(partial(kept_films.keep_minute, options.keep), jobs, options))
         return
     count = 0
-    for (minute, _), phantoms in zip(jobs, run(generated.judge_minute, jobs, options), strict=True):
+    judge = partial(kept_films.judge_minute, options.kept) if options.kept else generated.judge_minute
+    for (minute, _), phantoms in zip(jobs, run(judge, jobs, options), strict=True):
         count += len(phantoms)
         for verdict, doing in phantoms:
             print(f"    minute {minute} at {verdict.launch_s} s, {doing}: {verdict.summary}", flush=True)
@@ -136,6 +139,7 @@ def main():
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="for jumps and play: save, and do not judge"
     )
+    parser.add_argument("--kept", type=Path, metavar="FOLDER", help="judge the films that --keep saved")
     parser.add_argument("--seed", type=int, default=generated.SEED)
     parser.add_argument("--plot", type=Path, help="for jumps: draw error against claimed uncertainty, as SVG")
     arguments = parser.parse_args()

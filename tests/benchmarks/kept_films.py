@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from tests import generated
-from tests.grading import labelled_clips
+from tests.grading import judge_pictures, labelled_clips, timed_pictures
 from tests.media import encode
 
 # The quickest preset, with the deblocking that every camera's encoder has.
@@ -27,6 +27,22 @@ def keep_minute(folder, number, seed):
     play, frames = generated.film_minute(number, seed)
     name = _write(folder, f"play-{seed}-{number:03}.mp4", frames)
     return {"file": name, "kind": "play", "attempts": [], "actions": [asdict(each) for each in play.actions]}
+
+
+def judge_jump(folder, number, kind, seed, midgame):
+    """As `generated.judge_jump`, for a film that was kept."""
+    entry, verdicts = _judged(folder / f"jump-{seed}-{number:03}.mp4")
+    return entry["attempts"], verdicts, entry["kind"].split("+")[2:]
+
+
+def judge_minute(folder, number, seed):
+    """As `generated.judge_minute`, for a film that was kept."""
+    return [(verdict, "in play") for verdict in _judged(folder / f"play-{seed}-{number:03}.mp4")[1]]
+
+
+def _judged(path):
+    judged = judge_pictures(timed_pictures(path))
+    return dict(labelled_clips(path.parent))[path], [each.verdict for each in judged]
 
 
 def list_in(folder, entries):

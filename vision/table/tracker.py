@@ -29,6 +29,7 @@ MARKS_REACH_MM = 220.0  # round the cards: what lies farther may be the floor, w
 PANNED_SHARE = 0.06  # of the picture, that the reference frame does not show
 REFRESH_S = 10.0  # the marks by which frames are registered go as the cards do
 STILL_FRAMES = 3
+DOZE_AFTER_S, DOZE_S = 2.0, 0.19
 MIN_PATCH_CARDS = 0.12  # a dark card on a dark mat changes little but its print
 LANDING_CARDS = 0.3, 4.5  # with its shadow, its empty start and the creatures that it knocks
 LASTING_S = 0.7
@@ -112,6 +113,8 @@ class TableTracker:
         With `first_mm`, a convex area of the plane, changes elsewhere are left for later.
         """
         thumbnail, tracked = Thumbnail(frame), self._tracked
+        if first_mm is None and not last and self._dozes_at(frame.time_s):
+            return None
         if self._stirred is None or differ(thumbnail.tones, self._stirred.tones):
             self._stirred = thumbnail
             self.footage.note_stir(frame.time_s)
@@ -125,6 +128,13 @@ class TableTracker:
         if tracked and 0 <= frame.time_s - tracked.latest.time_s < LOST_FOR_S:
             return None
         return self._start_from(thumbnail)
+
+    def _dozes_at(self, time_s: float) -> bool:
+        """A still table is glanced at less often. The footage keeps what a glance comes late for."""
+        tracked = self._tracked
+        if tracked is None or self._stirred is None or self.lost or tracked.settling.is_waiting:
+            return False
+        return time_s - self._stirred.time_s > DOZE_AFTER_S and 0 <= time_s - tracked.latest.time_s < DOZE_S
 
     def _start_from(self, thumbnail: Thumbnail) -> Change | None:
         if self._searched and not differ(thumbnail.tones, self._searched.tones):

@@ -17,7 +17,7 @@ RAW_BYTES, PACKED_BYTES = 64 * 1000**2, 40 * 1000**2
 JPEG_QUALITY = 82
 SHORTEST_GAP_S = 0.014  # over 70 frames a second add nothing
 STILL_GAP_S = 1.0  # between the frames that are kept of a table where nothing moves
-STIR_REACH_S = 0.25  # a stir is noticed a little late, and what led up to it matters too
+STIR_REACH_S = 0.3  # a stir is noticed a little late, and what led up to it matters too
 RECENT_S, PRECIOUS_WEIGHT = 4.0, 8
 
 _TIME = attrgetter("time_s")

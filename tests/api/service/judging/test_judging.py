@@ -15,6 +15,7 @@ from vision.video.frame import Frame
 LABELLED = {
     path: entry for truth in FIXTURES.glob("*/truth.json") for path, entry in labelled_clips(truth.parent)
 }
+FAULTS = ("wrong", "miscounted", "unseen", "phantom")
 CLEARS = CLIPS / "glove-clears.mp4"
 
 
@@ -38,7 +39,7 @@ def test_another_way_of_filming_never_flips_the_call(name, change):
     attempts, tally = LABELLED[CLIPS / name]["attempts"], Tally()
     judged = judge_pictures(change(changes.Shot(CLIPS / name, attempts[0])))
     misses = tally.add(attempts, [each.verdict for each in judged])
-    assert not tally.counts["wrong"] and not tally.counts["phantom"], misses
+    assert not any(tally.counts[fault] for fault in FAULTS), misses
     assert tally.counts["right"] or change in (
         changes.fingers_only,
         changes.edge_out_of_picture,
@@ -50,8 +51,8 @@ def test_generated_jumps_of_every_kind_get_no_wrong_call():
     tally, misses = Tally(), []
     for number, kind in enumerate(Kind):
         misses += tally.add(*generated.judge_jump(number, kind, seed=500)[:2])
-    assert not tally.counts["wrong"] and not tally.counts["phantom"], misses
-    assert tally.counts["right"] >= 11, misses
+    assert not any(tally.counts[fault] for fault in FAULTS), misses
+    assert tally.counts["right"] >= 13, misses
 
 
 TRAPS = {
@@ -80,6 +81,7 @@ CARRIES = {
     "an arm of the floor's colour": (3600, 96),
     "one finger, on a busy mat": (3700, 52),
     "an arm that moves off the table": (3700, 27),
+    "a hand that passes for a flying card": (5000, 74),
 }
 
 

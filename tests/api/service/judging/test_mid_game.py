@@ -26,6 +26,20 @@ def test_a_jump_is_called_whatever_is_untidy_about_it(trait):
     assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
 
 
+HARD = {
+    "Devil in the air in the first frame is no creature": (99, Kind.CLOSE),
+    "half of Devil at the picture's border is no creature": (95, Kind.CLOSE),
+    "Devil creeps under the finger that steadies it": (83, Kind.OFF_TABLE),
+    "a hand hides the landing of a jump whose start is out of sight": (29, Kind.HAND_OVER),
+}
+
+
+@pytest.mark.parametrize(("number", "kind"), HARD.values(), ids=HARD)
+def test_several_untidy_things_at_once_still_give_a_verdict_on_the_whole_row(number, kind):
+    [truth], [verdict], _ = generated.judge_jump(number, kind, 5000, midgame=True)
+    assert verdict.creatures == truth["creatures"] and verdict.outcome in (truth["outcome"], "undecided")
+
+
 def test_ordinary_play_is_no_jump_and_is_never_ready():
     frames, reasons, states = generated.film_minute(0, 500, 25)[1], set(), set()
     table = TableJudge(

@@ -1,13 +1,16 @@
 """Rows as people lay them (H6)."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from referee.margin import measure
 from tests.tables import CAMERA, CROSSWISE, empty_table, lay
 from vision.games.jump.pointing import read_as_lying
-from vision.games.jump.row import walk
+from vision.games.jump.row import read_row, walk
 from vision.table.flat import card_at
+from vision.table.lane import Lane
 from vision.table.scene import read_scene
 
 
@@ -38,6 +41,18 @@ ROWS = {
 def test_the_row_is_counted_or_doubted(outlines_mm, count, unclear):
     row, doubted = walk(outlines_mm, np.array([0.0, 45]))
     assert (len(row), doubted) == (count, unclear)
+
+
+@pytest.mark.parametrize("missed", [1, 2])
+def test_a_creature_that_was_missed_in_an_overlapped_row_is_found_by_what_it_covers(missed):
+    canvas, along_mm = empty_table(), [80, 114, 148, 182]
+    lay(canvas, [((3 * number % 7, each), CROSSWISE) for number, each in enumerate(along_mm)])
+    scene = read_scene(canvas.picture)
+    origin_mm, ahead_mm = scene.plane.to_mm(CAMERA.project(np.array([(0.0, 0, 0), (0, 100, 0)])))
+    lane = Lane(scene.plane, origin_mm, (ahead_mm - origin_mm) / np.linalg.norm(ahead_mm - origin_mm), 0.0)
+    kept = [c for c in scene.cards if abs(lane.to_mm(c.corners_px)[:, 1].mean() - along_mm[missed]) > 15]
+    row = read_row(replace(scene, cards=kept), lane, np.array([0.0, 45]))
+    assert len(kept) < 4 and (len(row.creatures) == 4 or row.unclear)
 
 
 @pytest.mark.parametrize("devil_along_mm", [120, 147, 185])
