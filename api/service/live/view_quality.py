@@ -7,9 +7,9 @@ import numpy as np
 from api.service.judging.coaching import ADVICE
 from calibration.saved import Calibration
 from referee.margin import SIGMAS_IN_BOUND
-from vision.games.jump.resting import PIXEL_SIGMA
 from vision.games.jump.setup import Flaw, find_setup, flaws_in, is_dark
 from vision.pictures import Picture
+from vision.table.outline import PIXEL_SIGMA
 from vision.table.scene import read_scene
 
 CLOSE_CALL_MM = 10.0  # the error is given for a margin of this size
