@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from calibration.plane import inverse
-from vision.motion.difference import difference
+from vision.motion.difference import changed, difference
 from vision.motion.registration import UNMOVED, Anchor, Placement, resizing, warped
 from vision.motion.thumbnail import Thumbnail
 from vision.pictures import Picture, Pixels
@@ -21,6 +21,7 @@ from vision.video.frame import Frame
 
 REPEAT_TONES = 6  # an encoder's touch-ups to a frame that is shown again
 STEADY_S = 0.25  # a camera that stood in its place this shortly before and after has not been away
+ONE_CARD_SHARE = 0.06  # of the picture, with its shadow
 CACHED_FRAMES = 48
 
 _TIME = itemgetter(0)
@@ -137,7 +138,12 @@ class RegisteredFootage:
         steady = [each.unmoved for when_s, each in around if abs(when_s - time_s) < STEADY_S]
         if nearest_s == time_s or steady == [True, True]:
             return nearest
-        if placement := self._anchor.place(thumbnail.small, nearest.to_anchor):
+        placement = self._anchor.place(thumbnail.small, nearest.to_anchor)
+        # On a bare table, every mark may lie on the one card that has just been covered.
+        if placement is None and self._anchor.has_few_marks:
+            change = changed(difference(thumbnail.tones, self.reference.tones))
+            placement = UNMOVED if change.mean() < ONE_CARD_SHARE else None
+        if placement:
             insort(self._placements, (time_s, placement), key=_TIME)
             del self._placements[: bisect_left(self._placements, time_s - KEEP_S, key=_TIME)]
         return placement

@@ -40,6 +40,10 @@ class Anchor:
         marks = cv2.goodFeaturesToTrack(grey, MAX_MARKS, 0.004, spacing_px, mask=mask, blockSize=5)
         self._marks_px = np.zeros((0, 2), np.float32) if marks is None else marks.reshape(-1, 2)
 
+    @property
+    def has_few_marks(self) -> bool:
+        return len(self._marks_px) < 2 * MARKS_FOR_PERSPECTIVE
+
     def place(self, picture: Picture, guess: Pixels) -> Placement | None:
         """None if the picture no longer shows enough of the anchor."""
         if len(self._marks_px) < MIN_MARKS:
