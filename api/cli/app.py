@@ -10,6 +10,7 @@ import typer
 from api.cli.calibrate import calibrate
 from api.cli.catalogue import catalogue
 from api.cli.doctor import doctor
+from api.cli.flip import flip
 from api.cli.folds import folds
 from api.cli.judge import judge
 from api.cli.output import note
@@ -27,7 +28,7 @@ THREAD_POOL_VARIABLES = (
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (demo, serve, judge, cards, hands, folds, rules, calibrate, doctor):
+for command in (demo, serve, judge, flip, cards, hands, folds, rules, calibrate, doctor):
     app.command()(command)
 app.add_typer(catalogue)
 
@@ -46,7 +47,7 @@ def _table_referee(
         bool, typer.Option("--version", help="Show the version and exit.", callback=_show_version)
     ] = False,
 ) -> None:
-    """A camera referee for Devil K. Nevil's jump and the Contortionist's folds."""
+    """A camera referee for Devil K. Nevil's jump, Chaos Orb's flip and the Contortionist's folds."""
 
 
 def main() -> None:

@@ -13,7 +13,8 @@ import typer
 from api.cli.batch import OnProgress, run_batch
 from api.cli.options import DataDirOption, JobsOption, ModelsOption, OutOption
 from api.cli.out_folder import OutFolder, write_whole
-from api.cli.output import JsonOption, Report, describe, fail, note
+from api.cli.output import JsonOption, Report, describe, note
+from api.cli.recordings import Recordings, StoreOption, clock, save_evidence, usable_history, verdict_lines
 from api.store.errors import StoreError
 
 if TYPE_CHECKING:
@@ -23,9 +24,9 @@ if TYPE_CHECKING:
 
 
 def judge(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Recordings of the table.")],
+    files: Recordings,
     out: OutOption = None,
-    store: Annotated[bool, typer.Option("--store", help="Add the verdicts to the history.")] = False,
+    store: StoreOption = False,
     data_dir: DataDirOption = None,
     trust: Annotated[
         bool, typer.Option("--trust", help="Take the hand and the flight as legal unless a foul is seen.")
@@ -38,7 +39,7 @@ def judge(
     as_json: JsonOption = False,
 ) -> None:
     """Judge every jump in each recording."""
-    history_dir = _usable_history(data_dir) if store else None
+    history_dir = usable_history(data_dir) if store else None
     task = JudgeFile(OutFolder.prepare(out, files), history_dir, trust, models, explain)
     if len(files) > 1:
         fetch_weights_once(models)
@@ -68,7 +69,8 @@ class JudgeFile:
             except StoreError as error:
                 unsaved.append(f"Jump {len(attempts)} was not stored: {error}.")
             try:
-                self._save(judged, attempts[-1], file, len(attempts))
+                if self.out:
+                    save_evidence(judged, self.out.path(file, f"jump-{len(attempts)}.jpg"), attempts[-1])
             except OSError as error:
                 unsaved.append(f"The evidence for jump {len(attempts)} was not saved: {describe(error)}.")
 
@@ -77,7 +79,7 @@ class JudgeFile:
             try:
                 self._draw(moment, considered[-1], file, len(considered))
             except OSError as error:
-                unsaved.append(f"The picture at {_clock(moment.at_s)} was not saved: {describe(error)}.")
+                unsaved.append(f"The picture at {clock(moment.at_s)} was not saved: {describe(error)}.")
 
         hands = _hand_finder(self.models)
         report = judge_recording(
@@ -107,16 +109,6 @@ class JudgeFile:
         with Store(self.history_dir) as store:
             fields["id"] = store_judged(store, judged).id
 
-    def _save(self, judged: Judged, fields: dict[str, Any], file: str, number: int) -> None:
-        if self.out is None:
-            return
-        picture = self.out.path(file, f"jump-{number}.jpg")
-        write_whole(picture, judged.evidence_jpeg())
-        fields["evidence"] = str(picture)
-        if judged.has_footage:
-            judged.write_replay(picture.with_suffix(".mp4"))
-            fields["replay"] = str(picture.with_suffix(".mp4"))
-
     def _draw(self, moment: Considered, fields: dict[str, Any], file: str, number: int) -> None:
         if self.out is None:
             return
@@ -140,29 +132,13 @@ def _hand_finder(models: Path | None) -> HandFinder:
     return HandFinder(models)
 
 
-def _usable_history(data_dir: Path | None) -> Path:
-    from api.store.data_dir import default_data_dir
-    from api.store.store import Store
-
-    try:
-        with Store(data_dir or default_data_dir()) as store:
-            return store.folder
-    except StoreError as error:
-        fail(str(error))
-
-
 def _for_people(
     attempts: list[dict[str, Any]],
     considered: list[dict[str, Any]] | None,
     warnings: list[str],
     hint: str | None,
 ) -> list[str]:
-    lines = [] if attempts else [f"No jump: {hint}"]
-    for attempt in attempts:
-        when = "" if attempt["launch_s"] is None else f"At {_clock(attempt['launch_s'])}: "
-        lines.append(when + attempt["summary"])
-        if saved := [attempt[kind] for kind in ("evidence", "replay") if kind in attempt]:
-            lines.append(f"Saved {' and '.join(saved)}")
+    lines = verdict_lines(attempts) or [f"No jump: {hint}"]
     if considered is not None:
         lines += _explanation(considered)
     return lines + [f"Warning: {warning}" for warning in warnings]
@@ -171,12 +147,7 @@ def _for_people(
 def _explanation(considered: list[dict[str, Any]]) -> list[str]:
     lines = [] if considered else ["Nothing else was considered."]
     for moment in considered:
-        lines.append(f"Considered at {_clock(moment['at_s'])} ({moment['reason']}): {moment['summary']}")
+        lines.append(f"Considered at {clock(moment['at_s'])} ({moment['reason']}): {moment['summary']}")
         if "picture" in moment:
             lines.append(f"Saved {moment['picture']}")
     return lines
-
-
-def _clock(time_s: float) -> str:
-    minutes, seconds = divmod(round(time_s, 1), 60)
-    return f"{minutes:.0f}:{seconds:04.1f}"

@@ -132,7 +132,8 @@ class EvidenceFiles:
     def _stored_among(self, verdict_ids: Iterable[str]) -> set[str]:
         with self._database.reading() as connection:
             rows = connection.execute(
-                "SELECT id FROM verdicts WHERE id IN (SELECT value FROM json_each(?))",
+                "SELECT value FROM json_each(?)"
+                " WHERE value IN (SELECT id FROM verdicts) OR value IN (SELECT id FROM flips)",
                 (json.dumps(list(verdict_ids)),),
             )
             return {verdict_id for (verdict_id,) in rows}

@@ -58,4 +58,21 @@ MIGRATIONS: tuple[Migration, ...] = (
             player = (SELECT name FROM players WHERE lower(name) = lower(json_extract(record, '$.player')))
             WHERE json_valid(record)""",
     ),
+    # Flips. An upload's record gains `flipped`, which has a default.
+    (
+        """CREATE TABLE flips (
+            position INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            game INTEGER NOT NULL REFERENCES games,
+            source TEXT NOT NULL,
+            upload_id TEXT,
+            outcome TEXT NOT NULL,
+            player TEXT REFERENCES players (name) ON UPDATE CASCADE ON DELETE SET NULL,
+            at_table_s REAL,
+            record TEXT NOT NULL
+        )""",
+        "CREATE INDEX flips_by_upload ON flips (upload_id)",
+        "CREATE INDEX flips_by_player ON flips (player)",
+        "CREATE INDEX flips_at_table ON flips (at_table_s)",
+    ),
 )

@@ -11,6 +11,7 @@ from api.store.database import Database, result_code
 from api.store.errors import StoreError
 from api.store.evidence import VIDEO_BUDGET_BYTES, EvidenceFiles
 from api.store.files import Scratch
+from api.store.flips import FlipHistory
 from api.store.history import History
 from api.store.players import PlayerStore
 from api.store.settings import TrustSetting
@@ -40,6 +41,7 @@ class Store:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StoreError(f"cannot use {folder} as the data folder: {cause}") from error
         self.history = History(database, self.evidence, WaitingVerdicts(folder, self.scratch))
+        self.flips = FlipHistory(database, self.evidence)
         self.players = PlayerStore(database)
         self.trust = TrustSetting(database)
         self.contortionists = ContortionistStore(database)

@@ -15,6 +15,7 @@ from api.store.store import Store
 
 if TYPE_CHECKING:
     from api.service.judging.judged import Judged
+    from api.service.judging.judged_flip import JudgedFlip
 
 MAX_WAITING_REPLAYS = 2  # each holds seconds of raw video; encoding one is quicker than resetting the cards
 
@@ -49,7 +50,7 @@ def expect_missing_videos(store: Store, verdict_ids: Iterable[str]) -> None:
         store.evidence.expect_videos(verdict_id)
 
 
-def store_videos(store: Store, verdict_id: str, judged: Judged) -> None:
+def store_videos(store: Store, verdict_id: str, judged: Judged | JudgedFlip) -> None:
     """Those that are not there yet. A full disk costs the videos and nothing else."""
     encoders = {Part.REPLAY: judged.write_replay, Part.FOOTAGE: judged.write_footage}
     try:
@@ -66,7 +67,7 @@ class ReplayWriter:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._waiting: queue.SimpleQueue[tuple[str, Judged] | None] = queue.SimpleQueue()
+        self._waiting: queue.SimpleQueue[tuple[str, Judged | JudgedFlip] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="replays", daemon=True)
 
     def start(self) -> None:
@@ -76,7 +77,7 @@ class ReplayWriter:
         self._waiting.put(None)
         self._thread.join(timeout_s)
 
-    def submit(self, verdict_id: str, judged: Judged) -> None:
+    def submit(self, verdict_id: str, judged: Judged | JudgedFlip) -> None:
         if self._waiting.qsize() < MAX_WAITING_REPLAYS:
             self._waiting.put((verdict_id, judged))
         else:

@@ -1,0 +1,97 @@
+"""A ruling on an observed flip, in figures and in words."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from referee.flip import Flip, FlipCall, FlipOutcome, Flipped, FlipReason, Permanent, cited, rule
+from referee.verdict import distance_in_words
+from referee.wording import counted, listed
+
+NAMES = {Flipped.ORB: "the Orb", Flipped.STAR: "the Star"}
+SENTENCES: dict[FlipReason, str] = {
+    FlipReason.TOUCHING: "Hit: {it} lies on {touched}",
+    FlipReason.APART: "Missed: {it} {apart}",
+    FlipReason.LOW: "Illegal: {it} was let go {height} above the table, which is under a foot",
+    FlipReason.FLAT: "Illegal: {it} did not turn over, so it does nothing",
+    FlipReason.TOO_CLOSE: "Too close to call, {closest}: you decide",
+    FlipReason.CARDS_UNCLEAR: "A card beside {it} could not be made out: you decide",
+    FlipReason.REST_UNCLEAR: "Something landed, but {it}'s edges could not be made out: you decide",
+    FlipReason.REST_UNSEEN: "The picture ended before {it} was seen to lie still: you decide",
+    FlipReason.OUT_OF_VIEW: "The camera did not see {it} come to rest: you decide",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class FlipVerdict:
+    """Its fields are the public JSON."""
+
+    outcome: FlipOutcome
+    card: Flipped
+    aimed_at: int | None
+    touched: list[Permanent]
+    too_close: list[Permanent]
+    closest: Permanent | None
+    cards_unclear: bool
+    height_mm: float | None
+    height_uncertainty_mm: float | None
+    turned_over: bool | None
+    reason: FlipReason
+    leaning: FlipOutcome | None
+    launch_s: float | None
+    rest_s: float | None
+    summary: str
+    rulings: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"rulings": list(self.rulings)}
+
+
+def decide_flip(flip: Flip) -> FlipVerdict:
+    call, height_seen = rule(flip), flip.is_low is not None
+    return FlipVerdict(
+        outcome=call.outcome,
+        card=flip.card,
+        aimed_at=flip.aimed_at,
+        touched=flip.touched,
+        too_close=flip.too_close,
+        closest=flip.closest,
+        cards_unclear=flip.cards_unclear and flip.aimed_at is None,
+        height_mm=flip.height_mm if height_seen else None,
+        height_uncertainty_mm=flip.height_uncertainty_mm if height_seen else None,
+        turned_over=flip.turned_over,
+        reason=call.reason,
+        leaning=call.leaning,
+        launch_s=flip.launch_s,
+        rest_s=flip.rest_s,
+        summary=_summary(flip, call),
+        rulings=cited(flip, call),
+    )
+
+
+def gap_in_words(permanent: Permanent) -> str:
+    return f"{distance_in_words(permanent.gap)} {'apart' if permanent.gap_mm > 0 else 'overlap'}"
+
+
+def _summary(flip: Flip, call: FlipCall) -> str:
+    """One sentence to read out at the table."""
+    closest, aimed = flip.closest, flip.aimed_at is not None
+    touched = "the card aimed at" if aimed else counted(len(flip.touched), "card")
+    if len(flip.touched) == 1:
+        touched += f", by {distance_in_words(flip.touched[0].gap)}"
+    nearest = "the card aimed at" if aimed else "the nearest card"
+    sentence = SENTENCES[call.reason].format(
+        it=NAMES[flip.card],
+        touched=touched,
+        apart=f"lies {distance_in_words(closest.gap)} from {nearest}" if closest else "touches no card",
+        closest=gap_in_words(closest) if closest else "",
+        height=f"{flip.height_mm or 0:.0f} mm (±{flip.height_uncertainty_mm or 0:.0f})",
+    )
+    if call.outcome is FlipOutcome.HIT:
+        if flip.too_close:
+            sentence += f", with {len(flip.too_close)} more too close to call"
+        if flip.cards_unclear and not aimed:
+            sentence += ", and may touch one that could not be made out"
+    unseen = [name for name, fact in (("height", flip.is_low), ("turn", flip.turned_over)) if fact is None]
+    if unseen and call.outcome in (FlipOutcome.HIT, FlipOutcome.MISSED):  # H10
+        sentence += f"; its {listed(unseen)} {'was' if len(unseen) == 1 else 'were'} not seen"
+    return sentence + "."

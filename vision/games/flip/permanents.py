@@ -1,0 +1,146 @@
+"""The cards round the Orb at rest. It hides their edges, so those are taken from before it fell."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from shapely import Geometry, Polygon, contains_xy, union_all
+
+from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, overlap, scaled, shared_area
+from vision.detect.cards.patches import Pyramid
+from vision.games.flip.arrival import Arrival
+from vision.motion.difference import solid, tones
+from vision.pictures import Millimetres, Picture
+from vision.table.change import Change
+from vision.table.lane import Lane, grid, sampled
+from vision.table.model import TableCard
+from vision.table.reading import KNOCK_REACH, MOSTLY, SAME_PLACE
+from vision.table.search import Region, cards_at
+from vision.table.tracking import TableView, track
+
+SEARCH_MM = 150.0
+NEAR = 1.7  # of the Orb: a card beyond that is clear of it, even if it has been nudged
+HIDDEN_FOR_S = 5.0  # by the hand that takes aim
+UNMOVED_MM, TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.4, 0.2, 4.0
+UNCHANGED_SHARE = 0.15
+FOUND_LIKELIHOOD = 0.3
+SURE_LIKELIHOOD, TABLE_TONES, BARE_SHARE = 0.995, 18, 0.7
+STRAY_COVER, STRAY_MM2, COVER_STEP_MM = 0.7, 200.0, 3.0
+RIM_MM, PILE_MM = 5.0, 20.0
+
+
+@dataclass(frozen=True, eq=False)
+class Permanents:
+    cards: list[Card]  # in the pixels of the picture at rest
+    unclear: bool  # something else that looks like a card lay where the Orb lies
+
+
+def permanents_round(change: Change, arrival: Arrival, orb: TableCard) -> Permanents:
+    lane, before = change.table_map.lane, arrival.before
+    pyramid, plane = Pyramid(before.colour()), change.model.plane.seen_from(before.to_reference)
+    region = Region.around(pyramid, plane, arrival.rest_mm.mean(axis=0), SEARCH_MM)
+    laid = _known_before(change, arrival, orb)
+
+    def is_new(corners_mm: Millimetres) -> bool:
+        return all(overlap(corners_mm, card.corners_mm(lane)) < MOSTLY for card in laid)
+
+    def shows_stray_card() -> bool:
+        return _shows_stray_card(region, arrival.rest_mm, [card.corners_mm(lane) for card in laid])
+
+    fresh_px = [guess_px for guess_px in region.guesses_px if is_new(plane.to_mm(guess_px))]
+    for card in cards_at(pyramid, plane, fresh_px):
+        if is_new(plane.to_mm(card.corners_px)) and (
+            card.likelihood > FOUND_LIKELIHOOD or shows_stray_card()
+        ):
+            laid.append(TableCard.seen(0, card, pyramid, before.to_reference, before.time_s))
+    cards = (_at_rest(change, arrival, card) for card in laid if not _is_bare_table(lane, card, laid))
+    return Permanents([card for card in cards if card], shows_stray_card())
+
+
+def _known_before(change: Change, arrival: Arrival, orb: TableCard) -> list[TableCard]:
+    """The model notices a card a little after it is laid, and loses one for as long as a hand hides it."""
+    model, before, launch_s = change.model, arrival.before, arrival.fall.launch_s
+    believed = model.at(launch_s)
+
+    def lay_there(card: TableCard) -> bool:
+        if card is orb or card.until_s < launch_s - HIDDEN_FOR_S:
+            return False
+        if overlap(card.corners_mm(change.table_map.lane), arrival.rest_mm) > SAME_PLACE:
+            return change.shows(card, before)
+        return card in believed or card.since_s < launch_s or change.shows(card, before)
+
+    ranked = sorted((*model.gone, *model.cards), key=lambda card: card in believed)
+    laid: list[TableCard] = []
+    for card in reversed({card.id: card for card in ranked if lay_there(card)}.values()):
+        if all(overlap(card.outline.corners_px, other.outline.corners_px) < SAME_PLACE for other in laid):
+            laid.append(card)
+    return laid
+
+
+def _is_bare_table(lane: Lane, card: TableCard, laid: list[TableCard]) -> bool:
+    """A zone on a mat, or a gap between cards, has a card's outline, but the table goes on inside it."""
+    if card.outline.likelihood > SURE_LIKELIHOOD:
+        return False
+    corners_mm, view = card.corners_mm(lane), card.as_last_seen(lane)
+    likelier = (each for each in laid if each.outline.likelihood > card.outline.likelihood)
+    others = union_all([Polygon(each.corners_mm(lane)) for each in likelier]).buffer(2)
+    inside, rim, beyond = (Polygon(scaled(corners_mm, by)) for by in (0.85, 1.1, 1.35))
+    places_mm = _places_round(corners_mm, 70)
+    seen = tones(sampled(view.pyramid.picture, view.lane.to_px(places_mm)))
+    own, table = (seen[_within(part - others, places_mm)] for part in (inside, beyond - rim))
+    if not (len(own) and len(table)):
+        return False
+    return bool((np.abs(own - np.median(table, axis=0)).max(axis=1) < TABLE_TONES).mean() > BARE_SHARE)
+
+
+def _at_rest(change: Change, arrival: Arrival, card: TableCard) -> Card | None:
+    """Followed by its print, in case the Orb has moved it. None if it was taken away before the flip."""
+    lane, orb_mm = change.table_map.lane, arrival.rest_mm
+    now = TableView(change.still.pyramid, lane.seen_from(change.still.frame.to_reference))
+    lying = next((each for each in change.model.at(change.time_s) if each.id == card.id), None)
+    laid_mm, believed_mm = card.corners_mm(lane), (lying or card).corners_mm(lane)
+    if not any(shared_area(scaled(orb_mm, NEAR), corners_mm) for corners_mm in (laid_mm, believed_mm)):
+        there = lying or change.shows(card) or change.shows(card, arrival.before)
+        return replace((lying or card).outline, corners_px=now.lane.to_px(believed_mm)) if there else None
+    corners_mm = track(laid_mm, card.as_last_seen(lane), now, KNOCK_REACH, orb_mm)
+    sigma_mm = TRACKING_SIGMA_MM
+    if corners_mm is None:
+        # Without these, it was the Orb itself in the hand, or a card that has been picked up.
+        if not (lying or (card.since_s < arrival.before.time_s - 1 and change.shows(card, arrival.before))):
+            return None
+        corners_mm, sigma_mm = believed_mm, _untracked_sigma_mm(change, arrival, card, lying or card)
+    elif np.abs(corners_mm - laid_mm).max() < UNMOVED_MM and change.still.frame.placement.unmoved:
+        corners_mm, sigma_mm = laid_mm, 0.0
+    sigmas_mm = np.hypot(card.outline.side_sigmas_mm, sigma_mm)
+    return replace(card.outline, corners_px=now.lane.to_px(corners_mm), side_sigmas_mm=sigmas_mm)
+
+
+def _untracked_sigma_mm(change: Change, arrival: Arrival, card: TableCard, lying: TableCard) -> float:
+    """How far it may be from where the model has it, when too little of its print shows to tell."""
+    table_map, laid_mm = change.table_map, card.corners_mm(change.table_map.lane)
+    if lying.since_s > arrival.fall.launch_s:  # found afresh, where it was knocked to
+        return float(lying.outline.side_sigmas_mm.max())
+    if shared_area(laid_mm, arrival.rest_mm) > MOSTLY * area(laid_mm):
+        return BURIED_SIGMA_MM
+    showing = table_map.mask_of(scaled(laid_mm, 1.1)) & ~table_map.mask_of(scaled(arrival.rest_mm, 1.15))
+    signed = change.still.frame.minus(arrival.before)
+    unchanged = (showing & solid(signed) & solid(-signed)).sum() < UNCHANGED_SHARE * showing.sum()
+    return 2 * UNMOVED_MM if unchanged else 2 * HIDDEN_SIGMA_MM
+
+
+def _shows_stray_card(region: Region, orb_mm: Millimetres, known_mm: list[Millimetres]) -> bool:
+    """Where the Orb lies, or sticking out from under a card that it lies on, as in a fan of lands."""
+    orb, known = Polygon(orb_mm), [Polygon(corners_mm) for corners_mm in known_mm]
+    piles = (card.buffer(PILE_MM) for card in known if card.intersects(orb))
+    unknown = union_all([orb.buffer(RIM_MM), *piles]) - union_all(known).buffer(RIM_MM)
+    places_mm = _places_round(orb_mm, SEARCH_MM)
+    stray = _within(unknown, places_mm) & (region.cover_at(places_mm) > STRAY_COVER)
+    return bool(stray.sum() * COVER_STEP_MM**2 > STRAY_MM2)
+
+
+def _places_round(corners_mm: Millimetres, reach_mm: float) -> Millimetres:
+    steps_mm = np.arange(-reach_mm, reach_mm, COVER_STEP_MM)
+    return np.asarray(corners_mm.mean(axis=0) + grid(steps_mm, steps_mm))
+
+
+def _within(shape: Geometry, places_mm: Millimetres) -> Picture:
+    return np.asarray(contains_xy(shape, places_mm[..., 0], places_mm[..., 1]))

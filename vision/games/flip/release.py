@@ -1,0 +1,169 @@
+"""How high a card was held as it was let go, from how large it looks."""
+
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+import cv2
+import numpy as np
+
+from calibration.fit import shapes
+from calibration.plane import Plane, Term, transform
+from vision.detect.cards.card import Card, area, overlap, shared_area
+from vision.detect.cards.fitting import fit_cards
+from vision.detect.cards.patches import SQUARE, Pyramid
+from vision.games.flip.arrival import Arrival
+from vision.games.flip.look import look_at
+from vision.motion.difference import changed
+from vision.motion.reference import RegisteredFrame
+from vision.motion.registration import resizing
+from vision.pictures import Millimetres, Pixels
+from vision.table.change import Change
+from vision.table.search import Region
+from vision.throws.fall import fall_from
+
+BEFORE_LAUNCH_S = (0.08, 0.22)
+SEARCH_HEIGHTS_MM, HIGHEST_SHARE = (160.0, 350.0), 0.75  # and no more than that share of the lens's height
+REACH_MM = 180.0  # from straight above its rest
+HINT_LIKELIHOOD, HELD_LIKELIHOOD = 0.03, 0.25
+LEAST_HEIGHT_MM = 50.0
+NEW_SHARE, SAME_CARD_OVERLAP = 0.7, 0.45
+MISFIT_SHARE = 0.07  # of its size, by which a corner may miss a true card's
+MISFIT_WEIGHT = 4.0  # a tilt explains most of what is wrong with an outline, and the misfit is what it leaves
+SIZE_SIGMA = 0.035  # a finger hides a side, and the printed frame passes for the edge
+BOW_SIGMA_MM = 6.0  # a held card is neither flat nor level, and a phone moves
+LEAST_SUPPORT, COURSE_SLACK = 0.5, 1.0  # in frames
+HIGHER_MM = 120.0
+LONGEST_UNSEEN_S = 0.2  # between its last moment in place and its fall: in longer, the hand may have risen
+STILL_FOR_S, SWAY_PX, HELD_TONES = 0.1, 4, 15.0
+
+
+@dataclass(frozen=True, eq=False)
+class Release:
+    frame: RegisteredFrame
+    corners_px: Pixels  # in the reference frame
+    middle_mm: Millimetres  # (x, y, height)
+    sigma_mm: float  # of the height
+    launch_s: float
+
+    @property
+    def small_px(self) -> Pixels:
+        thumbnail = self.frame.thumbnail
+        return transform(self.corners_px, resizing(thumbnail.frame.size_px, thumbnail.small.shape[1::-1]))
+
+
+def find_release(change: Change, arrival: Arrival) -> Release | None:
+    """None unless the card shows in the hand, at a place from which it was then seen to fall."""
+    rest_mm, landed_s = arrival.rest_mm.mean(axis=0), arrival.landed.time_s
+    for frame in change.footage.nearest(*(arrival.fall.launch_s - ago_s for ago_s in BEFORE_LAUNCH_S)):
+        held = _held_in(change, arrival, frame)
+        if held is None or (last := _last_still(change, held, landed_s)) is None:
+            continue
+        # A finger can only make it look smaller, and so lower. It is let go as the fingers open.
+        again = None if last is frame else _held_in(change, arrival, last)
+        held = again if again and again.middle_mm[2] > held.middle_mm[2] else held
+        course = fall_from(
+            change.table_map,
+            arrival.seen,
+            held.middle_mm[None],
+            rest_mm,
+            landed_s,
+            since_s=last.time_s - 0.05,
+        )
+        fell_from_higher = arrival.fall.start_mm[2] > held.middle_mm[2] + HIGHER_MM
+        needed = max(LEAST_SUPPORT, (arrival.fall.support - COURSE_SLACK) * fell_from_higher)
+        if course.support > needed and course.launch_s < last.time_s + LONGEST_UNSEEN_S:
+            return replace(held, launch_s=last.time_s)
+    return None
+
+
+def _last_still(change: Change, held: Release, landed_s: float) -> RegisteredFrame | None:
+    """The last frame that shows it about there. None if it was only passing."""
+    look = look_at(held.frame.tones, held.small_px)
+
+    def is_there(frame: RegisteredFrame) -> bool:
+        around = look_at(frame.tones, held.small_px, SWAY_PX)
+        return bool(cv2.matchTemplate(around, look, cv2.TM_SQDIFF).min() < look.size * HELD_TONES**2)
+
+    [earlier] = change.footage.nearest(held.frame.time_s - STILL_FOR_S) or [held.frame]
+    later = change.footage.between(held.frame.time_s, landed_s)[:-1]
+    still = list(takewhile(is_there, later))
+    return still[-1] if still and earlier is not held.frame and is_there(earlier) else None
+
+
+def _held_in(change: Change, arrival: Arrival, frame: RegisteredFrame) -> Release | None:
+    plane, rest_mm = change.model.plane.seen_from(frame.to_reference), arrival.rest_mm.mean(axis=0)
+    pyramid, new = Pyramid(frame.colour()), changed(frame.minus(change.still.frame))
+    guesses_px = []
+    for height_mm in np.minimum(SEARCH_HEIGHTS_MM, HIGHEST_SHARE * plane.camera_mm[2]):
+        raised = _raised(plane, height_mm)
+        above_mm = rest_mm - plane.camera_mm[:2] + raised.camera_mm[:2]
+        guesses_px += [
+            guess_px
+            for guess_px in Region.around(pyramid, raised, above_mm, REACH_MM).guesses_px
+            if change.table_map.share_under(transform(guess_px, frame.to_reference), new) > NEW_SHARE
+        ]
+    found = fit_cards(pyramid, guesses_px, HINT_LIKELIHOOD, plane.to_mm)
+    lying_px = [
+        card.outline.corners_px for card in change.model.cards if card.since_s < arrival.before.time_s
+    ]
+    held = []
+    for card in found:
+        corners_px = transform(card.corners_px, frame.to_reference)
+        on_table = any(overlap(corners_px, each_px) > SAME_CARD_OVERLAP for each_px in lying_px)
+        if on_table or card.likelihood < HELD_LIKELIHOOD or any(_is_panel(card, other) for other in found):
+            continue
+        middle_mm, sigma_mm = _located(plane, card, shapes(arrival.rest_mm)[0])
+        if middle_mm[2] > LEAST_HEIGHT_MM and np.linalg.norm(middle_mm[:2] - rest_mm) < REACH_MM:
+            held.append(Release(frame, corners_px, middle_mm, sigma_mm, frame.time_s))
+    return max(held, key=lambda each: each.middle_mm[2], default=None)
+
+
+def _raised(plane: Plane, height_mm: float) -> Plane:
+    """The level plane at that height."""
+    terms = plane.terms.copy()
+    terms[Term.LOG_SPAN_MM] += np.log(1 - height_mm / plane.camera_mm[2])
+    return replace(plane, terms=terms)
+
+
+def _is_panel(card: Card, other: Card) -> bool:
+    """A card's art, taken for a whole card, would seem far lower than it is."""
+    own_px = area(card.corners_px)
+    return (
+        area(other.corners_px) > 1.4 * own_px and shared_area(card.corners_px, other.corners_px) > own_px / 2
+    )
+
+
+def _located(plane: Plane, card: Card, size_mm: Millimetres) -> tuple[Millimetres, float]:
+    """Its middle, and the sigma of its height. An outline that no card could have is put on the table."""
+    middle_mm, misfit = _posed(plane, card.corners_px, size_mm)
+    variances, directions = np.linalg.eigh(plane.covariance)
+    steps = (directions * np.sqrt(np.maximum(variances, 0))).T
+    shaken_mm = [
+        _posed(replace(plane, terms=plane.terms + step), card.corners_px, size_mm)[0] for step in steps
+    ]
+    size_sigma = np.linalg.norm([SIZE_SIGMA, MISFIT_WEIGHT * misfit])
+    sigmas_mm = [
+        *(each[2] - middle_mm[2] for each in shaken_mm),
+        size_sigma * (plane.camera_mm[2] - middle_mm[2]),
+        BOW_SIGMA_MM,
+    ]
+    return middle_mm * (1, 1, misfit < MISFIT_SHARE), float(np.linalg.norm(sigmas_mm))
+
+
+def _posed(plane: Plane, corners_px: Pixels, size_mm: Millimetres) -> tuple[Millimetres, float]:
+    """The middle of a card with those corners, at any tilt, and how far they miss, as a share of its size."""
+    rays = np.c_[plane.to_mm(corners_px), np.zeros(4)] - plane.camera_mm
+    rays /= np.linalg.norm(rays, axis=1, keepdims=True)
+    ahead = rays.sum(axis=0) / np.linalg.norm(rays.sum(axis=0))
+    side = np.cross(rays[1] - rays[0], ahead)
+    side /= np.linalg.norm(side)
+    axes = np.array([side, np.cross(ahead, side), ahead])  # of a lens that points at it
+    seen = rays @ axes.T
+    card_mm = np.c_[(SQUARE - 0.5) * size_mm, np.zeros(4)]
+    _, _, places_mm, misses = cv2.solvePnPGeneric(
+        card_mm, seen[:, :2] / seen[:, 2:], np.eye(3), np.zeros(4), flags=cv2.SOLVEPNP_IPPE
+    )
+    if not len(places_mm):
+        return np.zeros(3), 1.0
+    place_mm = np.asarray(places_mm[0], float).ravel()
+    return plane.camera_mm + place_mm @ axes, float(np.ravel(misses)[0] * place_mm[2] / size_mm[0])
