@@ -1,0 +1,55 @@
+"""Filming and grading the generator's flips. Tuning used only seeds below 5000."""
+
+import math
+
+import numpy as np
+
+from fixtures.generator.flip_film import FlipFilm, FlipTrait
+from fixtures.generator.flips import FlipKind
+from tests.generated import stock
+from vision.detect.cards.card import area
+
+SEED = 6000
+LAUNCH_TOLERANCE_S = 0.5
+FOULS = {FlipKind.LOW: "height_mm", FlipKind.FLAT: "turned_over"}  # with the fact that each one falsifies
+TRAIT_SHARES = {FlipTrait.RELEASE_UNSEEN: 0.5, FlipTrait.MIDGAME: 0.25, FlipTrait.HANDHELD: 0.35}
+
+
+def film_flip(number, kind, seed=SEED, traits=None):
+    """Without `traits`, it has random ones. A foul's release is then always in the picture (H10)."""
+    rng = np.random.default_rng([seed, number, *b"flip"])
+    chosen = [trait for trait, share in TRAIT_SHARES.items() if rng.random() < share]
+    chosen = [trait for trait in chosen if not (kind in FOULS and trait is FlipTrait.RELEASE_UNSEEN)]
+    return FlipFilm(stock(seed), rng, kind, chosen if traits is None else traits)
+
+
+def grade(kind, want, flips):
+    """`right`, `no call`, `wrong` or `phantom`, for the flips of one clip, as their JSON has them."""
+    if len(flips) > (want is not None):
+        return "phantom"
+    if not flips:
+        return "no call" if want else "right"
+    [got] = flips
+    if abs(got["launch_s"] - want["launch_s"]) > LAUNCH_TOLERANCE_S:
+        return "phantom"
+    if got["outcome"] == "undecided":
+        return "no call"
+    if got["outcome"] == "illegal":
+        return "right" if kind in FOULS and got["reason"] == kind else "wrong"
+    if kind in FOULS and got[FOULS[kind]] is not None:
+        return "wrong"
+    touched, unsure = (_points_under(got[name], want) for name in ("touched", "too_close"))
+    unlisted = len(touched | unsure) != len(want["touched_px"])
+    if len(touched) != len(got["touched"]) or (unlisted and not got["cards_unclear"]):
+        return "wrong"
+    return "no call" if kind in FOULS or got["too_close"] or unlisted else "right"
+
+
+def _points_under(cards, want):
+    """Which of the truly touched cards those are, each outline standing for the nearest that is left."""
+    reach_px, found = 0.3 * math.sqrt(area(np.array(want["orb_corners_px"]))), set()
+    for card in cards:
+        middle_px = np.mean(card["corners"], axis=0)
+        left = [(math.dist(middle_px, at), n) for n, at in enumerate(want["touched_px"]) if n not in found]
+        found |= {n for away_px, n in sorted(left)[:1] if away_px < reach_px}
+    return found

@@ -1,0 +1,38 @@
+import pytest
+
+from api.service.judging.judged_flip import judge_flip
+from fixtures.generator.flips import FlipKind
+from referee.flip import Flipped
+from tests.generated_flips import film_flip, grade
+from tests.media import clip
+from vision.games.flip.spotter import flips_in
+from vision.table.tracker import TableTracker
+from vision.video.frame import Frame
+
+SEED = 700
+
+
+def verdicts(timed_pictures):
+    frames = (Frame.from_picture(*pair) for pair in timed_pictures)
+    return [judge_flip(flip, Flipped.ORB).verdict for flip in flips_in(frames, TableTracker())]
+
+
+@pytest.mark.parametrize(
+    ("number", "kind"), [(15, "pushed"), (27, "low"), (6, "flat"), (7, "laid"), (21, "hit")]
+)
+def test_a_generated_flip_gets_the_right_call(number, kind):
+    film = film_flip(number, FlipKind(kind), SEED)
+    flips = [verdict.to_json() for verdict in verdicts(film.frames())]
+    assert grade(kind, film.truth, flips) == "right"
+    for flip in flips:
+        assert flip["closest"]["gap_mm"] == pytest.approx(film.truth["closest_call_mm"], abs=1.5)
+
+
+def test_a_turn_cannot_be_ruled_out_across_lost_frames():
+    film = film_flip(6, FlipKind.FLAT, SEED)
+    [verdict] = verdicts(pair for pair in film.frames() if not 0.1 < pair[0] - film.truth["launch_s"] < 0.2)
+    assert (verdict.outcome, verdict.turned_over) == ("hit", None)
+
+
+def test_a_jump_is_no_flip():
+    assert verdicts(clip("glove-clears.mp4")) == []
