@@ -59,6 +59,8 @@ _JUMP = {
     "the row's end is unclear, or the layout is plainly wrong, the call is the players'.",
     "H7": "The referee calls only a foul that it saw: a tool, a launch clearly made without contact, or a "
     "card that visibly never left the table. Missing the hand or a tumble is no evidence of one.",
+    "H12": "If the launch itself was out of sight, a card counts as a jump when it flies in along a sideways "
+    "row, from before that row's first creature. A card thrown or let fall anywhere else does not.",
 }
 
 _CONTORTIONIST = {

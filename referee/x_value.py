@@ -35,7 +35,7 @@ def arrive(
 ) -> Survey[Arrival]:
     """The card enters on my side."""
     if card.type_line and not card.x_symbols:
-        raise Refusal(f"the catalogue gives {card.name} no X in its mana cost")
+        raise Refusal(f"{card.name} has no X in its mana cost")
     require_permanent(card)
     x = chosen_x if cast else 0
     if x is None:

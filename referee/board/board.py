@@ -103,13 +103,18 @@ class Board:
     def keeps_text(self, permanent: Permanent) -> bool:
         return not self.types.is_textless(permanent) and not self.silences(permanent)
 
-    def abilities(self, permanent: Permanent) -> Iterator[tuple[Ability, Permanent | None]]:
-        """Its activated abilities as they are numbered, each with the permanent that grants it, if any."""
+    def abilities(
+        self, permanent: Permanent, sought: Aspect = Aspect.GAINED_ABILITIES
+    ) -> Iterator[tuple[Ability, Permanent | None]]:
+        """Its activated abilities as they are numbered, each with the permanent that grants it, if any.
+
+        If only Aspect.MANA is `sought`, a grant that was not understood matters only if it may make mana.
+        """
         silences = self.silences(permanent)
         for ability in self._own_abilities(permanent):
             if all(silence.spares_mana_abilities and ability.is_mana_ability for _, silence in silences):
                 yield ability, None
-        self.require(Aspect.GAINED_ABILITIES, permanent)
+        self.require(sought, permanent)
         for held, grant in self.changes(Grant, permanent):
             if self._outlasts_silences(held, permanent, is_mana_ability=grant.ability.is_mana_ability):
                 yield grant.ability, held.holder

@@ -8,9 +8,8 @@ from referee.board import unknowns
 from referee.board.unknowns import UnreadError
 from referee.cards.card import mana_symbols
 from referee.cards.effects import Aspect
-from referee.cards.terms import CHOSEN, OWN, Amount, Check, Checks, Group, Measure, Quality, Trait, Whose
+from referee.cards.terms import CHOSEN, Amount, Check, Checks, Group, Measure, Quality, Trait, Whose
 from referee.cards.types import BASIC_LAND_TYPES, CardType
-from referee.catalogue import name_key
 
 if TYPE_CHECKING:
     from referee.board.board import Board
@@ -66,10 +65,8 @@ class Reckoner:
             case Trait.COLOURS:
                 return len(board.colours(permanent))
             case Trait.NAME:
-                name = (
-                    scene.chosen_name(holder) if value == CHOSEN else holder.name if value == OWN else value
-                )
-                return name_key(name) == name_key(permanent.name)
+                named = permanent.name
+                return scene.is_chosen_name(holder, named) if value == CHOSEN else named == holder.name
             case Trait.KEYWORD:
                 return board.keyword_from(permanent, value) is not None
             case Trait.COUNTERS:

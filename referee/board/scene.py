@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from referee.battlefield import Battlefield, Permanent, Value
+from referee.battlefield import Battlefield, Permanent, Slot, Value
 from referee.board import unknowns
 from referee.board.survey import Supposed
-from referee.board.unknowns import ANOTHER, Unknown, UnstatedError
+from referee.board.unknowns import ANOTHER, AnotherName, Unknown, UnstatedError
 from referee.cards.card import Card
 from referee.cards.effects import Aspect, Effect, Retype, Unread
-from referee.cards.terms import Whose
+from referee.cards.terms import ANYTHING, ITSELF, Whose
 from referee.cards.types import BASIC_LAND_TYPES, CardType, family
+from referee.catalogue import name_key
 from referee.mana.amounts import COLOURS, ManaType, in_order
 from referee.refusal import Refusal
 from referee.wording import listed
@@ -52,12 +53,16 @@ class Scene:
         self._known = {**battlefield.stated, **supposed}
         self._held: dict[tuple[Sort, str | None], list[Held]] = defaultdict(list)
         for place, holder in enumerate((*self.permanents, *entering)):
-            for effect in dict.fromkeys(each for card in holder.versions for each in card.effects):
+            first, *others = holder.versions
+            of_others = (each for card in others for each in card.effects if each not in first.effects)
+            for effect in (*first.effects, *dict.fromkeys(of_others)):
                 if place < len(self.permanents) or effect.on.whose is Whose.ITSELF:
                     self._file(holder, effect, place)
+                elif effect.on == ANYTHING and isinstance(effect.does[0], Unread):  # it may mean itself
+                    self._file(holder, replace(effect, on=ITSELF), place, effect)
 
-    def _file(self, holder: Permanent, effect: Effect, place: int) -> None:
-        in_versions = tuple(effect in card.effects for card in holder.versions)
+    def _file(self, holder: Permanent, effect: Effect, place: int, printed: Effect | None = None) -> None:
+        in_versions = tuple((printed or effect) in card.effects for card in holder.versions)
         held = Held(holder, effect, () if all(in_versions) else in_versions, place)
         only_on = {Whose.ITSELF: holder.id, Whose.ATTACHED: holder.attached_to}
         if effect.on.whose is Whose.ATTACHED and holder.attached_to is None:
@@ -133,9 +138,15 @@ class Scene:
         }
         return str(self.ask(unknowns.chosen(holder, "creature type", [*sorted(seen), ANOTHER]))).title()
 
-    def chosen_name(self, holder: Permanent) -> str:
-        names = sorted({each.name for each in self._everything()} - {holder.name})
-        return str(self.ask(unknowns.chosen(holder, "card name", [*names, ANOTHER])))
+    def is_chosen_name(self, holder: Permanent, name: str) -> bool:
+        """Of all the names in play, only those that are compared with the choice are tried."""
+        known = self._known.get(Slot(holder.id, "chosen"))
+        ruled_out = known.ruled_out if isinstance(known, AnotherName) else ()
+        if known is None or (isinstance(known, AnotherName) and name not in ruled_out):
+            names = dict.fromkeys((*ruled_out, name, *sorted(each.name for each in self._everything())))
+            unknown = unknowns.chosen(holder, "card name", [*names, ANOTHER])
+            raise UnstatedError(replace(unknown, trials=(name, AnotherName.but(*ruled_out, name))))
+        return name_key(str(known)) == name_key(name)
 
     def chosen_mode(self, holder: Permanent) -> str:
         modes = holder.versions[0].chooses

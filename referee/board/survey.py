@@ -55,6 +55,7 @@ def survey(decide: Callable[[Supposed], Result], asked_about: Collection[str]) -
     unknowns: dict[Slot, Unknown] = {}
     trials: list[tuple[Supposed, Result | Refusal]] = []
     pending: list[Supposed] = [{}]
+    all_read = True
     while pending and len(trials) < MOST_TRIALS:
         supposed = pending.pop()
         try:
@@ -63,7 +64,10 @@ def survey(decide: Callable[[Supposed], Result], asked_about: Collection[str]) -
             unknown = unknowns.setdefault(error.unknown.slot, error.unknown)
             pending += [{**supposed, unknown.slot: each} for each in reversed(error.unknown.values_to_try)]
         except UnreadError as error:
-            raise _refusal(error, asked_about) from error
+            if Slot(error.holder.id, "version") not in supposed:
+                raise _refusal(error, asked_about) from error
+            trials.append((supposed, _refusal(error, asked_about)))  # its other versions may be understood
+            all_read = False
         except Refusal as refusal:
             trials.append((supposed, refusal))
     answered = [(supposed, result) for supposed, result in trials if not isinstance(result, Refusal)]
@@ -80,7 +84,7 @@ def survey(decide: Callable[[Supposed], Result], asked_about: Collection[str]) -
     return Survey(
         cases=tuple(cases),
         open=still_open,
-        complete=not pending,
+        complete=all_read and not pending,
         summary=depends_on(still_open) if still_open else results[0].summary,
         rulings=tuple(dict.fromkeys(ruling for result in results for ruling in result.rulings)),
         steps=tuple(step for step in results[0].steps if all(step in result.steps for result in results)),

@@ -15,6 +15,18 @@ NUMBERS_OFFERED = 11
 NUMBERS_TRIED = 5
 
 
+class AnotherName(str):
+    """Supposed in place of a chosen name: any but those `ruled_out`."""
+
+    ruled_out: tuple[str, ...]
+
+    @classmethod
+    def but(cls, *ruled_out: str) -> "AnotherName":
+        supposed = cls(ANOTHER)
+        supposed.ruled_out = ruled_out
+        return supposed
+
+
 class Option(NamedTuple):
     label: str
     value: Value

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from referee.cards.abilities import Ability, Cost, Yield
-from referee.cards.effects import CounterChange, Devour, Effect, Keyword, Replacement, Trigger
+from referee.cards.effects import Ban, CounterChange, Devour, Effect, Keyword, Replacement, Retype, Trigger
 from referee.cards.terms import ITSELF
 from referee.cards.types import BASIC_LAND_TYPES, PERMANENT_TYPES, CardType, TypeLine, parsed
 from referee.mana.amounts import Mana, ManaType
@@ -73,9 +73,12 @@ class Card:
         abilities = self.abilities_alone
         costs = {ability.cost for ability in abilities}
         gives_haste = any(Keyword("haste") in each.does and each.on != ITSELF for each in self.effects)
+        land_types = [each for each in self.changes(Retype) if BASIC_LAND_TYPES.keys() & each.subtypes]
         bearing = {
             ("D1", "D2", "D3", "D4", "D5"): any(self.changes(Devour)),
-            ("L1",): len(abilities) > len(self.abilities),
+            ("A1",): any(self.changes(Ban)) or any(ability.only_if for ability in abilities),
+            ("L1",): land_types or len(abilities) > len(self.abilities),
+            ("L2",): any(not each.adds for each in land_types),
             ("M1",): any(each.looks_up for ability in abilities for each in ability.yields),
             ("M2", "M3"): any(ability.is_mana_ability for ability in abilities),
             ("M3", "M4"): any(self.changes(Trigger)),

@@ -27,6 +27,7 @@ class Aspect(StrEnum):
     DEFENDER = "defender"
     ACTIVATING = "whether an ability may be activated"
     TAPPING = "tapping for mana"
+    TRIGGERING = "how often a trigger fires"
     MANA = "the mana that a permanent makes"
     COUNTERS = "the counters that a permanent enters with"
     DEVOUR = "devouring"

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 CHOSEN = "chosen"  # in place of a colour, a subtype or a name: the one chosen as the permanent entered
-OWN = "own"  # in place of a name: the permanent's own
 THAT_COLOUR = "that"  # in place of a colour: the one that the mana is to have
 
 
@@ -24,7 +23,7 @@ class Trait(StrEnum):
     SUBTYPE = "subtype"
     COLOUR = "colour"
     COLOURS = "colours"
-    NAME = "name"
+    NAME = "name"  # the chosen one, or else that of the permanent with the ability
     KEYWORD = "keyword"
     COUNTERS = "counters"
     POWER = "power"

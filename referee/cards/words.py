@@ -1,5 +1,6 @@
 """A card's facts in words. These are made from the facts alone, and are not the card's text."""
 
+import re
 from collections.abc import Sequence
 
 from referee.cards.abilities import Ability, Cost, Lookup, Mix, Outlay, Yield
@@ -27,7 +28,6 @@ from referee.cards.terms import (
     CHOSEN,
     ITSELF,
     ONE,
-    OWN,
     THAT_COLOUR,
     Amount,
     Check,
@@ -45,6 +45,7 @@ from referee.wording import listed
 
 HASTY_ABILITIES = "haste for abilities"  # a keyword of ours: it may pay {T} and {Q} as if it had haste
 
+_ONE_PERMANENT = (Whose.ITSELF, Whose.AFFECTED, Whose.ATTACHED)
 _OWNERS = {Whose.YOURS: " of yours", Whose.OPPONENTS: " of an opponent's"}
 _OUTLAYS = {
     Outlay.LOYALTY: "loyalty",
@@ -74,7 +75,7 @@ def _quality(quality: Quality) -> tuple[int, str]:
         case Trait.COLOURS:
             return 0, no + ("coloured" if least == 1 else "multicoloured")
         case Trait.NAME:
-            return 2, f"{without} {'the same name' if value == OWN else f'the name {value}'}"
+            return 2, f"{without} the same name"
         case Trait.KEYWORD | Trait.CARRYING:
             return 2, f"{without} {value}"
         case Trait.COUNTERS:
@@ -86,10 +87,26 @@ def _quality(quality: Quality) -> tuple[int, str]:
     return 0, no + trait
 
 
-def kind_words(kind: Kind) -> str:
-    words = [_quality(each) for each in kind]
-    noun = [] if any(place == 1 for place, _ in words) else [(1, "permanent")]
-    return " ".join(word for _, word in sorted(words + noun, key=lambda each: each[0]))
+def _plural(noun: str) -> str:
+    if noun.endswith(("s", "folk", "Equipment")):
+        return noun
+    return re.sub("f$", "ve", re.sub("(?<![aeiou])y$", "ie", noun)) + "s"
+
+
+def kind_words(kind: Kind, *, plural: bool = False) -> str:
+    before, nouns, after = ([word for at, word in map(_quality, kind) if at == place] for place in range(3))
+    *others, noun = nouns or ["permanent"]
+    return " ".join((*before, *others, _plural(noun) if plural else noun, *after))
+
+
+def _crowd_words(group: Group, *, owned: bool = True) -> str:
+    if group.whose in _ONE_PERMANENT:
+        return group_words(group)
+    owner = (
+        {Whose.YOURS: "your ", Whose.OPPONENTS: "your opponent's "}.get(group.whose, "all ") if owned else ""
+    )
+    kinds = listed(kind_words(each, plural=True) for each in group.kinds)
+    return f"{owner}{'other ' if group.other else ''}{kinds}"
 
 
 def group_words(group: Group) -> str:
@@ -105,7 +122,7 @@ def group_words(group: Group) -> str:
 def amount_words(amount: Amount) -> str:
     if amount.measure is Measure.ONE:
         return str(amount.times + amount.plus)
-    detail, among = amount.detail, group_words(amount.among)
+    detail, among = amount.detail, _crowd_words(amount.among)
     devoted_to = "that colour" if detail == THAT_COLOUR else detail
     words = {
         Measure.COUNT: f"the count of {among}",
@@ -118,32 +135,29 @@ def amount_words(amount: Amount) -> str:
         Measure.UNSEEN_NUMBER: f"a number from {detail}",
         Measure.UNREAD: "an amount that is not understood",
     }.get(amount.measure, f"the {amount.measure} of {among}")
-    words = words.replace("the greatest", "the") if amount.among == ITSELF else words
+    if amount.among == ITSELF and words.endswith(among):
+        words = re.sub("^the (?:greatest )?(.*) (?:of|on) itself$", r"its \1", words)
     times = f"{amount.times} × " if amount.times != 1 else ""
     return times + words + (f" {amount.plus:+}" if amount.plus else "")
 
 
 def _check_words(check: Check) -> str:
-    amount, no = check.amount, "not " if check.at_most == 0 else ""
-    if amount.measure is Measure.COUNT and amount.among.whose in (
-        Whose.ITSELF,
-        Whose.AFFECTED,
-        Whose.ATTACHED,
-    ):
-        who = "what it is on" if amount.among.whose is Whose.ATTACHED else "it"
-        words = f"{who} is {no}{listed(map(kind_words, amount.among.kinds), 'or')}"
-    else:
-        most = check.at_most
-        bounds = (
-            f"{check.at_least} or more" if most is None else f"{check.at_least} to {most}" if most else "0"
-        )
-        words = {
-            Measure.YOUR_TURN: f"it is {no}your turn",
-            Measure.MODE: f"{amount.detail} was chosen",
-            Measure.UNSEEN_FACT: f"a condition about {amount.detail} is {no}met",
-            Measure.UNREAD: "a condition that is not understood is met",
-            Measure.ONE: "it is not in play",
-        }.get(amount.measure, f"{amount_words(amount)} is {bounds}")
+    amount, most = check.amount, check.at_most
+    among, no = amount.among, "not " if most == 0 else ""
+    bounds = f"{check.at_least} or more" if most is None else f"{check.at_least} to {most}" if most else "no"
+    who = "what it is on" if among.whose is Whose.ATTACHED else "it"
+    there = {Whose.YOURS: "you have", Whose.OPPONENTS: "your opponent has"}.get(among.whose, "there are")
+    counted = f"{there} {bounds} {_crowd_words(among, owned=False)}"
+    if among.whose in _ONE_PERMANENT:
+        counted = f"{who} is {no}{listed(map(kind_words, among.kinds), 'or')}".removesuffix(" permanent")
+    words = {
+        Measure.COUNT: counted,
+        Measure.COUNTERS: f"{who} has {bounds} {amount.detail} counters".replace("  ", " "),
+        Measure.YOUR_TURN: f"it is {no}your turn",
+        Measure.MODE: f"{amount.detail} was chosen",
+        Measure.UNSEEN_FACT: f"a condition about {amount.detail} is {no}met",
+        Measure.UNREAD: "a condition that is not understood is met",
+    }.get(amount.measure, f"{amount_words(amount)} is {'0' if no else bounds}")
     return f"{words} or {_check_words(check.otherwise)}" if check.otherwise else words
 
 
@@ -154,11 +168,11 @@ def _if(checks: Checks, lead: str = "if") -> str:
 def yield_words(made: Yield) -> str:
     if made.amount.measure is Measure.UNREAD:
         return "mana in a way that is not understood"
-    among = group_words(made.among)
+    among = _crowd_words(made.among)
     found = {
         Lookup.COLOURS: f"{'each' if made.mix is Mix.ONE_OF_EACH else 'a'} colour of {among}",
-        Lookup.COLOURS_PRODUCIBLE: f"a colour open to {among}",
-        Lookup.TYPES_PRODUCIBLE: f"a type open to {among}",
+        Lookup.COLOURS_PRODUCIBLE: f"a colour that {among} can make",
+        Lookup.TYPES_PRODUCIBLE: f"a type that {among} can make",
         Lookup.TYPES_MADE: "a type just made",
         Lookup.CHOSEN: "the chosen colour",
         Lookup.COMMANDER: "a colour of your commander's",
@@ -189,7 +203,10 @@ def retype_words(change: Retype) -> str:
     if change.removes or change.clears_land_types:
         return f"loses {listed([f'the type {each}' for each in change.removes] or ['its land types'])}"
     subtypes = ["the chosen type" if each == CHOSEN else each for each in change.subtypes]
-    return f"is {' '.join((*subtypes, *change.types))}{' as well' if change.adds else ''}"
+    words = " ".join((*subtypes, *change.types))
+    if words[:1].isupper() or PERMANENT_TYPES.intersection(change.types):
+        words = f"{'an' if words[0] in 'AEIOUaeiou' else 'a'} {words}"
+    return f"is {words}{' as well' if change.adds else ''}"
 
 
 def replacement_words(change: Replacement) -> str:
@@ -239,22 +256,23 @@ def _change_words(change: Change) -> str:
             least, of_type = change.when.at_least, change.when.mana_type
             tapped = f"tapped for {f'{least} or more ' if least > 1 else ''}{of_type or 'mana'}"
             if isinstance(change, Replacement):
-                return f"when {tapped}, this {replacement_words(change)}"
+                return f"is {tapped}, this {replacement_words(change)}"
             tapped += " of the chosen colour" if change.needs_chosen_colour else ""
-            return (
-                f"when {tapped}, this triggers and adds {yield_words(change.adds) if change.adds else 'none'}"
-            )
+            return f"is {tapped}, this triggers, adding {yield_words(change.adds) if change.adds else 'none'}"
         case Devour():
             return f"may devour {group_words(change.eats)}, for {amount_words(change.counters_each)} apiece"
         case EntersWith():
             return f"enters with {change.kind} counters: {amount_words(change.amount)}"
         case CounterChange():
-            return f"when it gets {change.kind or 'any'} counters, this {counter_change_words(change)}"
+            return f"gets {change.kind or 'any'} counters, this {counter_change_words(change)}"
 
 
 def effect_words(effect: Effect) -> str:
     does = "; ".join(map(_change_words, effect.does)) + _if(effect.when)
-    words = does if effect.on == ITSELF else f"{group_words(effect.on)}: {does}"
+    subject = "it" if effect.on == ITSELF else group_words(effect.on)
+    if isinstance(effect.does[0], Replacement | Trigger | CounterChange):
+        subject = f"when {subject.replace('each ', 'any ', 1)}"
+    words = f"{subject} {does}"
     return words[0].upper() + words[1:]
 
 
@@ -265,7 +283,8 @@ def version_labels(versions: Sequence[Card]) -> list[str]:
         size = f"{card.power}/{card.toughness} " if card.power else ""
         colours = listed([colour.word for colour in card.colours] or ["colourless"])
         abilities = [ability_words(each) for each in card.abilities]
-        extras = "; ".join(abilities + [effect_words(each) for each in card.effects])
+        read = [each for each in card.effects if not isinstance(each.does[0], Unread)]
+        extras = "; ".join(abilities + [effect_words(each) for each in read])
         types = card.type_line.removeprefix("Token ")
         labels.append(f"{size}{colours} {types}" + (f" ({extras})" if extras else ""))
     return labels

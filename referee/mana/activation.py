@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from referee.battlefield import Battlefield, Permanent, Slot
 from referee.board.board import Board
@@ -113,13 +114,14 @@ def _outcome(
     undefined = bool(resolution.made and resolution.made.looks_up) and not resolution.offer.lots
     decided = {"M1": undefined, "M3": True, "M4": bool(resolution.triggers), "M5": bool(resolution.effects)}
     steps += payment.steps
-    steps += [step for step in ways[0].steps if ability.yields and all(step in way.steps for way in ways)]
+    if ability.yields:
+        steps += takewhile(lambda step: all(step in way.steps for way in ways), ways[0].steps)
     return _Outcome(
         legal=True,
         tapped=payment.tapped_after,
         tapped_for_mana=ability.taps_for_mana,
         ways=tuple(ways),
-        summary=_summary(source, ability, ways, undefined=undefined),
+        summary=_summary(source, ability, ways, undefined=undefined, mixes=resolution.offer.mixable > 1),
         rulings=(
             *(each for each, applies in decided.items() if applies),
             *payment.rulings,
@@ -136,7 +138,7 @@ def _ability(board: Board, source: Permanent, index: int) -> tuple[Ability, Perm
             return found
     why = "".join(f". {step}" for step in how_changed(board, source))
     if not count:
-        raise Refusal(f"ability: {source.name} has no ability to activate{why}")
+        raise Refusal(f"{source.name} has no ability to activate{why}")
     raise Refusal(
         f"ability: {source.name} has no ability {index}, only {listed(map(str, range(count)))}{why}"
     )
@@ -163,7 +165,9 @@ def order_words(order: Sequence[str], battlefield: Battlefield) -> str:
     return ", then ".join(battlefield.find(effect_id, "order").name for effect_id in order)
 
 
-def _summary(source: Permanent, ability: Ability, ways: Sequence[Way], *, undefined: bool) -> str:
+def _summary(
+    source: Permanent, ability: Ability, ways: Sequence[Way], *, undefined: bool, mixes: bool
+) -> str:
     name = source.name
     if not ability.yields:
         return f"{name}'s ability may be activated, and it makes no mana."
@@ -174,7 +178,8 @@ def _summary(source: Permanent, ability: Ability, ways: Sequence[Way], *, undefi
     elif len(results) > 1:
         mixed = any(len(way.mana.by_type) > 1 for way in ways)
         alternatives = ", or ".join(results) if mixed else listed(results, "or")
-        outcome = f"gives {alternatives} mana, as its controller chooses"
+        unlisted = ", or any mix" if mixes and not mixed else ""
+        outcome = f"gives {alternatives} mana{unlisted}, as its controller chooses"
     elif undefined:
         outcome = "gives none, because nothing defines its type"
     else:

@@ -7,7 +7,7 @@ from referee.board.board import Board
 from referee.board.explaining import how_changed, land_rulings
 from referee.board.scene import Scene
 from referee.board.survey import Survey, survey
-from referee.cards.effects import Trigger
+from referee.cards.effects import Aspect, Trigger
 from referee.cards.terms import ONE
 from referee.cards.words import replacement_words, yield_words
 from referee.mana.amounts import ManaType, in_order
@@ -35,7 +35,7 @@ def _potential(board: Board, source: Permanent) -> Potential:
     types = in_order(production.types(source))
     steps, replaced, looks_up, makes_mana = how_changed(board, source), False, False, False
     names = {each.id: each.name for each in board.scene.permanents}
-    for ability, granter in board.abilities(source):
+    for ability, granter in board.abilities(source, Aspect.MANA):
         if made := production.yield_of(source, ability):
             makes_mana = True
             looks_up |= bool(made.looks_up) and made.amount == ONE

@@ -1,5 +1,6 @@
 """What abilities would make if they resolved now, and so what a permanent could produce (M1, M2)."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -10,7 +11,7 @@ from referee.board.board import Board
 from referee.board.unknowns import UnreadError
 from referee.cards.abilities import Ability, Lookup, Mix, Yield
 from referee.cards.effects import Aspect, Replacement
-from referee.cards.terms import THAT_COLOUR, Group, Measure, Whose
+from referee.cards.terms import ONE, THAT_COLOUR, Group, Measure, Whose
 from referee.mana.amounts import COLOURS, Mana, ManaType, in_order
 from referee.mana.offers import Lot, Offer
 from referee.mana.replacements import effects_on, every_result
@@ -18,6 +19,9 @@ from referee.mana.replacements import effects_on, every_result
 Types = frozenset[ManaType]
 Effects = tuple[tuple[str, Replacement], ...]
 Asking = tuple[Group, str]  # whose lands are looked at, and who looks
+# Under each set of replacements, one source for each yield that comes out the same for them all.
+Alike = dict[Effects, dict[tuple[Yield, Permanent | None], Permanent]]
+Tried = dict[Effects, set[Mana]]
 
 
 class Production:
@@ -28,9 +32,7 @@ class Production:
         self._members: dict[Asking, list[Permanent]] = {}
         self._producible: dict[Asking, Types] = {}
         self._settling = False
-        self._types_after = cache(_types_after)
-        self._sources = cache(lambda source: list(self._yields(source)))
-        self._amounts = cache(board.reckoner.value)
+        self._alike = cache(lambda asking: self._grouped(self._members[asking]))
         self._askers: dict[object, Permanent] = {}
 
     def effects(self, source: Permanent, ability: Ability) -> dict[str, Replacement]:
@@ -60,8 +62,7 @@ class Production:
         amount = made.amount
         if amount.detail == THAT_COLOUR:
             amount = replace(amount, detail=unit.symbols)
-        asker = self._asker(amount.among, source) if amount.measure is Measure.COUNT else source
-        return max(0, self._amounts(amount, asker))  # CR 107.1b
+        return max(0, self._board.reckoner.value(amount, source))  # CR 107.1b
 
     def _asker(self, group: Group, source: Permanent) -> Permanent:
         """Copies of a card on one side see the same permanents, so the first looks for them all."""
@@ -100,18 +101,44 @@ class Production:
         if asking not in self._producible:
             self._producible[asking] = frozenset()
             if not self._settling:
-                self._settling = True
-                before: dict[Asking, Types] = {}
-                while before != self._producible:
-                    before = dict(self._producible)
-                    for each in before:
-                        self._producible[each] = before[each].union(*map(self.types, self._members[each]))
-                self._settling = False
+                self._settle()
         return self._producible[asking]
 
+    def _settle(self) -> None:
+        self._settling = True
+        before: dict[Asking, Types] = {}
+        tried: dict[Asking, Tried] = defaultdict(lambda: defaultdict(set))
+        while before != self._producible:
+            before = dict(self._producible)
+            for asking in before:
+                self._producible[asking] |= self._types_of(self._alike(asking), tried[asking])
+        self._settling = False
+
+    def _grouped(self, sources: Iterable[Permanent]) -> Alike:
+        alike: Alike = defaultdict(dict)
+        for source in sources:
+            for made, effects in self._yields(source):
+                if made:
+                    alike[effects].setdefault((made, self._stand_in(made, source)), source)
+        return alike
+
+    def _stand_in(self, made: Yield, source: Permanent) -> Permanent | None:
+        """A permanent for which the yield comes out as for `source`, or None if it does for any."""
+        if made.amount == ONE:
+            return self._asker(made.among, source) if made.looks_up else None
+        return source if made.looks_up else self._asker(made.amount.among, source)
+
+    def _types_of(self, alike: Alike, tried: Tried) -> Types:
+        found: set[ManaType] = set()
+        for effects, sources in alike.items():
+            offers = (self.offer(source, made) for (made, _), source in sources.items())
+            options = {lot.mana for offer in offers for lot in offer.lots} - tried[effects]
+            tried[effects] |= options
+            found.update(*(mana.by_type for mana in every_result(options, dict(effects), types_only=True)))
+        return frozenset(found)
+
     def _yields(self, source: Permanent) -> Iterator[tuple[Yield | None, Effects]]:
-        self._board.require(Aspect.MANA, source)
-        for ability, _ in self._board.abilities(source):
+        for ability, _ in self._board.abilities(source, Aspect.MANA):
             if ability.yields:
                 yield self.yield_of(source, ability), tuple(self.effects(source, ability).items())
         triggered = self._board.scene.printed(source, lambda card: card.triggered_yields)
@@ -119,11 +146,4 @@ class Production:
             yield from ((each, ()) for each in triggered if self._board.reckoner.hold(each.when, source))
 
     def types(self, source: Permanent) -> Types:
-        return frozenset[ManaType]().union(
-            *(self._types_after(self.offer(source, made), effects) for made, effects in self._sources(source))
-        )
-
-
-def _types_after(offer: Offer, effects: Effects) -> Types:
-    results = every_result((lot.mana for lot in offer.lots), dict(effects), types_only=True)
-    return frozenset(mana_type for mana in results for mana_type in mana.by_type)
+        return self._types_of(self._grouped([source]), defaultdict(set))

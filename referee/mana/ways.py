@@ -43,8 +43,6 @@ class Resolution:
             for held, trigger in (board.changes(Trigger, source) if ability.is_mana_ability else ())
             if ability.taps_for_mana or not trigger.needs_tap  # M3
         ]
-        if ability.taps_for_mana:
-            board.require(Aspect.TAPPING, source)
 
     def ways(self, choose: Picks, order: Sequence[str]) -> list[Way]:
         """`choose` is made as the ability resolves, so before any replacement. The rest goes to triggers."""
@@ -84,6 +82,8 @@ class Resolution:
         ]
         mana, steps = made, self._steps(route)
         for holder, offer in fired:
+            if offer.lots:
+                self._board.require(Aspect.TRIGGERING, holder)
             if not offer.is_choice:
                 added = offer.lots[0].mana if offer.lots else Mana()
                 mana = mana.plus(added)
@@ -115,7 +115,7 @@ class Resolution:
     def _steps(self, route: Route) -> list[str]:
         names = {each.id: each.name for each in self._board.scene.permanents} if route.order else {}
         counted = self.made and self.made.amount.measure is not Measure.ONE
-        why = f", by {amount_words(self.made.amount)}" if self.made and counted else ""
+        why = f", going by {amount_words(self.made.amount)}" if self.made and counted else ""
         mana, steps = route.made, [f"{self._source.name} makes {route.made.symbols}{why}"]
         for effect_id in route.order:
             effect = self.effects[effect_id]

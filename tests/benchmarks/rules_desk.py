@@ -1,69 +1,115 @@
-"""How long the rules desk takes on a crowded battlefield: python -m tests.benchmarks.rules_desk
+"""How long the rules desk takes: python -m tests.benchmarks.rules_desk
 
-Prints CPU time from parsed JSON to answer, and exits with 1 if 200 permanents miss their budget.
+Prints the whole command's time for a question on a real card, and then CPU time from parsed JSON to answer.
+Exits with 1 if the command, a board of 60 real cards or one of 200 permanents misses its budget.
 """
 
+import random
 import statistics
 import sys
+import tempfile
 import time
+from contextlib import suppress
 from dataclasses import replace
 from itertools import cycle, islice
+from pathlib import Path
 
-from api.service.rules.catalogue import Catalogue, load_catalogue
-from api.service.rules.questions import answer
+from api.service.rules.catalogue import EXAMPLES, Catalogue, load_catalogue
+from api.service.rules.facts_file import SHIPPED_FACTS, FactsFile
+from api.service.rules.questions import Refusal, answer
 from referee.battlefield import MOST_PERMANENTS
-from referee.cards import Condition, Replacement
+from referee.cards.effects import Condition, Effect, Replacement
 from referee.mana.amounts import ManaType
 from referee.mana.replacements import MOST_REPLACEMENTS
+from tests.benchmarks.start_up import target
 
 BUDGET_MS = 100
 RUNS = 9
+REAL_BOARDS, REAL_CARDS, REAL_LANDS = 50, 60, 20
 SOURCES = ("Reflecting Pool", "Exotic Orchard", "Gaea's Cradle", "Ancient Tomb")
+QUESTIONS = ("could-produce", "activate")
 
 
-def crowded(catalogue, permanents, replacing):
-    """Every kind of card on both sides, and all the replacements on the source's."""
-    others = islice(cycle(card for card in catalogue if not card.replacement), permanents - len(replacing))
-    players = cycle(("me", "opponent"))
-    cards = [(card.name, next(players)) for card in others] + [(card.name, "me") for card in replacing]
+def laid_out(cards):
     return [{"id": str(n), "card": name, "controller": player} for n, (name, player) in enumerate(cards)]
 
 
-def median_ms(question, payload, catalogue):
-    times_ms = []
-    for _ in range(RUNS):
-        started_s = time.process_time()
-        answer(question, payload, catalogue)
-        times_ms.append(1000 * (time.process_time() - started_s))
-    return statistics.median(times_ms)
+def crowded(others, permanents, replacing):
+    """Every kind of card on both sides, and all the replacements on the source's."""
+    names = [card.name for card in others]
+    players = ["me"] * len(names) + ["opponent"] * len(names)
+    cards = islice(zip(cycle(names), cycle(players)), permanents - len(replacing))
+    return laid_out([*cards, *((card.name, "me") for card in replacing)])
+
+
+def took_ms(question, payload, catalogue):
+    started_s = time.process_time()
+    answer(question, payload, catalogue)
+    return 1000 * (time.process_time() - started_s)
 
 
 def slowest_ms(question, battlefield, catalogue):
     mine = {each["card"]: each["id"] for each in battlefield if each["controller"] == "me"}
     payloads = ({"battlefield": battlefield, "source": mine[name]} for name in SOURCES)
-    return max(median_ms(question, payload, catalogue) for payload in payloads)
+    return max(
+        statistics.median(took_ms(question, each, catalogue) for _ in range(RUNS)) for each in payloads
+    )
+
+
+def real_boards(catalogue):
+    """Random boards, with the cards unpacked as each is asked about. True if all are within the budget."""
+    listing, chance = catalogue.listing(), random.Random(1)
+    lands = [name for name, type_line in listing if "Land" in type_line]
+    others = [
+        name for name, type_line in listing if type_line.startswith(("Creat", "Artif", "Enchant", "Legend"))
+    ]
+    answer("activate", {"battlefield": laid_out([("Forest", "me")]), "source": "0"}, catalogue)
+    times_ms, asked = [], 0
+    for source in islice(cycle(SOURCES), REAL_BOARDS):
+        names = chance.sample(lands, REAL_LANDS - 1) + chance.sample(others, REAL_CARDS - REAL_LANDS)
+        battlefield = laid_out([(source, "me"), *zip(names, cycle(("me", "opponent")))])
+        for question in QUESTIONS:
+            asked += 1
+            with suppress(Refusal):
+                times_ms.append(took_ms(question, {"battlefield": battlefield, "source": "0"}, catalogue))
+    print(
+        f"{REAL_CARDS} real cards at random, {len(times_ms)} of {asked} questions answered: "
+        f"median {statistics.median(times_ms):.0f} ms, slowest {max(times_ms):.0f} ms"
+    )
+    return max(times_ms) <= BUDGET_MS
+
+
+def whole_command():
+    with tempfile.TemporaryDirectory() as folder:
+        question = Path(folder, "x.json")
+        question.write_text('{"card": "Walking Ballista", "x": 3}')
+        report, within_budget = target("rules", "x", question)
+    print(report)
+    return within_budget
 
 
 def main():
-    built_in = load_catalogue()
-    kinds = [card for card in built_in if card.replacement]
-    effects = [Replacement(Condition(), of_type=mana_type) for mana_type in ManaType]
-    unlike = kinds + [replace(kinds[0], name=f"Dye {each.of_type}", replacement=each) for each in effects]
-    catalogue = Catalogue([*built_in, *unlike])
-    within_budget = True
+    shipped = load_catalogue()
+    within_budget = whole_command() & real_boards(shipped)
+    cards = [shipped.find(name) for name in EXAMPLES]
+    kinds = [card for card in cards if any(card.changes(Replacement))]
+    others = [card for card in cards if card not in kinds]
+    dyes = [
+        replace(kinds[0], name=f"Dye {each}", effects=(Effect((Replacement(Condition(), of_type=each),)),))
+        for each in ManaType
+    ]
+    catalogue = Catalogue([FactsFile(SHIPPED_FACTS)], dyes)
     for label, permanents, replacing in (
-        ("built-in", 200, kinds * 2),
-        ("all unlike", 200, unlike),
-        ("built-in", MOST_PERMANENTS, list(islice(cycle(kinds), MOST_REPLACEMENTS))),
+        ("real", 200, kinds * 2),
+        ("all unlike", 200, kinds + dyes),
+        ("real", MOST_PERMANENTS, list(islice(cycle(kinds), MOST_REPLACEMENTS))),
     ):
-        battlefield = crowded(catalogue, permanents, replacing)
-        for question in ("could-produce", "activate"):
-            took_ms = slowest_ms(question, battlefield, catalogue)
-            within_budget &= permanents > 200 or took_ms <= BUDGET_MS
-            print(
-                f"{question}, {permanents} permanents, "
-                f"{len(replacing)} replacements ({label}): {took_ms:.0f} ms"
-            )
+        battlefield = crowded(others, permanents, replacing)
+        for question in QUESTIONS:
+            slowest = slowest_ms(question, battlefield, catalogue)
+            within_budget &= permanents > 200 or slowest <= BUDGET_MS
+            board = f"{permanents} permanents, {len(replacing)} replacements ({label})"
+            print(f"{question}, {board}: {slowest:.0f} ms")
     sys.exit(not within_budget)
 
 

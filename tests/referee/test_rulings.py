@@ -42,6 +42,6 @@ def test_each_worked_example_is_true(question):
 def test_the_example_catalogue_works(tmp_path):
     path = tmp_path / "cards.json"
     path.write_text(*json_under("Adding cards"))
-    battlefield = [{"id": "a", "card": "Tundra"}, {"id": "b", "card": "Overgrowth", "attached_to": "a"}]
+    battlefield = [{"id": "a", "card": "Frost Flats"}, {"id": "b", "card": "Rank Moss", "attached_to": "a"}]
     asked = {"battlefield": battlefield, "source": "a", "choose": "U"}
     assert answer("activate", asked, load_catalogue(path)).mana == {"U": 1, "G": 2}

@@ -1,19 +1,20 @@
 """The file of derived facts: gzipped lines, of which only those that a question names are decoded.
 
-The first line is a JSON object with the version. Each other has, between tabs: a name's key, the name, its
-type line, and a JSON list of its versions.
+The first line is a JSON object with the version. The others are sorted, and each has, between tabs: a name's
+key, the name, its type line, and a JSON list of its versions.
 """
 
 import dataclasses
 import gzip
 import json
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee.cards import abilities, card, effects, terms
 from referee.cards.card import Card
@@ -60,6 +61,13 @@ def _decoded(value: Any) -> Any:
     return _SORTS[sort](content)
 
 
+class Row(NamedTuple):
+    key: str
+    name: str
+    type_line: str
+    versions: str
+
+
 class FactsFile:
     """A shelf of the catalogue. It is opened on first use, and raises Refusal if it cannot be."""
 
@@ -68,50 +76,46 @@ class FactsFile:
         self._decoded: dict[str, tuple[Card, ...]] = {}
 
     @cached_property
-    def _rows(self) -> dict[str, str]:
-        """By key. Names that share a key are on lines of their own within its row."""
+    def _lines(self) -> list[bytes]:
         try:
-            header, *lines = gzip.decompress(self._path.read_bytes()).decode().split("\n")
+            header, *lines = gzip.decompress(self._path.read_bytes()).split(b"\n")
             version = json.loads(header)["version"]
         except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError) as error:
             raise self._unusable("is damaged") from error
         if version != FORMAT_VERSION:
             raise self._unusable(f"has version {version!r}, and this release reads only {FORMAT_VERSION}")
-        rows: dict[str, str] = {}
-        for line in lines:
-            key, _, row = line.partition("\t")
-            rows[key] = f"{rows[key]}\n{row}" if key in rows else row
-        return rows
+        return lines
 
     def _unusable(self, why: str) -> Refusal:
-        return Refusal(
-            f"the file of card facts {self._path} {why}; delete it, or run `catalogue update` again"
-        )
+        advice = "delete it, or run `table-referee catalogue update` again"
+        return Refusal(f"the file of card facts {self._path} {why}; {advice}")
 
-    def _entries(self, key: str) -> list[list[str]]:
-        return [row.split("\t") for row in self._rows[key].split("\n")] if key in self._rows else []
+    def _rows(self, lines: Iterable[bytes]) -> list[Row]:
+        try:
+            return [Row(*line.decode().split("\t")) for line in lines]
+        except (ValueError, TypeError) as error:
+            raise self._unusable("is damaged") from error
+
+    def _rows_of(self, key: str) -> list[Row]:
+        start, end = (bisect_left(self._lines, f"{key}{mark}".encode()) for mark in "\t\n")
+        return self._rows(self._lines[start:end])
 
     def name_keys(self) -> Iterable[str]:
-        return self._rows.keys()
+        return (row.key for row in self._rows(self._lines))
 
     def names(self, key: str) -> Sequence[str]:
-        return [entry[0] for entry in self._entries(key)]
+        return [row.name for row in self._rows_of(key)]
 
     def listing(self) -> Iterable[tuple[str, str]]:
         """Without the joint names of cards with two faces, each of which is listed."""
-        entries = (entry for key in self._rows for entry in self._entries(key))
-        return ((entry[0], entry[1]) for entry in entries if " // " not in entry[0])
+        return ((row.name, row.type_line) for row in self._rows(self._lines) if " // " not in row.name)
 
     def versions(self, name: str) -> tuple[Card, ...]:
         if name not in self._decoded:
+            row = next(row for row in self._rows_of(name_key(name)) if row.name == name)
+            shared = {"name": name, "type_line": row.type_line}
             try:
-                [(type_line, encoded)] = (
-                    entry[1:] for entry in self._entries(name_key(name)) if entry[0] == name
-                )
-                given = (
-                    {"Card": {"name": name, "type_line": type_line} | each} for each in json.loads(encoded)
-                )
-                self._decoded[name] = tuple(map(_decoded, given))
+                self._decoded[name] = _decoded([{"Card": shared | each} for each in json.loads(row.versions)])
             except (ValueError, LookupError, TypeError) as error:
                 raise self._unusable("is damaged") from error
         return self._decoded[name]
@@ -135,10 +139,10 @@ def write_facts(cards: Iterable[Mapping[str, Any]], path: Path) -> int:
     )
     named = by_name(read_faces(given, known))
     header = json.dumps({"version": FORMAT_VERSION, "notice": FAN_CONTENT_NOTICE})
-    lines = [header, *(_line(" ".join(name.split()), named[name]) for name in sorted(named))]
+    lines = sorted(_line(name, versions).encode(errors="replace") for name, versions in named.items())
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
-        draft.write_bytes(gzip.compress("\n".join(lines).encode(errors="replace"), mtime=0))
+        draft.write_bytes(gzip.compress(b"\n".join((header.encode(), *lines)), mtime=0))
         draft.replace(path)
     return len(named)

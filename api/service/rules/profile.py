@@ -42,7 +42,9 @@ def profile(name: str, catalogue: Catalogue) -> CardProfile:
     suits = {
         "could-produce": card.is_permanent,
         "activate": any(each.abilities_alone for each in versions),
-        "devour": any(any(each.changes(Devour)) for each in versions),
+        "devour": any(
+            any(each.changes(Devour)) or Aspect.DEVOUR in not_understood(each) for each in versions
+        ),
         "x": card.is_permanent and card.x_symbols,
     }
     understood = (each for each in card.effects if not all(isinstance(does, Unread) for does in each.does))

@@ -64,6 +64,8 @@ class CardInQuestion(Form):
             yield Slot(self.id, "chosen"), self.chosen.strip()
         if self.colours_found is not None:
             yield Slot(self.id, "colours_found"), tuple(self.colours_found)
+        elif (letter := (self.chosen or "").strip().upper()) in COLOURS:  # as for the card that a Mox exiled
+            yield Slot(self.id, "colours_found"), (letter,)
 
 
 def assumed(permanent_id: str | None, assume: Mapping[str, Value]) -> Iterator[tuple[Slot, Value]]:

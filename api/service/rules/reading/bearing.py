@@ -23,11 +23,16 @@ _IS = r"(?:\b(?:is|are|isn't|aren't|becomes?|enters? as|counts? as)|(?:[Ii]t|[Hh
 _IS_A = rf"{_IS}(?:(?:{_FILLER}|{_BODY}|{_COLOUR}|{_TYPE}|{_LAND}),? )*"
 _HAS = r"\b(?:has|have|gains?)\b[^.]*"
 _LOSES = r"\b(?:loses?|can't (?:have|gain))\b[^.]*"
+_BORROWS = rf"{_HAS}\b(?:(?:all|each|the) (?:[\w-]+ )*?abilit(?:y|ies) of|following abilities)"
 
 _PATTERNS = {
+    Aspect.EVERYTHING: (  # wordings of joke cards that rewrite the rules
+        r"\btreat (?:it as|those two)|interchangeably|^Double all your spells|both types|counters give",
+        r"as though those counters|chosen name, types|all card names|lose that keyword",
+    ),
     Aspect.COPYING: (
         r"\benters? (?:the battlefield )?(?:tapped )?as a copy",
-        r"(?:becomes?|is|are) (?:a copy|copies) of",
+        rf"{_IS}(?:a copy|copies) of",
         r"\b(?:full text|text box)",
     ),
     Aspect.CARD_TYPES: (_IS_A + _TYPE, rf"{_LOSES}card types"),
@@ -53,9 +58,8 @@ _PATTERNS = {
     ),
     Aspect.LOST_ABILITIES: (rf'{_LOSES}(?:abilities|"")',),
     Aspect.GAINED_ABILITIES: (
-        rf"{_HAS}\b(?:all|each|the) (?:[\w-]+ )*?abilit(?:y|ies) of",
+        _BORROWS,
         rf"{_HAS}\b(?:equip|crew|outlast|saddle|station|reconfigure|level up)\b(?! abilities)",
-        rf"{_HAS}following abilities",
     ),
     Aspect.HASTE: (r"\b(?:haste|riot|summoning sick)",),
     Aspect.DEFENDER: (r"(?<!didn't )\b(?:has|have|gains?|loses?|becomes?|enters? as|for)\b[^.]*\bdefender",),
@@ -67,7 +71,10 @@ _PATTERNS = {
         r"may activate abilities of",
     ),
     Aspect.TAPPING: (TAPS_FOR_MANA.pattern, r"(?<!could )\bproduces?\b", r"would add\b"),
-    Aspect.MANA: (ADDS_MANA.pattern,),
+    Aspect.TRIGGERING: (
+        r"(?<!causes a )\b(?:triggered|an) ability of (?!.* to trigger).* triggers an additional time",
+    ),
+    Aspect.MANA: (ADDS_MANA.pattern, r"\bfirebending", _BORROWS),
     Aspect.COUNTERS: (
         r"\b[Cc]ounters?\b[^.]*(?:would be|can't be) (?:put|placed)",
         r"would (?:put|have|enter)[^.]*\bcounters?\b",
@@ -81,33 +88,42 @@ _PATTERNS = {
 }
 _BEARINGS = {aspect: re.compile("|".join(patterns)) for aspect, patterns in _PATTERNS.items()}
 # These look at a condition too, since a replacement effect says there what it replaces.
-_IN_CONDITIONS = (Aspect.TAPPING, Aspect.COUNTERS, Aspect.DEVOUR)
+_IN_CONDITIONS = (Aspect.TAPPING, Aspect.TRIGGERING, Aspect.COUNTERS, Aspect.DEVOUR)
 
 _OF_NO_PERMANENT = re.compile(
     r"that mana becomes|[Cc]reate (?!.*\benters?\b)|The copy isn't"
     r"|(?:Each )?(?:[\w-]+ )?[Cc]ards? in (?:your )?graveyards? (?:have|has|lose)"
-    r"|Players can't cast spells from graveyards or activate abilities of cards in"
+    r"|(?:it|that \w+) enters with a finality counter"
+    r"|[^,]* activate abilities of cards in"
 )
 _OPENING = re.compile(r"(?:(?:As long as|If|During|While|As|Until|For each)\b([^,]*)|Otherwise), ")
 _SUBORDINATE = re.compile(
-    r"\b(?:as long as|if|unless|while|where X is|for each|that(?:'s| is| are| isn't| aren't)(?! still)"
+    r"\b(?:as long as|if|unless|while|where X is|for each"
     r"|as though it didn't|except by|by creatures)\b.*?"
     r"(?=,|$| and (?:it |has|have|gets?|is|are|loses?|can't)"
     r"| (?:gets?|ha(?:s|ve)|can't|enters?|loses?) (?=[+\"-]|haste|base|all|with|be ))"
+)
+_RELATIVE = re.compile(
+    r"\bthat(?:'s| is| are| isn't| aren't)(?! still)\b.*?"
+    r"(?=$|,| (?:is|are|gets?|has|have|gains?|can't|enters?|loses?|becomes?)\b)"
 )
 _VERB = re.compile(
     r"(?:^| )(?:gets?|has|have|gains?|is|are|isn't|aren't|becomes?|loses?|can't|can|enters?|doesn't"
     r"|attacks)\b|'s "
 )
 _SAME_SUBJECT = re.compile(r"(?:,|\b(?:and|or|but|it|they|he|she|abilities|can't|that|didn't))$")
-_ABOUT_ITSELF = re.compile(r"~'s |[Yy]ou may have (?:~|it) (?:enter|become)|~ has all activated")
+_WATCHED = re.compile(r"If (?:a triggered ability of (.*) triggers, |([^,]*) is tapped for )")
+_ABOUT_ITSELF = re.compile(
+    r"~'s |[Yy]ou may have (?:~|it) (?:enter|become)|~ has all activated"
+    r"|(?:you may )?sacrifice any number|put [^.]* counters on it\b"
+)
 
 
 def main_clause(sentence: str) -> str:
     clause = unquoted(sentence)
     if opening := _OPENING.match(clause):
         clause = clause[opening.end() :]
-    return _SUBORDINATE.sub("", clause)
+    return _RELATIVE.sub("", _SUBORDINATE.sub("", clause))
 
 
 def bearings(sentence: str) -> tuple[Aspect, ...]:
@@ -123,6 +139,8 @@ def bearings(sentence: str) -> tuple[Aspect, ...]:
 
 def reach(sentence: str, grammar: Grammar, referent: Group) -> Group:
     """Permanents that take in all those that the sentence speaks of. `referent` is what "it" would be."""
+    if watched := _WATCHED.match(sentence):
+        return grammar.meaning("group", watched[watched.lastindex or 0]) or ANYTHING
     clause = main_clause(sentence)
     verbs = list(_VERB.finditer(clause))
     if not verbs or any(
@@ -143,4 +161,5 @@ def reach(sentence: str, grammar: Grammar, referent: Group) -> Group:
             and not re.search(r"\b(and|or)\b|,", " ".join(words[length:]))
         ):
             return group
-    return ANYTHING
+    head = re.fullmatch(r"(?:(?!and |or )[\w-]+ ){1,3}(creature|land|artifact)s?(?: you control)?", subject)
+    return Group.of_type(head[1]) if head else ANYTHING

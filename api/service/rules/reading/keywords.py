@@ -1,20 +1,21 @@
 """The keywords that bear on the rulings, each as the facts that it stands for (CR 702)."""
 
 import re
+from dataclasses import replace
 
 from api.service.rules.reading.statics import keyword_ability
 from api.service.rules.reading.terms import X
 from referee.cards.abilities import Ability, Cost, Yield
 from referee.cards.effects import PLUS_ONE, Aspect, Change, Effect, EntersWith, Keyword, Retype, Unread
-from referee.cards.terms import ITSELF, Amount, Check, Group, Measure, Quality, Trait, Whose
+from referee.cards.terms import ITSELF, UNREAD_CHECK, Amount, Check, Group, Measure, Quality, Trait, Whose
 from referee.cards.types import EVERY_CREATURE_TYPE
 from referee.mana.amounts import Mana
 
 Fact = Ability | Effect | Yield
 
 _ACTIVATED = re.compile(
-    r"(equip|crew|fortify|level up|outlast|reconfigure|saddle|station|transfigure|craft"
-    r"|aura swap|specialize)\b"
+    r"(?!.*\babilities (?:you|cost))(equip|crew|fortify|level up|outlast|reconfigure|saddle|station"
+    r"|transfigure|craft|aura swap|specialize)\b"
 )
 _ACTIVATED_ELSEWHERE = re.compile(
     r"(?:[\w ]*(cycling|ninjutsu)|(transmute|unearth|scavenge|embalm|eternalize|encore|reinforce))\b"
@@ -54,7 +55,7 @@ def keyword_facts(words: str, *, of_a_creature: bool) -> tuple[Fact, ...] | None
     if name in _BY_NAME:
         return _BY_NAME[name]
     if found := _ACTIVATED.match(words):
-        return (keyword_ability(found[1]),)
+        return (replace(keyword_ability(found[1]), only_if=(UNREAD_CHECK,) if "only if" in words else ()),)
     if found := _ACTIVATED_ELSEWHERE.match(name):
         return (Ability(Cost.OTHER, keyword=found[1] or found[2], off_battlefield=True),)
     if name in _ENTERS_WITH:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lark import v_args
 
-from api.service.rules.reading.terms import Terms, fixed, scaled, with_x
+from api.service.rules.reading.terms import Terms, Word, fixed, joined, scaled, with_x
 from api.service.rules.reading.vocabulary import NUMBERS, NotUnderstoodError
 from referee.cards.abilities import Lookup, Mix, Yield
 from referee.cards.effects import Condition, Effect, Replacement, Trigger
@@ -46,6 +46,8 @@ class ManaRules(Terms):
         x: Amount | None,
         _instead: str,
     ) -> Yield:
+        if choice and made.looks_up is Lookup.CHOSEN:  # chosen just now, and not as it entered
+            made = replace(made, looks_up=None)
         made = replace(of_types(made, choice or THAT_TYPE), amount=with_x(made.amount, x))
         if not isinstance(opening, Amount):
             return replace(made, when=opening or ())
@@ -139,10 +141,8 @@ class ManaRules(Terms):
     def is_tapped(self, on: Group, trigger: Trigger) -> Tapping:
         return Tapping(on, trigger)
 
-    def land_makes_chosen_colour(self) -> Tapping:
-        return Tapping(
-            Group.of_type("land", Whose.YOURS), replace(self.mana_of_chosen_colour(), needs_tap=False)
-        )
+    def ability_makes(self, on: Group, trigger: Trigger) -> Tapping:
+        return self.player_taps("you tap", on, replace(trigger, needs_tap=False))
 
     def any_mana(self) -> Trigger:
         return Trigger(Condition())
@@ -165,6 +165,12 @@ class ManaRules(Terms):
         if tapping.trigger.needs_chosen_colour:
             raise NotUnderstoodError
         return [Effect((replace(change, when=tapping.trigger.when),), tapping.on)]
+
+    def by_land_type(self, *effects: Effect) -> list[Effect]:
+        return list(effects)
+
+    def lands_produce(self, words: list[Word], symbol: str) -> Effect:
+        return Effect((self.of_type(symbol),), Group(kinds=joined(words)))
 
     def multiplied(self, factor: str) -> Replacement:
         return Replacement(Condition(), times=NUMBERS[factor])

@@ -39,13 +39,19 @@ from referee.cards.terms import (
 from referee.cards.types import BASIC_LAND_TYPES
 
 _TRIGGER = re.compile(r"When\b|Whenever\b|At (?:the|end|each)\b")
-_KEYWORD_WITH_A_COST = re.compile(r"[A-Z][\w' -]*—\S|[A-Z][a-z]+(?: [a-z]+)? (?:\{[^}]+\})+\. ")
+_KEYWORD_WITH_A_COST = re.compile(
+    r"[A-Z][\w' -]*—\S|[A-Z][a-z]+(?: \w+){0,2} (?:\d+|X|(?:\{[^}]+\})+)(?:\. |, where )"
+)
+_PROSE = re.compile(r'[."]$|:|\b(?:has|have|gets?|is|are|enters?)\b')
 _CHOICE = re.compile(
     r"(?:As ~ enters|\bAs it enters|before the game)[^.]*\bchoose ([^.]*)|choose (a color) before"
 )
 _WHILE_IT_HAS_A_COUNTER = re.compile(r"[Ff]or as long as (?:it|that \w+) has an? (\w+) counter")
 _ON_ITS_HOST_FOR_GOOD = re.compile(
     r"\b(?:enchanted|equipped) \w+ (?:becomes|loses|gains|perpetually)\b(?!.*until)"
+)
+_PUTS_X_ON_ITSELF = re.compile(
+    r"When ~ enters, (?:put|distribute) X \+1/\+1 counters (?:on|among) (?:it|him|her|~)(?!.*where X)"
 )
 _NEW = Check(Amount(Measure.COUNT, Group(Whose.ITSELF, ((Quality(Trait.NEW),),))))
 _BOASTS = Check(Amount(Measure.UNSEEN_FACT, detail="combat"))
@@ -90,7 +96,7 @@ class Reader:
         words, plain = passage.text, text.unquoted(passage.text)
         if passage.once or _TRIGGER.match(words):
             yield from self._triggered(words)
-        elif _KEYWORD_WITH_A_COST.match(words) or not (words.endswith((".", '"')) or ":" in plain):
+        elif _KEYWORD_WITH_A_COST.match(words) or not _PROSE.search(plain):
             yield from self._keywords(passage, of_a_creature)
         elif ":" in plain:
             yield self._activated(passage)
@@ -114,6 +120,10 @@ class Reader:
             yield read_tap_trigger(words, self._grammar)
         else:
             yield from triggered_yields(words, self._grammar)
+            if _PUTS_X_ON_ITSELF.match(
+                words
+            ):  # not counters that it enters with, though easily taken for them
+                yield Effect((Unread((Aspect.COUNTERS,)),), ITSELF)
             yield from self._lasting(words)
 
     def _lasting(self, words: str) -> Iterator[Effect]:
@@ -127,7 +137,7 @@ class Reader:
 
     def _keywords(self, passage: Passage, of_a_creature: bool) -> Iterator[Fact]:
         """A keyword that is not listed is judged by its own words, and by its reminder."""
-        whole = _KEYWORD_WITH_A_COST.match(passage.text) or re.match("Devour X|Craft|Enchant", passage.text)
+        whole = _KEYWORD_WITH_A_COST.match(passage.text) or re.match("Craft|Enchant", passage.text)
         parts = [passage.text] if whole else re.split(r"[,;] ", passage.text)
         for part in parts:
             facts = keyword_facts(part, of_a_creature=of_a_creature)
@@ -151,7 +161,8 @@ class Reader:
                 else reach(sentence, self._grammar, referent)
             )
             if aspects or controls or '"' in sentence:
-                yield from self._understood(sentence, about) or self._unread(sentence, about)
+                effects = self._understood(sentence, about)
+                yield from self._unread(sentence, about) if effects is None else effects
             referent = ITSELF if sentence.startswith("As ~ enters") else about
 
     def _understood(self, sentence: str, about: Group) -> list[Effect] | None:
@@ -165,7 +176,7 @@ class Reader:
 
     def _unread(self, sentence: str, about: Group) -> Iterator[Effect]:
         aspects = list(bearings(sentence))
-        about = ITSELF if aspects == [Aspect.MANA] else about
+        about = ITSELF if aspects == [Aspect.MANA] and "firebending" not in sentence else about
         if (
             re.search(r"\b(?:has|have|gains?|is|are|becomes?)\b[^\"]*\"", sentence)
             and "reate" not in sentence
@@ -173,8 +184,10 @@ class Reader:
             for doing in (each for quote in text.quotes(sentence) for each in self._quoted(quote)):
                 if isinstance(doing, Effect):
                     yield doing
-                else:
-                    aspects += doing.bears_on if isinstance(doing, Unread) else [Aspect.GAINED_ABILITIES]
+                elif isinstance(doing, Unread):
+                    aspects += doing.bears_on
+                elif isinstance(doing, Grant):
+                    aspects += [Aspect.GAINED_ABILITIES] + [Aspect.MANA] * bool(doing.ability.yields)
         if Aspect.COPYING in aspects:
             for_a_turn = "until end of turn" in sentence and sentence.startswith("As ~ enters")
             on = ITSELF if re.search("have (~|it) (enter|become)|As ~ enters", sentence) else about

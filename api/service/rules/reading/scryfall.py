@@ -84,7 +84,9 @@ def read_faces(cards: list[ScryfallCard], more_type_lines: Iterable[str] = ()) -
             whole = read[0]
             if card.layout == "split":  # a Room, with either door unlocked or both
                 whole = replace(whole, name=card.name, effects=(_unread(Aspect.EVERYTHING),))
-            yield Named(card.name, Claim.TOKEN if card.layout in TOKENS else Claim.CARD, whole, "")
+            yield Named(
+                " ".join(card.name.split()), Claim.TOKEN if card.layout in TOKENS else Claim.CARD, whole, ""
+            )
 
 
 def by_name(faces: Iterable[Named]) -> dict[str, tuple[Card, ...]]:

@@ -26,7 +26,6 @@ from referee.cards.effects import (
     Unsacrificeable,
 )
 from referee.cards.terms import (
-    ANYTHING,
     CHOSEN,
     ITSELF,
     ONE,
@@ -44,6 +43,7 @@ from referee.cards.words import HASTY_ABILITIES
 # What a predicate does to its subject, with any effect on others that a quoted ability brings.
 Doings = list[Change | Effect]
 
+_PLAYERS = {"players": Whose.ANYONES, "your opponents": Whose.OPPONENTS}
 _EVERY = {
     "creature": (EVERY_CREATURE_TYPE,),
     "basic land": (*BASIC_LAND_TYPES,),
@@ -64,10 +64,11 @@ class Rules(ManaRules):
 
     def static(self, lead: Checks | None, effects: list[Effect], tail: Checks | None) -> list[Effect]:
         """A subject that is "it" becomes what the opening condition spoke of, if that was one permanent."""
-        referent = AFFECTED
-        if lead and lead[0].amount.measure in (Measure.COUNT, Measure.COUNTERS):
-            whose = lead[0].amount.among.whose
-            referent = Group(whose) if whose in (Whose.ITSELF, Whose.ATTACHED) else AFFECTED
+        measured = (check.amount for check in lead or ())
+        spoken_of = [
+            each.among.whose for each in measured if each.measure in (Measure.COUNT, Measure.COUNTERS)
+        ]
+        referent = Group(spoken_of[0]) if spoken_of[:1] in ([Whose.ITSELF], [Whose.ATTACHED]) else AFFECTED
         when = (*(lead or ()), *(tail or ()))
         return [
             Effect(each.does, referent if each.on == AFFECTED else each.on, each.when + when)
@@ -88,22 +89,22 @@ class Rules(ManaRules):
         return self.predicated(AFFECTED, ban)
 
     def players_banned(self, who: str, kinds: Kinds) -> list[Effect]:
-        return [Effect((Ban(),), Group(Whose.ANYONES if who == "players" else Whose.OPPONENTS, kinds))]
+        return [Effect((Ban(),), Group(_PLAYERS[who], kinds))]
 
-    def loyalty_banned(self) -> list[Effect]:
-        return [Effect((Ban(outlay=Outlay.LOYALTY),), Group.of_type("planeswalker"))]
+    def loyalty_banned(self, who: str) -> list[Effect]:
+        return [Effect((Ban(outlay=Outlay.LOYALTY),), Group.of_type("planeswalker", _PLAYERS[who]))]
 
-    def only_in_own_turn(self) -> list[Effect]:
+    def only_in_own_turn(self, who: str) -> list[Effect]:
+        theirs = Effect((Ban(),), Group(Whose.OPPONENTS), self.your_turn())
+        mine = Effect((Ban(),), Group(Whose.YOURS), self.not_your_turn())
+        return [theirs, mine] if who == "players" else [theirs]
+
+    def outlays_banned(self, who: str, kinds: Kinds) -> list[Effect]:
+        whose = _PLAYERS[who]
         return [
-            Effect((Ban(),), Group(Whose.OPPONENTS), self.your_turn()),
-            Effect((Ban(),), Group(Whose.YOURS), self.not_your_turn()),
-        ]
-
-    def outlays_banned(self, kinds: Kinds) -> list[Effect]:
-        return [
-            Effect((Ban(outlay=Outlay.LIFE),)),
-            Effect((Ban(outlay=Outlay.SACRIFICE_ITSELF),), Group(kinds=kinds)),
-            Effect((Ban(outlay=Outlay.SACRIFICE),), ANYTHING, (UNREAD_CHECK,)),  # of what is not recorded
+            Effect((Ban(outlay=Outlay.LIFE),), Group(whose)),
+            Effect((Ban(outlay=Outlay.SACRIFICE_ITSELF),), Group(whose, kinds)),
+            Effect((Ban(outlay=Outlay.SACRIFICE),), Group(whose), (UNREAD_CHECK,)),  # of what is not recorded
         ]
 
     def hasty_abilities(self, subject: Group) -> list[Effect]:

@@ -11,7 +11,6 @@ from referee.cards.terms import (
     CHOSEN,
     ITSELF,
     NEVER,
-    OWN,
     THAT_COLOUR,
     Amount,
     Check,
@@ -140,12 +139,12 @@ class Terms(Transformer[Token, Any]):
         links, articles, phrases = rest[0::3], rest[1::3], [first, *rest[2::3]]
         if links and links[-1] == ",":
             raise NotUnderstoodError
-        adjectives, last = [word for word in first if not word.is_noun], phrases[-1]
-        nouns = [word for word in last if word.is_noun]
+        nouns = [word for word in phrases[-1] if word.is_noun]
+        adjectives = [word for word in first if not word.is_noun] if first[-1].is_noun else []
         shared: list[Kind] = []
         for phrase, article in zip(phrases, (None, *articles), strict=True):
             if not any(word.is_noun for word in phrase):
-                phrase = phrase + nouns
+                phrase = phrase + nouns[-1:]
             elif not article and all(word.is_noun for word in phrase):
                 phrase = adjectives + phrase + (nouns[1:] if len(phrase) == 1 and not any(articles) else [])
             shared += joined(phrase)
@@ -157,8 +156,11 @@ class Terms(Transformer[Token, Any]):
     def card_type(self, word: str) -> Word:
         name = word.removesuffix("s")
         return Word(
-            ((),) if name.endswith(("permanent", "source")) else ((Quality(Trait.TYPE, name),),), is_noun=True
+            ((),) if name in ("permanent", "source") else ((Quality(Trait.TYPE, name),),), is_noun=True
         )
+
+    def any_permanent(self) -> Word:
+        return self.card_type("permanent")
 
     def supertype(self, word: str) -> Word:
         return Word(((Quality(Trait.TYPE, str(word)),),))
@@ -213,7 +215,7 @@ class Terms(Transformer[Token, Any]):
         return _having(Trait.NAME, CHOSEN, (1, None))
 
     def with_own_name(self) -> Group:
-        return _having(Trait.NAME, OWN, (1, None))
+        return _having(Trait.NAME, "", (1, None))
 
     def newly_entered(self) -> Group:
         return _having(Trait.NEW, "", (1, None))
@@ -314,7 +316,7 @@ class Terms(Transformer[Token, Any]):
     def entered_this_turn(self) -> Checks:
         return self.is_a(ITSELF, None, self.newly_entered().kinds)
 
-    def in_graveyard(self) -> Checks:
+    def elsewhere(self) -> Checks:
         return (NEVER,)
 
     def always(self, *_words: str) -> Checks:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from referee.cards.types import NONCREATURE_SUBTYPES, parsed
+from referee.cards.types import NONCREATURE_SUBTYPES, PERMANENT_TYPES, parsed
 
 COLOUR_LETTERS = {"white": "W", "blue": "U", "black": "B", "red": "R", "green": "G"}
 NUMBERS = {"a": 1, "an": 1, "twenty": 20, "twice": 2, "three times": 3} | {
@@ -14,9 +14,9 @@ NUMBERS = {"a": 1, "an": 1, "twenty": 20, "twice": 2, "three times": 3} | {
     )
 }  # fmt: skip
 
-_ON_JOKE_CARDS = {"You", "It", "The", "Of", "And/or", "Creature", "Spell"}
+_NO_SUBTYPES = {*PERMANENT_TYPES, "token", "legendary", "spell", "you", "it", "the"}  # but for joke cards
 _PLURAL_ENDINGS = (
-    ("", "s"), ("", "es"), ("f", "ves"), ("y", "ies"), ("us", "i"), ("ouse", "ice"), ("", "en"),
+    ("", "s"), ("", "es"), ("f", "ves"), ("y", "ies"), ("us", "i"), ("ouse", "ice"), ("Ox", "Oxen"),
     ("ps", "pes"),
 )  # fmt: skip
 _TOPICS = {
@@ -54,7 +54,7 @@ class Subtypes:
         known = {subtype for line in type_lines for subtype in parsed(line).subtypes} | {
             *NONCREATURE_SUBTYPES
         }
-        known -= _ON_JOKE_CARDS
+        known = {subtype for subtype in known if subtype.lower() not in _NO_SUBTYPES}
         self._singular = {
             subtype.removesuffix(ending) + plural: subtype
             for subtype in sorted(known)

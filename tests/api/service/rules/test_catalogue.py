@@ -5,6 +5,7 @@ import pytest
 
 from api.service.rules.catalogue import load_catalogue, rulings_with_cards
 from api.service.rules.questions import Refusal, answer
+from tests.referee.boards import CATALOGUE, ask
 
 RELEASED = Path(__file__).with_name("version-1") / "catalogue.json"
 LAND = {"name": "Tundra", "types": ["land"], "abilities": [{"cost": "{T}", "makes": ["W", "U"]}]}
@@ -81,3 +82,31 @@ def test_rulings_name_the_cards_that_they_bear_on(load):
     assert "Tundra" not in cards["T3"]
     assert cards["T2"] == ("Pili-Pala", "Order of Whiteclay")
     assert cards["J9"] == ("Devil K. Nevil",)
+
+
+@pytest.mark.parametrize(
+    ("question", "battlefield", "field", "expected"),
+    [
+        ("could-produce", "Forest; Blood Moon", "types", ["G"]),
+        ("could-produce", "Ancient Tomb; Blood Moon", "types", ["R"]),
+        ("could-produce", "Forest; Urborg, Tomb of Yawgmoth", "types", ["B", "G"]),
+        ("activate", "Priest of Titania; Llanowar Elves; Mana Reflection", "mana", {"G": 4}),
+        ("activate", "Dryad Arbor (new); Fervor; Wild Growth (on a)", "mana", {"G": 2}),
+    ],
+)
+def test_the_first_releases_own_catalogue_works_among_real_cards(question, battlefield, field, expected):
+    assert ask(question, battlefield, load_catalogue(RELEASED))[field] == expected
+
+
+def test_the_first_releases_cards_keep_their_ability_numbers():
+    for card in load_catalogue(RELEASED).own.values():
+        now = CATALOGUE.find(card.name).abilities_alone[: len(card.abilities)]
+        assert [(each.cost, each.yields) for each in now] == [
+            (each.cost, each.yields) for each in card.abilities
+        ]
+
+
+def test_a_users_card_wins_over_all_that_the_real_one_does(load):
+    catalogue = load({"name": "Walking Ballista", "types": ["artifact"]})
+    assert ask("could-produce", "Walking Ballista", catalogue)["abilities"] == []
+    assert ("Walking Ballista", "Artifact") in catalogue.listing()
