@@ -1,10 +1,4 @@
-"""Train the network in which each bit of a card votes for the whole card.
-
-python -m tests.training.cores FOLDER STEPS RATE
-"""
-
-import sys
-from itertools import count
+"""The network in which each bit of a card votes for the whole card."""
 
 import cv2
 import numpy as np
@@ -13,18 +7,19 @@ from torch import nn
 from torch.nn import functional
 
 from tests.training import scenes
-from tests.training.loop import Residual, answers, as_another_camera, batches, conv, tensor, train
+from tests.training.augmenting import as_another_camera, by_chance, normal, standardised
+from tests.training.layers import Residual, conv
 from vision.detect.cards.patches import side_lengths
 from vision.detect.cards.votes import CELL_PX, cell_middles_px, encoded
 
-CROP_PX, BATCH = 160, 12
+CROP_PX, CROPS_OF_STILL, BATCH = 160, 5, 96
+INPUT_SHAPE, FREE_AXES = (3, CROP_PX, CROP_PX), {2: "height", 3: "width"}
 CELLS = CROP_PX // CELL_PX
-MISS_WEIGHTS = torch.tensor([1, 2])  # a wrong proposal is soon dismissed, but a missing one is lost
-VOTE_WEIGHTS = torch.tensor([2, 2, 2, 0.7, 0.7, 0.5, 0.5])
+MISS_WEIGHT = 2  # a wrong proposal is soon dismissed, but a missing one is lost
 LONG_SIDE_PX = (36, 105)
 
 
-class Cores(nn.Module):
+class Network(nn.Module):
     """For each cell: the logits of "any card" and of "a card that shows enough", then that card's vote."""
 
     def __init__(self):
@@ -82,29 +77,33 @@ def example(rng, still):
     warp[:, 2] += CROP_PX - centre
     large = cv2.warpAffine(still.picture, warp, (2 * CROP_PX, 2 * CROP_PX))
     picture = cv2.resize(large, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)
-    return as_another_camera(rng, picture), targets(still, warp / 2 - np.array([0, 0, 0.25]))
+    return picture, targets(still, warp / 2 - np.array([0, 0, 0.25])).astype(np.float16)
 
 
-def main(folder, steps, rate):
-    rng, stills, model = np.random.default_rng(steps), scenes.load(folder), Cores()
-    source = batches(rng, (example(rng, stills[rng.integers(len(stills))]) for _ in count()), BATCH)
-
-    def batch_loss():
-        pictures, wanted = next(source)
-        # A whole picture is standardised by more than one crop shows: an empty table leaves a card starker.
-        contrast, level = torch.randn(2, BATCH, 1, 1, 1)
-        batch = tensor(pictures) * torch.exp(0.2 + 0.35 * contrast) + 0.3 * level
-        answer, target = answers(model, batch).permute(0, 2, 3, 1), torch.from_numpy(np.array(wanted))
-        cover = functional.binary_cross_entropy_with_logits(
-            answer[..., :2], target[..., :2], pos_weight=MISS_WEIGHTS
-        )
-        errors = functional.smooth_l1_loss(answer[..., 2:], target[..., 2:9], reduction="none", beta=0.04)
-        weights = target[..., 9:]
-        votes = (errors * weights).sum(dim=(0, 1, 2)) / (weights.sum() + 1) * VOTE_WEIGHTS
-        return torch.stack([6 * cover, votes[:2].sum(), votes[2], votes[3:].sum()])
-
-    train("cores", model, batch_loss, torch.zeros(1, 3, CROP_PX, CROP_PX), folder, steps, rate)
+def examples(rng, still):
+    return [example(rng, still) for _ in range(CROPS_OF_STILL)]
 
 
-if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]))
+def turned(pictures, target):
+    """Each perhaps mirrored, and perhaps transposed."""
+    cover, enough, x, y, size, total_x, total_y, product_x, product_y, weight = target.unbind(-1)
+    mirrored = torch.stack([cover, enough, -x, y, size, total_x, -total_y, product_x, -product_y, weight], -1)
+    pictures, target = by_chance(0.5, (pictures.flip(2), mirrored.flip(2)), (pictures, target))
+    cover, enough, x, y, size, total_x, total_y, product_x, product_y, weight = target.unbind(-1)
+    swapped = torch.stack([cover, enough, y, x, size, -total_x, total_y, product_x, -product_y, weight], -1)
+    return by_chance(0.5, (pictures.transpose(1, 2), swapped.transpose(1, 2)), (pictures, target))
+
+
+def losses(network, pictures, target):
+    pictures, target = turned(pictures, target.float())
+    batch = standardised(as_another_camera(pictures))
+    # A whole picture is standardised by more than one crop shows: an empty table leaves a card starker.
+    batch = batch * torch.exp(0.2 + normal(batch, 0.35)) + normal(batch, 0.3)
+    answer = network(batch).float().permute(0, 2, 3, 1)
+    entropy = functional.binary_cross_entropy_with_logits
+    cover = entropy(answer[..., 0], target[..., 0])
+    enough = entropy(answer[..., 1], target[..., 1], pos_weight=target.new_full((1,), MISS_WEIGHT))
+    errors = functional.smooth_l1_loss(answer[..., 2:], target[..., 2:9], reduction="none", beta=0.04)
+    weights = target[..., 9:]
+    votes = (errors * weights).sum(dim=(0, 1, 2)) / (weights.sum() + 1)
+    return torch.stack([3 * (cover + enough), 2 * votes[:2].sum(), 2 * votes[2], 0.6 * votes[3:].sum()])

@@ -1,7 +1,4 @@
-"""Train the network that finds a card's outer edge: `python -m tests.training.edges FOLDER STEPS RATE`."""
-
-import sys
-from itertools import count
+"""The network that finds a card's outer edge."""
 
 import cv2
 import numpy as np
@@ -11,15 +8,17 @@ from torch.nn import functional
 
 from calibration.plane import transform
 from tests.training import scenes
-from tests.training.loop import Residual, answers, as_another_camera, batches, conv, tensor, train
+from tests.training.augmenting import as_another_camera, by_chance, standardised
+from tests.training.layers import Residual, conv
 from vision.detect.cards import patches
 from vision.detect.cards.patches import SQUARE, Pyramid, card_to_picture, side_lengths
 
-CARDS_IN_BATCH = 16
+CARDS_OF_STILL, BATCH = 12, 256
+INPUT_SHAPE, FREE_AXES = (3, patches.STRIP_SHAPE[0], 4 * patches.STRIP_SHAPE[1]), {}
 HIDDEN_SHARE = 0.8  # of a side's length
 
 
-class Edges(nn.Module):
+class Network(nn.Module):
     """Reads a card's four strips together, since a plain side tells how wide a faint side's border is.
 
     For each row of each strip: the logit that the edge lies there at each probe, and those of "sleeved"
@@ -66,12 +65,14 @@ def hidden_sides(still, label, corners_px):
     return (owners != label).mean(axis=1) > HIDDEN_SHARE
 
 
-def example(rng, still, label):
-    pyramid, card = Pyramid(still.picture), still.cards[label - 1]
+def example(rng, still, pyramid, label):
+    card = still.cards[label - 1]
     corners_px = np.roll(card.corners_px[:: rng.choice([1, -1])], 2 * rng.integers(2), axis=0)
     lengths = side_lengths(corners_px)
-    spread_mm = rng.choice([0.4, 1.0, 2.0])
+    spread_mm = (0.4, 1.0, 2.0)[rng.integers(3)]
     left, top, right, bottom = rng.normal(0, spread_mm, 4).clip(-5, 5)
+    if rng.random() < 0.08:  # a guess that followed the printed frame
+        left, top, right, bottom = rng.normal(2.8, 0.7, 4) * (1, 1, -1, -1)
     moved_mm = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
     moved_mm += rng.normal(0, spread_mm * 0.35, (4, 2))
     guess_px = transform(SQUARE + moved_mm / 75, card_to_picture(corners_px))
@@ -83,41 +84,32 @@ def example(rng, still, label):
         strips.append(patches.side_strip(pyramid, turned, depth_mm))
         start, end = transform(np.roll(corners_px, -side, axis=0)[:2], np.linalg.inv(card_to_picture(turned)))
         edges_mm.append(depth_mm * np.interp(patches.STRIP_PROBES, (start[0], end[0]), (start[1], end[1])))
+    edge_rows = (np.array(edges_mm).T - patches.STRIP_ROWS_MM[0]) / patches.STRIP_MM_PER_ROW
     return (
-        as_another_camera(rng, smeared_colours(rng, np.hstack(strips))),
-        np.array(edges_mm).T,
-        float(card.sleeved),
-        hidden_sides(still, label, corners_px),
+        smeared_colours(rng, np.hstack(strips)),
+        np.float32(edge_rows),
+        np.float32(card.sleeved),
+        np.float32(hidden_sides(still, label, corners_px)),
     )
 
 
-def main(folder, steps, rate):
-    rng, model = np.random.default_rng(steps), Edges()
-    cards = [
-        (still, label)
-        for still in scenes.load(folder)
+def examples(rng, still):
+    pyramid = Pyramid(still.picture)
+    labels = [
+        label
         for label, card in enumerate(still.cards, 1)
-        if card.visible_share > scenes.SHOWS_ENOUGH and side_lengths(card.corners_px).min() > 16
+        if card.visible_share > scenes.SHOWS_ENOUGH and side_lengths(card.corners_px).min() > 14
     ]
-    source = batches(rng, (example(rng, *cards[rng.integers(len(cards))]) for _ in count()), CARDS_IN_BATCH)
-
-    def batch_loss():
-        strips, edges_mm, sleeved, hidden = next(source)
-        answer, hidden = answers(model, tensor(strips)), torch.tensor(np.array(hidden), dtype=torch.float32)
-        away_rows = (
-            patches.STRIP_ROWS_MM[:, None] - np.array(edges_mm)[:, :, None]
-        ) / patches.STRIP_MM_PER_ROW
-        target = torch.tensor(1 - np.abs(away_rows), dtype=torch.float32).clamp(0)
-        position = -(target * functional.log_softmax(answer[:, :2], dim=2)).sum(dim=2).mean(dim=1)
-        hiding = functional.binary_cross_entropy_with_logits(answer[:, 3].mean(dim=1), hidden)
-        sleeve = functional.binary_cross_entropy_with_logits(
-            answer[:, 2].mean(dim=(1, 2)), torch.tensor(sleeved)
-        )
-        return torch.stack([(position * (1 - hidden)).mean(), 0.5 * sleeve, hiding])
-
-    rows, columns = patches.STRIP_SHAPE
-    train("edges", model, batch_loss, torch.zeros(1, 3, rows, 4 * columns), folder, steps, rate)
+    return [example(rng, still, pyramid, label) for label in rng.permutation(2 * labels)[:CARDS_OF_STILL]]
 
 
-if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]))
+def losses(network, strips, edge_rows, sleeved, hidden):
+    mirrored = strips.flip(2), edge_rows.flip(1, 2), hidden.flip(1)
+    strips, edge_rows, hidden = by_chance(0.5, mirrored, (strips, edge_rows, hidden))
+    answer = network(standardised(as_another_camera(strips))).float()
+    rows = torch.arange(answer.shape[2], device=answer.device)
+    target = (1 - (rows[:, None] - edge_rows[:, :, None]).abs()).clamp(0)
+    position = -(target * functional.log_softmax(answer[:, :2], dim=2)).sum(dim=2).mean(dim=1)
+    hiding = functional.binary_cross_entropy_with_logits(answer[:, 3].mean(dim=1), hidden)
+    sleeve = functional.binary_cross_entropy_with_logits(answer[:, 2].mean(dim=(1, 2)), sleeved)
+    return torch.stack([(position * (1 - hidden)).mean(), 0.5 * sleeve, hiding])

@@ -1,10 +1,4 @@
-"""Render the views that the fold network learns from.
-
-python -m tests.training.fold_views FOLDER SEED COUNT
-"""
-
-import sys
-from pathlib import Path
+"""The views that the fold network learns from."""
 
 import cv2
 import numpy as np
@@ -15,8 +9,11 @@ from fixtures.generator.cards import random_sleeve
 from fixtures.generator.folds import lay_card, uneven_folding
 from fixtures.generator.hand import SKINS, Hand
 from fixtures.generator.paint import Painter
+from fixtures.generator.still_players import Player
 from fixtures.generator.stills import table_outline
+from fixtures.generator.stock import Stock
 from fixtures.generator.tokens import Folding, folded_token, random_folding
+from fixtures.generator.untidy_stills import any_table
 from tests.training.scenes import training_stock
 from vision.detect.cards.card import clockwise
 from vision.detect.cards.patches import SQUARE, Pyramid, side_lengths
@@ -27,34 +24,31 @@ SIDE_PX = 120  # more than a view, so that training can shift it
 SUBJECT, OTHER_TOKEN, OTHER_CARD = 1, 2, 3
 UNKNOWN = -1
 KINDS = {
-    "token": 0.6,
-    "whole": 0.1,
-    "uneven": 0.04,
-    "covered": 0.04,
-    "clutter": 0.1,
-    "die": 0.05,
-    "nothing": 0.07,
+    "token": 0.62,
+    "whole": 0.08,
+    "uneven": 0.1,
+    "covered": 0.03,
+    "clutter": 0.08,
+    "die": 0.04,
+    "nothing": 0.05,
 }
-FOLDS = {1: 0.3, 2: 0.33, 3: 0.32, 4: 0.05}
-RECORD = np.dtype(
-    [
-        ("view", np.uint8, (SIDE_PX, SIDE_PX, 3)),
-        ("marks", np.uint8, (SIDE_PX // 2, SIDE_PX // 2, 3)),  # the subject, any folded card, the crease
-        ("tilt_rad", np.float32),
-        ("size_class", np.int64),
-        ("whole", np.float32),
-        ("open_rad", np.float32),
-        ("shift_px", np.int64),  # how far the view may move and still point at the subject
-    ]
-)
+FOLDS = {1: 0.26, 2: 0.36, 3: 0.34, 4: 0.04}
 
 
 class Renderer:
     def __init__(self, seed):
         self.rng, self.stock = np.random.default_rng(seed), training_stock(seed)
         self.painter = Painter(self.rng, self.stock.photographs)
-        self.bare = [self.stock.card(self.rng, None, playing=index % 25 == 0) for index in range(500)]
-        self.sleeved = [self.stock.card(self.rng, random_sleeve(self.rng)) for _ in range(250)]
+        self.bare = [self.printed(None, playing=index % 25 == 0) for index in range(600)]
+        self.sleeved = [self.printed(random_sleeve(self.rng), playing=False) for _ in range(250)]
+
+    def printed(self, sleeve, playing):
+        rng = self.rng
+        if playing or rng.random() < 0.5:
+            return self.stock.card(rng, sleeve, playing=playing)
+        return Player(self.stock, rng, "magic", sleeve, np.full(3, 30 * rng.random() ** 2), 1).card(
+            face_down=True
+        )
 
     def card(self, sleeved_share=0.0):
         cards = self.sleeved if self.rng.random() < sleeved_share else self.bare
@@ -72,13 +66,15 @@ class Renderer:
         picture = Pyramid(through_jpeg(sensor.expose(canvas.picture), int(rng.integers(50, 96))))
         marks = Pyramid(self.marks(canvas, folding, corners_mm))
 
-        def record(corners_px, size_mm, *labels):
+        def record(corners_px, size_mm, tilt_rad, size_class, whole, open_rad, shift_px):
+            """`shift_px` is how far the view may move and still point at the subject."""
             view, mask = (cut(source, corners_px, size_mm, SIDE_PX) for source in (picture, marks))
-            return view, cv2.resize(mask, (SIDE_PX // 2,) * 2, interpolation=cv2.INTER_AREA), *labels
+            mask = cv2.resize(mask, (SIDE_PX // 2,) * 2, interpolation=cv2.INTER_AREA)
+            return view, mask, np.float32(tilt_rad), size_class, *np.float32([whole, open_rad, shift_px])
 
         folds = folding.folds if folding else 0
         size_class, scale = {"token": folds, "whole": 0, "uneven": BETWEEN}.get(kind, NO_TOKEN), 1.0
-        if kind in ("token", "whole") and rng.random() < 0.06 and (not folding or folding.open_deg < 30):
+        if kind in ("token", "whole") and rng.random() < 0.05 and (not folding or folding.open_deg < 20):
             size_class, scale = BETWEEN, 2 ** (rng.choice([-1, 1]) * rng.uniform(0.22, 0.28))
         scale *= np.exp(rng.normal(0.01, 0.027, 1).clip(-0.08, 0.08) + rng.normal(0, 0.012, 2))
         roll = rng.normal(0, 0.06 + 0.02 / (np.radians(camera.tilt_deg) + 0.02))
@@ -94,14 +90,14 @@ class Renderer:
 
     def table(self):
         rng = self.rng
-        px_per_mm, distance_mm = np.exp(rng.uniform(np.log([0.75, 260]), np.log([1.9, 1100])))
+        px_per_mm, distance_mm = np.exp(rng.uniform(np.log([0.8, 260]), np.log([1.9, 1100])))
         tilt_deg = rng.uniform(50, 72) if rng.random() < 0.2 else 52 * rng.random() ** 0.8
         side_px = int(SIDE_PX * MM_PER_PX * px_per_mm * 1.15)
         fov_deg = np.degrees(2 * np.arctan(side_px / px_per_mm / 2 / distance_mm))
         x, y = rng.uniform(-700, 700, 2)
         camera = Camera((side_px, side_px), px_per_mm, tilt_deg, rng.uniform(0, 360), fov_deg, (x, y))
         edge = table_outline(y - rng.uniform(25, 70)) if rng.random() < 0.05 else None
-        return self.stock.table(rng, camera, edge)
+        return (any_table if rng.random() < 0.5 else Stock.table)(self.stock, rng, camera, edge)
 
     def surround(self, canvas, at_mm, kind):
         rng = self.rng
@@ -161,6 +157,7 @@ class Renderer:
         return folding, corners_mm
 
     def marks(self, canvas, folding, corners_mm):
+        """The subject, any folded card, and the crease."""
         subject = canvas.owner == SUBJECT
         crease = np.zeros_like(canvas.owner)
         if folding:
@@ -198,18 +195,3 @@ class Renderer:
 
 def _has_room_for_a_die(folding: Folding):
     return folding.folds < 3 and folding.open_deg < 12
-
-
-def main(folder, seed, count):
-    cv2.setNumThreads(1)
-    renderer, records, done = Renderer(seed), np.zeros(count + 1, RECORD), 0
-    while done < count:
-        for record in renderer.records():
-            records[done] = record
-            done += 1
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    np.save(Path(folder, f"folds-{seed}.npy"), records[:count])
-
-
-if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))

@@ -1,10 +1,4 @@
-"""Train the network that checks and corrects an outline.
-
-python -m tests.training.outline FOLDER STEPS RATE
-"""
-
-import sys
-from collections import deque
+"""The network that checks and corrects an outline."""
 
 import cv2
 import numpy as np
@@ -14,20 +8,21 @@ from torch.nn import functional
 
 from calibration.plane import transform
 from tests.training import scenes
-from tests.training.loop import ECHOES, Residual, answers, as_another_camera, batches, conv, tensor, train
+from tests.training.augmenting import as_another_camera, by_chance, standardised
+from tests.training.layers import Residual, conv
 from vision.detect.cards.card import overlap
-from vision.detect.cards.fitting import is_usable
+from vision.detect.cards.fitting import corrected, is_usable
 from vision.detect.cards.patches import PATCH_PX, SQUARE, Pyramid, card_to_picture, side_lengths, whole_patch
 from vision.detect.cards.proposals import map_cards
 
-PROPOSED, PYRAMIDS = {}, {}
-BATCH = 64
+BATCH, MOST_PROPOSALS = 512, 8
+INPUT_SHAPE, FREE_AXES = (3, PATCH_PX, PATCH_PX), {}
 # The mean corner error, in cards, under which a guess is the card, and over which it is not.
 NEAR, FAR = 0.055, 0.14
 ORDERS = np.array([np.roll(np.arange(4)[::way], shift) for way in (1, -1) for shift in range(4)])
 
 
-class Outline(nn.Sequential):
+class Network(nn.Sequential):
     """Eight corner offsets in tenths of the card, then the logits of "a card" and of the share that shows."""
 
     def __init__(self):
@@ -60,24 +55,12 @@ def shaken(rng, corners_px, spread):
 
 def poor_proposals(rng, still):
     """The core network's mistakes: the poor guesses that this network will really meet."""
-    if id(still) not in PROPOSED:
-        offered = filter(
-            is_usable, map_cards(still.picture, rng.choice([0.25, 0.375, 0.5, 0.75])).outlines_px()
-        )
-        PROPOSED[id(still)] = [
-            guess for guess in offered if all(overlap(guess, card.corners_px) < 0.8 for card in still.cards)
-        ]
-    return PROPOSED[id(still)]
-
-
-def patch(still, guess_px):
-    return whole_patch(PYRAMIDS.setdefault(id(still), Pyramid(still.picture)), guess_px)
+    offered = filter(is_usable, map_cards(still.picture, rng.choice([0.25, 0.375, 0.5, 0.75])).outlines_px())
+    poor = [guess for guess in offered if all(overlap(guess, card.corners_px) < 0.8 for card in still.cards)]
+    return [poor[index] for index in rng.permutation(len(poor))[:MOST_PROPOSALS]]
 
 
 def guesses(rng, still):
-    poor = poor_proposals(rng, still)
-    for index in rng.permutation(len(poor))[:4]:
-        yield shaken(rng, poor[index], 0.015)
     if rng.random() < 0.15:  # cut off by the picture's border
         size_px, corner_px = rng.uniform(40, 200, 2), rng.uniform(0, scenes.SIZE_PX)
         axis = rng.integers(2)
@@ -87,7 +70,7 @@ def guesses(rng, still):
         cards = [card for card in still.cards if least < card.visible_share <= most]
         for index in rng.permutation(len(cards))[:count]:
             if side_lengths(cards[index].corners_px).min() > 12:
-                yield shaken(rng, cards[index].corners_px, (0.01, 0.025, 0.05, 0.09)[rng.integers(4)])
+                yield shaken(rng, cards[index].corners_px, (0.005, 0.015, 0.03, 0.05, 0.09)[rng.integers(5)])
     if still.cards and rng.random() < 0.6:  # a part of a card, or parts of two
         corners = still.cards[rng.integers(len(still.cards))].corners_px
         part = SQUARE * rng.uniform(0.4, 1.4, 2) + rng.choice([0, 0, 0.07, 0.5, -0.5], 2)
@@ -96,7 +79,12 @@ def guesses(rng, still):
         corners = still.cards[rng.integers(len(still.cards))].corners_px[ORDERS[rng.integers(8)]]
         beside = SQUARE * rng.uniform(0.75, 1.3, 2) + (rng.uniform(0.55, 1.05), rng.normal(0, 0.05))
         yield shaken(rng, transform(beside, card_to_picture(corners)), 0.015)
-    if rng.random() < 0.3:  # shapes that are not cards
+    if len(still.cards) > 1:  # across two neighbours
+        index = rng.integers(len(still.cards) - 1)
+        first, second = (card.corners_px for card in still.cards[index : index + 2])
+        second = min(second[ORDERS], key=lambda corners: np.square(corners - first).sum())
+        yield shaken(rng, first + rng.uniform(0.3, 0.7) * (second - first), 0.02)
+    if rng.random() < 0.15:  # shapes that are not cards
         grey = cv2.cvtColor(cv2.pyrDown(still.picture), cv2.COLOR_BGR2GRAY)
         edges = cv2.dilate(cv2.Canny(grey, 25, 70), np.ones((2, 2), np.uint8)) | (still.owner[::2, ::2] > 0)
         contours = cv2.findContours(np.uint8(edges == 0), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
@@ -121,47 +109,36 @@ def labels(guess_px, still):
     return [*(candidates[index, order].clip(-1, 1).ravel() * 10), error < 0.28, is_card, share]
 
 
-def main(folder, steps, rate):
-    rng, stills, model = np.random.default_rng(steps), scenes.load(folder), Outline()
-
-    mistakes = deque(maxlen=6000)  # where its own corrections led it astray: the best lessons it can have
-
-    def examples():
-        while True:
-            still = stills[rng.integers(len(stills))]
-            pairs = [(still, guess_px) for guess_px in guesses(rng, still)]
-            if len(mistakes) > 100:
-                pairs.append(mistakes[rng.integers(len(mistakes))])
-            for still, guess_px in pairs:
-                if is_usable(guess_px):
-                    view = as_another_camera(rng, patch(still, guess_px))
-                    yield view, labels(guess_px, still), (still, guess_px)
-
-    source = batches(rng, examples(), BATCH)
-
-    def batch_loss():
-        views, wanted, batch = next(source)
-        answer, target = answers(model, tensor(views)), torch.tensor(np.array(wanted), dtype=torch.float32)
-        fresh = batch[: BATCH // ECHOES]  # else what cannot be learnt would multiply
-        for (still, guess_px), said, truth in zip(fresh, answer.detach().numpy(), wanted, strict=False):
-            if truth[9] == 0 and said[8] > -2:
-                moved = SQUARE + said[:8].reshape(4, 2) / 10
-                mistakes.append((still, shaken(rng, transform(moved, card_to_picture(guess_px)), 0.005)))
-        near, is_card, share = target[:, 8:].T
-        offsets = functional.smooth_l1_loss(answer[:, :8], target[:, :8], reduction="none", beta=0.05).mean(
-            dim=1
-        )
-        entropy = functional.binary_cross_entropy_with_logits
-        return torch.stack(
-            [
-                3 * (offsets * near).sum() / near.sum(),
-                3 * entropy(answer[:, 8], is_card),
-                2 * entropy(answer[:, 9], share, is_card),
-            ]
-        )
-
-    train("outline", model, batch_loss, torch.zeros(1, 3, PATCH_PX, PATCH_PX), folder, steps, rate)
+def examples(rng, still):
+    pyramid = Pyramid(still.picture)
+    poor = [shaken(rng, guess_px, 0.015) for guess_px in poor_proposals(rng, still)]
+    made = [guess_px for _ in range(2) for guess_px in guesses(rng, still)]
+    labelled = [(guess_px, labels(guess_px, still)) for guess_px in poor + made if is_usable(guess_px)]
+    # Where its own corrections lead it astray are the best lessons that it can have.
+    wrong = [guess_px for guess_px, wanted in labelled if wanted[9] == 0][: 2 * MOST_PROPOSALS]
+    astray = [each.corners_px for each in corrected(pyramid, wrong) if each.likelihood > 0.01]
+    again = [shaken(rng, guess_px, 0.005) for guess_px in 2 * astray if is_usable(guess_px)]
+    labelled += [(guess_px, labels(guess_px, still)) for guess_px in again if is_usable(guess_px)]
+    return [(whole_patch(pyramid, guess_px), np.float32(wanted)) for guess_px, wanted in labelled]
 
 
-if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]))
+def turned(views, offsets):
+    """Each perhaps mirrored, and perhaps transposed."""
+    x, y = offsets.flip(1).roll(2, 1).unbind(-1)
+    views, offsets = by_chance(0.5, (views.flip(2), torch.stack([-x, y], -1)), (views, offsets))
+    return by_chance(0.5, (views.transpose(1, 2), offsets.flip(1, 2).roll(1, 1)), (views, offsets))
+
+
+def losses(network, views, target):
+    views, offsets = turned(views, target[:, :8].view(-1, 4, 2))
+    answer = network(standardised(as_another_camera(views))).float()
+    near, is_card, share = target[:, 8:].T
+    errors = functional.smooth_l1_loss(answer[:, :8], offsets.flatten(1), reduction="none", beta=0.05)
+    entropy = functional.binary_cross_entropy_with_logits
+    return torch.stack(
+        [
+            3 * (errors.mean(dim=1) * near).sum() / (near.sum() + 1),
+            3 * entropy(answer[:, 8], is_card),
+            2 * entropy(answer[:, 9], share, is_card),
+        ]
+    )

@@ -1,22 +1,17 @@
-"""Render the stills that the card networks learn from.
+"""The stills that the card networks learn from."""
 
-python -m tests.training.scenes FOLDER SEED COUNT
-"""
-
-import pickle
-import sys
-from pathlib import Path
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from fixtures.generator.stills import card_still, random_camera
 from fixtures.generator.stock import Stock
-from fixtures.generator.untidy_stills import untidy_still
+from fixtures.generator.untidy_stills import row_still, untidy_still
 
 SIZE_PX = (512, 384)
-EXTRA_BORDERLESS_SHARE = 0.25
-UNTIDY_SHARE = 0.6
+EXTRA_BORDERLESS_SHARE = 0.15
+TIDY_SHARE, ROW_SHARE, LOW_ROW_SHARE = 0.25, 0.4, 0.35
 TOO_HIDDEN, SHOWS_ENOUGH = 0.3, 0.45  # visible shares: between them, a card may be found or not
 # Public-domain and CC0 photographs that ship with scikit-image.
 PHOTOGRAPHS = "astronaut coffee chelsea rocket hubble_deep_field brick grass gravel coins camera text"
@@ -35,31 +30,23 @@ def training_stock(seed):
 
     loaded = (getattr(data, name)() for name in PHOTOGRAPHS.split())
     conversions = {2: cv2.COLOR_GRAY2BGR, 3: cv2.COLOR_RGB2BGR}
-    return TrainingStock(seed, 60, tuple(cv2.cvtColor(photo, conversions[photo.ndim]) for photo in loaded))
+    return TrainingStock(seed, 80, tuple(cv2.cvtColor(photo, conversions[photo.ndim]) for photo in loaded))
 
 
 def shows_enough(visible_share):
     return np.interp(visible_share, (TOO_HIDDEN, SHOWS_ENOUGH), (0, 1))
 
 
-def load(folder):
-    return [
-        still for path in sorted(Path(folder).glob("*.pickle")) for still in pickle.loads(path.read_bytes())
-    ]
-
-
 def still(stock, rng):
-    render, scales = (untidy_still, (0.6, 2.2)) if rng.random() < UNTIDY_SHARE else (card_still, (0.75, 3.0))
-    return render(stock, rng, random_camera(rng, SIZE_PX, np.exp(rng.uniform(*np.log(scales)))))
+    def camera(*scales):
+        return random_camera(rng, SIZE_PX, np.exp(rng.uniform(*np.log(scales))))
 
-
-def main(folder, seed, count):
-    cv2.setNumThreads(1)
-    rng, stock = np.random.default_rng(seed), training_stock(seed)
-    stills = [still(stock, rng) for _ in range(count)]
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    Path(folder, f"{seed}.pickle").write_bytes(pickle.dumps(stills))
-
-
-if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
+    kind = rng.random()
+    if kind < TIDY_SHARE:
+        return card_still(stock, rng, camera(0.75, 3.0))
+    if kind > TIDY_SHARE + ROW_SHARE:
+        return untidy_still(stock, rng, camera(0.6, 2.6))
+    over_row = replace(camera(0.7, 2.0), target_mm=tuple(rng.uniform((-50, 50), (50, 260))))
+    if rng.random() < LOW_ROW_SHARE:
+        over_row = replace(over_row, tilt_deg=rng.uniform(45, 72), fov_deg=rng.uniform(25, 42))
+    return row_still(stock, rng, over_row)

@@ -37,7 +37,7 @@ NEAR_ROWS = np.array([np.convolve(row, np.hanning(7), "same") for row in np.eye(
 BATCH = 8  # one fixed size, as OpenCV lays a network out afresh for each new shape
 
 
-class _Rough(NamedTuple):
+class Rough(NamedTuple):
     """What the outline network makes of a guess."""
 
     corners_px: Pixels
@@ -49,9 +49,9 @@ def fit_cards(
     pyramid: Pyramid, guesses_px: list[Pixels], min_likelihood: float, flatten: Flatten | None = None
 ) -> list[Card]:
     """The cards that the guesses lead to, likeliest first and without twins."""
-    rough = _without_twins([_Rough(guess_px, 1.0, 1.0) for guess_px in guesses_px], TWIN_OVERLAPS[0])
+    rough = _without_twins([Rough(guess_px, 1.0, 1.0) for guess_px in guesses_px], TWIN_OVERLAPS[0])
     for twin_overlap in TWIN_OVERLAPS[1:]:
-        rough = _corrected(pyramid, [each.corners_px for each in rough])
+        rough = corrected(pyramid, [each.corners_px for each in rough])
         rough = _without_twins([each for each in rough if each.likelihood >= HOPELESS], twin_overlap)
     return _fitted(pyramid, rough, min_likelihood, flatten)
 
@@ -61,13 +61,13 @@ def fit_in_place(
 ) -> list[Card]:
     """For guesses of a card's size. The outline network sees no size, and would shrink them to what shows."""
     usable_px = [guess_px for guess_px in guesses_px if is_usable(guess_px)]
-    rated = zip(usable_px, _corrected(pyramid, usable_px), strict=True)
+    rated = zip(usable_px, corrected(pyramid, usable_px), strict=True)
     rough = _without_twins([each._replace(corners_px=guess_px) for guess_px, each in rated], TWIN_OVERLAPS[0])
     return _fitted(pyramid, rough, min_likelihood, flatten)
 
 
 def _fitted(
-    pyramid: Pyramid, rough: list[_Rough], min_likelihood: float, flatten: Flatten | None
+    pyramid: Pyramid, rough: list[Rough], min_likelihood: float, flatten: Flatten | None
 ) -> list[Card]:
     cards: list[Card] = []
     for corners_px, likelihood, _ in rough:
@@ -75,7 +75,7 @@ def _fitted(
         if promising and not any(_rules_out(card, likelihood, corners_px) for card in cards):
             card = fit_by_edges(pyramid, corners_px, likelihood, flatten)
             cards += [card] if card else []
-    looks = _corrected(pyramid, [card.corners_px for card in cards])
+    looks = corrected(pyramid, [card.corners_px for card in cards])
     weighed = (_weighed(card, exact) for card, exact in zip(cards, looks, strict=True))
     return sorted(
         (card for card in weighed if card.likelihood >= min_likelihood), key=lambda card: -card.likelihood
@@ -119,7 +119,7 @@ def _rules_out(card: Card, likelihood: float, corners_px: Pixels) -> bool:
     )
 
 
-def _weighed(card: Card, exact: _Rough) -> Card:
+def _weighed(card: Card, exact: Rough) -> Card:
     """By its looks at the exact outline, and by its edges: few things but a card have crisp ones."""
     looks = float(np.clip(max(exact.likelihood, card.likelihood / 2), 1e-5, 0.999))
     seen = card.side_sigmas_mm < HIDDEN_SIGMA_MM
@@ -162,7 +162,7 @@ def _read_edges(logits: Picture) -> tuple[Pixels, Pixels]:
     return place_mm, np.sqrt(np.maximum(variance - between_rows, 0.1**2))
 
 
-def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[_Rough]:
+def corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[Rough]:
     results = []
     for start in range(0, len(guesses_px), BATCH):
         group = guesses_px[start : start + BATCH]
@@ -174,11 +174,11 @@ def _corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[_Rough]:
             likelihood, visible_share = networks.sigmoid(answer[8:]).tolist()
             if likelihood < PLAIN_LIKELIHOOD and visible_share > WHOLE_SHARE and patches.is_plain_back(view):
                 likelihood = PLAIN_LIKELIHOOD
-            results.append(_Rough(corners_px, likelihood, visible_share))
+            results.append(Rough(corners_px, likelihood, visible_share))
     return results
 
 
-def _without_twins(rough: list[_Rough], twin_overlap: float) -> list[_Rough]:
+def _without_twins(rough: list[Rough], twin_overlap: float) -> list[Rough]:
     usable = [each for each in sorted(rough, key=lambda each: -each.likelihood) if is_usable(each.corners_px)]
     middles = [complex(*each.corners_px.mean(axis=0)) for each in usable]
     kept: list[int] = []

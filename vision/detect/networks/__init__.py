@@ -22,7 +22,7 @@ def standardised(pictures: Picture) -> Picture:
 
 
 def run(name: str, batch: Picture) -> Picture:
-    network, lock = _load(name)
+    network, lock = load(name)
     with lock:  # the live table and a tapped photo may ask at once
         network.setInput(batch)
         return np.array(network.forward())
@@ -38,7 +38,7 @@ def softmax(logits: Picture, axis: int) -> Picture:
 
 
 @cache
-def _load(name: str) -> tuple[cv2.dnn.Net, threading.Lock]:
+def load(name: str) -> tuple[cv2.dnn.Net, threading.Lock]:
     # From bytes, because OpenCV cannot open every path on Windows.
     weights = np.fromfile(Path(__file__).with_name(f"{name}.onnx"), np.uint8)
     return cv2.dnn.readNetFromONNX(weights), threading.Lock()

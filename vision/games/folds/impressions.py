@@ -15,9 +15,7 @@ MASK_PX = VIEW_PX // 2
 BATCH = 4  # one fixed size, as OpenCV lays a network out afresh for each new shape
 
 _ACROSS = np.linspace(-1, 1, VIEW_PX, dtype=np.float32)
-_POINTER = 2 * np.exp(
-    -5 * np.hypot(_ACROSS[None], _ACROSS[:, None])
-)  # marks the middle, where the subject is
+POINTER = 2 * np.exp(-5 * np.hypot(_ACROSS[None], _ACROSS[:, None]))  # marks the middle, where the subject is
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +30,7 @@ class Impression:
 
 def network_input(views: Picture, tilts_rad: Pixels) -> Picture:
     extra = np.empty((len(views), 2, VIEW_PX, VIEW_PX), np.float32)
-    extra[:, 0], extra[:, 1] = _POINTER, 2 * tilts_rad[:, None, None] - 1
+    extra[:, 0], extra[:, 1] = POINTER, 2 * tilts_rad[:, None, None] - 1
     return np.concatenate([networks.standardised(views), extra], axis=1)
 
 
