@@ -24,6 +24,11 @@ class Card:
     def is_covered(self) -> bool:
         return self.visible_share < WHOLE_SHARE
 
+    def quarter_turned(self) -> "Card":
+        """The same outline, for when a long side was taken for a short one."""
+        order = [3, 0, 1, 2]
+        return replace(self, corners_px=self.corners_px[order], side_sigmas_mm=self.side_sigmas_mm[order])
+
     def moved(self, homography: Pixels) -> "Card":
         return replace(self, corners_px=transform(self.corners_px, homography))
 

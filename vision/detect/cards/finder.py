@@ -7,15 +7,17 @@ import numpy as np
 from calibration.fit import CARD_MM
 from vision.detect.cards.card import WHOLE_SHARE, Card, area, overlap, shared_area
 from vision.detect.cards.fitting import fit_cards, fit_in_place
-from vision.detect.cards.patches import Pyramid, is_plain, is_plain_at, patch_mask, whole_patch
+from vision.detect.cards.patches import Pyramid, is_plain, is_plain_at, patch_mask, side_lengths, whole_patch
 from vision.detect.cards.proposals import map_cards
 from vision.detect.cards.sizing import CardRuler, Sizing
 from vision.pictures import Picture
 
 # From one card that fills the picture to a whole table of them.
 SEARCH_LONG_SIDES_PX = (112, 176, 272, 416, 640, 960)
-HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.5, 0.95
-WARY_LIKELIHOOD = 0.8  # for a card without a print, or without a neighbour
+HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.5, 0.995
+KEPT_LIKELIHOOD = 0.7  # once its size has spoken too
+WARY_LIKELIHOOD = 0.8  # for a card without a print
+LEGIBLE_PX = 18  # across; on anything narrower, a label's lettering is as good as a card's print
 MAX_HINTS = 16
 NEIGHBOURS = 3
 SAME_CARD_OVERLAP = 0.6
@@ -36,13 +38,13 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     pyramid = Pyramid(picture)
     found = _in_picture(fit_cards(pyramid, guesses, HINT_LIKELIHOOD), picture)
     # Only a printed card, beside it or under it, can tell a sleeve's back from a sticky note.
-    printed = [card for card in found if not is_plain_at(pyramid, card.corners_px)]
+    printed = [card for card in found if _is_printed(pyramid, card)]
     under = [card for card in printed if card.is_covered and card.likelihood >= MIN_LIKELIHOOD]
     sure = [card for card in found if card.likelihood >= SURE_LIKELIHOOD and not card.is_covered]
     sure = [card for card in sure if card in printed or any(_may_cover(card, lower) for lower in under)]
     sure = distinct([card for card in sure if not any(_is_panel_of(other, card) for other in sure)])
     if not sure:
-        return distinct([card for card in printed if _stands_alone(card)])
+        return distinct([card for card in printed if card.likelihood >= SURE_LIKELIHOOD])
     # Cards in one picture are of about one size, so the sure ones show what the rest must be like.
     least_px = np.median([area(card.corners_px) for card in sure]) / 2
     models = [CardRuler(card) for card in sure if area(card.corners_px) > least_px]
@@ -51,7 +53,7 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     closer = [guess for hint in hints for guess in _sized(models, hint).guesses_px()]
     found += _in_picture(fit_in_place(pyramid, closer, HINT_LIKELIHOOD), picture)
     judged = (_judged(_sized(models, card), likeliest) for card in found)
-    cards = distinct([card for card in judged if card.likelihood >= MIN_LIKELIHOOD])
+    cards = distinct([card for card in judged if card.likelihood >= KEPT_LIKELIHOOD])
     return [
         card for card in cards if card.likelihood >= WARY_LIKELIHOOD or _shows_print(pyramid, card, cards)
     ]
@@ -70,9 +72,8 @@ def _is_panel_of(outer: Card, inner: Card) -> bool:
     )
 
 
-def _stands_alone(card: Card) -> bool:
-    """With no other card to give its size, it takes more likeness."""
-    return card.likelihood >= (SURE_LIKELIHOOD if card.is_covered else WARY_LIKELIHOOD)
+def _is_printed(pyramid: Pyramid, card: Card) -> bool:
+    return side_lengths(card.corners_px).min() >= LEGIBLE_PX and not is_plain_at(pyramid, card.corners_px)
 
 
 def _shows_print(pyramid: Pyramid, card: Card, cards: list[Card]) -> bool:

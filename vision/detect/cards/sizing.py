@@ -60,9 +60,8 @@ class Sizing:
         corners_mm = ruler.to_mm(card.corners_px)
         lengths_mm = side_lengths(corners_mm)
         if lengths_mm[::2].sum() > lengths_mm[1::2].sum():  # foreshortening passed a long side off as short
-            order = [3, 0, 1, 2]
-            card = replace(card, corners_px=card.corners_px[order], side_sigmas_mm=card.side_sigmas_mm[order])
-            corners_mm = corners_mm[order]
+            card = card.quarter_turned()
+            corners_mm = ruler.to_mm(card.corners_px)
         corners = corners_mm @ np.array([1, 1j])
         sides = _next(corners) - corners
         heading = np.exp(1j * np.angle((sides * np.abs(sides) / (1j * OUTWARDS)) @ card.side_sigmas_mm**-2))
