@@ -6,12 +6,11 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from calibration.fit import CARD_MM
 from calibration.plane import Plane
 from vision.detect.cards.card import Card, clockwise, scaled
 from vision.detect.cards.fitting import fit_cards
 from vision.detect.cards.patches import Pyramid
-from vision.games.folds.impressions import BETWEEN, MOST_FOLDS, NO_TOKEN, impressions, mask_to_mm
+from vision.games.folds.impressions import BETWEEN, NO_TOKEN, impressions, mask_to_mm
 from vision.games.folds.scale import agreed_plane, whole_cards
 from vision.games.folds.views import Gaze
 from vision.pictures import Picture, Pixels
@@ -21,20 +20,16 @@ from vision.table.scene import plane_from
 from vision.table.search import FITTING_LIKELIHOOD
 from vision.table.tapping import card_under
 
-SURE = 0.8
-MAX_RIVAL = 0.08  # the likelihood of any other count
+SURE = 0.7
+MAX_RIVALS = 0.04  # the likelihood of all the other counts
 ZOOMS = (0.96, 1.0, 1.04)  # a count must not hang on whether the other cards are sleeved
-MAX_SCALE_SIGMA = 0.07  # a fold changes a side's length by 41% on average
+MAX_SCALE_SIGMA = 0.03  # as much as the network learnt to allow for; a false card seldom does so well
 MIN_PX_PER_MM = 0.5
 RECENTRINGS = 2
 THUMB_MM = 10.0  # by which a tap may miss
 SEARCH_STEP_MM, SEARCH_REACH_MM = 70.0, 490.0
 SAME_TOKEN_MM = 45.0
 MIN_MARK_PX = 12
-RECTANGULAR = 0.8  # of its box
-PLY_MM = 0.45  # the plies are never square on each other, and from a slant their sides show
-SIDE_SIGMA_MM, SIDE_SIGMA_SHARE = 0.8, 0.04
-SHUT_WEIGHT, OPEN_WEIGHT, DOUBTFUL_WEIGHT = 14.0, 0.47, 0.1  # an open token's footprint may have any size
 
 
 class Obstacle(Enum):
@@ -104,13 +99,12 @@ def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
     views = [mirrored for view in zoomed for mirrored in (view, view[:, ::-1])]
     seen = impressions(views, [gaze.tilt_rad] * len(views))
     classes = np.mean([each.classes for each in seen], axis=0)
-    by_looks = int(classes[:BETWEEN].argmax())
-    classes *= _footprint_support(seen[len(seen) // 2 - 1].subject, gaze.tilt_rad)
-    classes /= classes.sum()
     best = int(classes.argmax())
     if best == NO_TOKEN:
         return Count(obstacle=Obstacle.NO_TOKEN)
-    if best != by_looks or classes[best] < SURE or np.delete(classes[:BETWEEN], best).max() > MAX_RIVAL:
+    # A whole card has no need to outdo its rivals, as its outline is measured afterwards.
+    rivalled = 0 < best < BETWEEN and np.delete(classes[:BETWEEN], best).sum() > MAX_RIVALS
+    if best == BETWEEN or classes[best] < SURE or rivalled:
         return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
     return Count(best, outline_px=outline_px)
 
@@ -120,27 +114,6 @@ def _is_near(outline_px: Pixels, at_px: Pixels, reach_px: float) -> bool:
         cv2.pointPolygonTest(outline_px.astype(np.float32), (float(at_px[0]), float(at_px[1])), True)
         > -reach_px
     )
-
-
-def _footprint_support(subject: Picture, tilt_rad: float) -> Pixels:
-    """A weight for each class. A shut token shows a rectangle, of which each fold has halved one side."""
-    weights = np.ones(NO_TOKEN + 1)
-    weights[MOST_FOLDS] = DOUBTFUL_WEIGHT  # a three-fold token on edge looks as small
-    if not (marks := _marks(subject)):
-        return weights
-    outline_mm = mask_to_mm(max(marks, key=cv2.contourArea).reshape(-1, 2).astype(float))
-    on_table_mm = (outline_mm * (1, 1 / np.cos(tilt_rad))).astype(np.float32)
-    sides_mm = np.sort(cv2.minAreaRect(on_table_mm)[1])
-    if cv2.contourArea(on_table_mm) < RECTANGULAR * sides_mm.prod():
-        return weights
-    for folds in range(MOST_FOLDS + 1):
-        leaves_mm = np.sort([CARD_MM / (2**across, 2 ** (folds - across)) for across in range(folds + 1)])
-        plies_mm = PLY_MM * 2**folds * (0.5 + np.tan(tilt_rad))
-        misfits = (sides_mm - leaves_mm - plies_mm) / (
-            SIDE_SIGMA_MM + SIDE_SIGMA_SHARE * leaves_mm + plies_mm / 3
-        )
-        weights[folds] *= OPEN_WEIGHT + SHUT_WEIGHT * np.exp(-0.5 * (misfits**2).sum(axis=1)).max()
-    return weights
 
 
 def _search(pyramid: Pyramid, plane: Plane) -> Count:

@@ -4,7 +4,7 @@ import pytest
 from fixtures.generator.folds import Case, fold_still
 from fixtures.generator.tokens import Folding
 from tests import generated
-from vision.detect.cards.patches import Pyramid
+from vision.detect.cards.patches import Pyramid, side_lengths
 from vision.games.folds.counter import Obstacle, count_folds
 from vision.games.folds.scale import agreed_plane, whole_cards
 
@@ -39,3 +39,11 @@ def test_the_cameras_own_calibration_stands_in_for_a_whole_card():
     plane = agreed_plane(Pyramid(among.picture), whole_cards(Pyramid(among.picture)))
     assert count_folds(alone.picture, alone.at_px).obstacle is Obstacle.NO_SCALE
     assert count_folds(alone.picture, alone.at_px, plane).folds == 1
+
+
+def test_a_card_gives_the_scale_though_a_low_camera_makes_its_long_side_look_short():
+    still = fold_still(generated.stock(4000), np.random.default_rng([4000, 429]), Case.AMONG_CARDS)
+    [card] = whole_cards(Pyramid(still.picture))
+    short_px, long_px = side_lengths(card.corners_px)[:2]
+    assert short_px > long_px
+    assert count_folds(still.picture, still.at_px).folds == still.folds
