@@ -1,0 +1,52 @@
+"""How many folds of a followed token are noticed, and how many are invented in play without any.
+
+python -m tests.benchmarks.followed_folds --seed 6000 --films 24 --minutes 10
+"""
+
+import argparse
+from collections import Counter
+from statistics import median
+
+from tests.token_films import film_folds, film_no_folds
+from tests.token_grading import Outcome, follow_film
+
+
+def run(film, count, seed):
+    total = Outcome()
+    for number in range(count):
+        outcome = follow_film(*film(number, seed))
+        for name, deeds in vars(outcome).items():
+            getattr(total, name).extend(deeds)
+            for deed in deeds if name in ("missed", "invented", "lost") else ():
+                what = f"{deed['deed']} at {deed['to_s']} s, with {deed['folds']} folds"
+                print(f"  {film.__name__} {number}: {name}: {what}; left {deed['state']}", flush=True)
+    return total
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=6000, help="tuning used those below 5000")
+    parser.add_argument("--films", type=int, default=24, help="of three folds each")
+    parser.add_argument("--minutes", type=int, default=10, help="of play with no fold")
+    arguments = parser.parse_args()
+
+    folded = run(film_folds, arguments.films, arguments.seed)
+    made = Counter(deed["folds"] for deed in folded.noticed + folded.missed)
+    noticed = Counter(deed["folds"] for deed in folded.noticed)
+    print(
+        f"noticed {noticed.total()} of {made.total()} folds, and invented {len(folded.invented)} beside them"
+    )
+    print("  " + ", ".join(f"fold {folds}: {noticed[folds]} of {made[folds]}" for folds in sorted(made)))
+    print(f"  {len(folded.too_small)} more were too small to show, which it had said beforehand")
+    if folded.noticed:
+        print(f"  asked a median {median(deed['after_s'] for deed in folded.noticed):.1f} s after it lay")
+
+    play = run(film_no_folds, arguments.minutes, arguments.seed)
+    print(f"invented {len(play.invented)} folds in {arguments.minutes} minutes of play")
+    print(
+        f"  kept hold of the token through {len(play.kept_up)} of {len(play.kept_up + play.lost)} handlings"
+    )
+
+
+if __name__ == "__main__":
+    main()
