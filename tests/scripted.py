@@ -5,6 +5,7 @@ Each call has a cue: a grey square in the corner. Cameras, files, the store and 
 
 import json
 import time
+from copy import copy
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
 
@@ -92,13 +93,35 @@ class Judged:
     write_footage = write_replay
 
 
+class Tokens:
+    """A test folds a token, or hides it, by writing to `sightings`."""
+
+    def __init__(self):
+        self.sightings = {}
+
+    def follow(self, name, at, folds):
+        if at[0] >= BARE_TABLE_X:
+            self.sightings[name] = SimpleNamespace(state="in_sight", folds=folds)
+        return at[0] >= BARE_TABLE_X
+
+    def sighting(self, name):
+        return copy(self.sightings.get(name))
+
+    def recount(self, name, seen_folds, folds):
+        if self.sightings[name].folds == seen_folds > folds:
+            self.sightings[name].folds = folds
+
+    def let_go(self, name):
+        self.sightings.pop(name, None)
+
+
 class Judge:
     """Until the first cue a call needs a tap on Devil, and the view is sharp. After it the view is greyed."""
 
     state, why_no_attempt, calibration, advice = "ready", NO_JUMP, None, ()
 
     def __init__(self, trusting):
-        self.hint = READY
+        self.hint, self.tokens = READY, Tokens()
         self._trusting, self._cue = trusting, None
         self._throws, self._latest = 0, None
 
@@ -184,10 +207,10 @@ class ScriptedPipeline(Pipeline):
         return Judged(decide(seen, trusting=trusting), has_footage=False)
 
     def read_folds(self, picture, at, saved, backdrop=None):
-        """Three folds, unless the tap is on bare table."""
+        """Three folds, unless the tap is on bare table. Near the top it cannot tell."""
         missed = at is not None and at[0] < BARE_TABLE_X
         return SimpleNamespace(
-            folds=None if missed else 3,
+            folds=None if missed or (at and at[1] < SHORT_Y) else 3,
             advice="No token lies there: tap the token itself." if missed else "",
             evidence_jpeg=jpeg(picture if backdrop is None else backdrop),
         )

@@ -8,6 +8,7 @@ from api.service.game.game import Game, GameView
 from api.service.judging.pipeline import Pipeline
 from api.service.live.camera_choice import CameraChoice
 from api.service.live.cameras import CameraWish
+from api.service.live.followed_tokens import FollowedTokens
 from api.service.live.live_jumps import LiveJumps
 from api.service.live.live_table import LiveTable
 from api.service.live.phones import Phones
@@ -47,13 +48,16 @@ class Services:
         self.uploads = Uploads(store, self.verdicts, pipeline, upload_limits or UploadLimits())
         self.contortionists = Contortionists(store.contortionists, self.events)
         self.taps = Taps(store, self.live, self.verdicts, self.contortionists, pipeline)
+        self.followed = FollowedTokens(self.live, self.contortionists, pipeline)
 
     def __enter__(self) -> Self:
         self.live.start()
         self.uploads.start()
+        self.followed.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.followed.stop()
         self.uploads.stop()
         self.live.stop()
 

@@ -30,6 +30,10 @@ class SacrificeRequest(Body):
     contortionist_id: Id | None = Field(description="The chosen token; null for a player who has none.")
 
 
+class FollowRequest(Body):
+    at: TapAt
+
+
 class FoldsRequest(Body):
     at: TapAt | None = None
     upload_id: Id | None = Field(None, description="An uploaded photo. Without it, the live view is read.")
@@ -85,6 +89,17 @@ def accept_reading(services: TheServices, id: str, revision: Seen = None) -> Con
 def reject_reading(services: TheServices, id: str, revision: Seen = None) -> ContortionistView:
     """Keep the recorded count, and forget the camera's."""
     return services.contortionists.compare(id, None, revision)
+
+
+@router.put("/contortionists/{id}/following")
+def follow(services: TheServices, id: str, asked: FollowRequest) -> ContortionistView:
+    """Follow the token at this place in the live view. A fold that is seen becomes its `camera_folds`."""
+    return services.followed.follow(id, asked.at)
+
+
+@router.delete("/contortionists/{id}/following")
+def stop_following(services: TheServices, id: str) -> ContortionistView:
+    return services.followed.let_go(id)
 
 
 @router.post("/sacrifice")

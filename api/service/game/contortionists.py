@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -17,6 +18,7 @@ MAX_TOKENS = 100  # more than a table holds, and few enough to send whole with e
 UNDO_DEPTH = MOST_FOLDS
 
 Edit = Callable[[ContortionistRecord], ContortionistRecord]
+Following = Literal["in_sight", "out_of_sight", "unsure", "too_small", "lost"]
 
 
 class ContortionistView(BaseModel):
@@ -34,6 +36,10 @@ class ContortionistView(BaseModel):
     can_undo: bool
     draw: int = Field(description="The cards drawn if Octo Opus is sacrificed and this token is chosen.")
     camera_folds: int | None = Field(description="A camera's count that disagrees with `folds`.")
+    following: Following | None = Field(
+        description="How the live camera fares, if it was asked to follow it."
+    )
+    folded_to: str | None = Field(description="Its size by `camera_folds`, if it was seen to be folded.")
 
 
 class ContortionistList(BaseModel):
@@ -54,18 +60,19 @@ class Contortionists:
         self._store = store
         self._events = events
         self._lock = threading.RLock()
+        self._following: dict[str, Following] = {}  # not stored: it ends with the camera's run
         self.tell_phones()
 
     def all(self) -> ContortionistList:
         records = self._store.all()
         removals = {record.removed_at: record for record in records if record.removed_at}
         return ContortionistList(
-            items=[_view(record) for record in records if not record.removed_at],
-            last_removed=_view(removals[max(removals)]) if removals else None,
+            items=[self._view(record) for record in records if not record.removed_at],
+            last_removed=self._view(removals[max(removals)]) if removals else None,
         )
 
     def get(self, token_id: str) -> ContortionistView:
-        return _view(self._record(token_id))
+        return self._view(self._record(token_id))
 
     def add(self, owner: str, made_of: Material) -> ContortionistView:
         with self._lock:
@@ -118,6 +125,20 @@ class Contortionists:
             seen,
         )
 
+    def notice_fold(self, token_id: str, folds: int) -> ContortionistView:
+        """Ask the players, unless they have recorded it already."""
+        return self._change(
+            token_id,
+            lambda record: replace(record, camera_folds=folds) if folds > record.folds else record,
+            None,
+        )
+
+    def set_following(self, following: dict[str, Following]) -> None:
+        with self._lock:
+            if following != self._following:
+                self._following = following
+                self.tell_phones()
+
     def accept_reading(self, token_id: str, seen: int | None = None) -> ContortionistView:
         return self._change(token_id, _with_camera_folds, seen)
 
@@ -146,16 +167,19 @@ class Contortionists:
         with self._lock:
             before = self._record(token_id)
             if seen not in (None, before.revision):
-                raise StaleError("this Contortionist has changed meanwhile", _view(before))
+                raise StaleError("this Contortionist has changed meanwhile", self._view(before))
             if (after := edit(before)) == before:
-                return _view(before)
+                return self._view(before)
             return self._save(replace(after, revision=before.revision + 1))
 
     def _save(self, record: ContortionistRecord) -> ContortionistView:
-        view = _view(record)  # first, because the rules may refuse such a token
+        view = self._view(record)  # first, because the rules may refuse such a token
         self._store.save(record)
         self.tell_phones()
         return view
+
+    def _view(self, record: ContortionistRecord) -> ContortionistView:
+        return _view_of(record, self._following.get(record.id))
 
 
 def _token(record: ContortionistRecord) -> Contortionist:
@@ -180,8 +204,9 @@ def _undone(record: ContortionistRecord) -> ContortionistRecord:
     return replace(record, folds=folds, earlier_folds=tuple(earlier), camera_folds=None)
 
 
-def _view(record: ContortionistRecord) -> ContortionistView:
-    token = _token(record)
+def _view_of(record: ContortionistRecord, following: Following | None) -> ContortionistView:
+    token, seen_folds = _token(record), record.camera_folds or 0
+    asked = following and token.can_fold and seen_folds > record.folds
     return ContortionistView(
         id=record.id,
         revision=record.revision,
@@ -197,4 +222,6 @@ def _view(record: ContortionistRecord) -> ContortionistView:
         can_undo=bool(record.earlier_folds),
         draw=cards_drawn(token),
         camera_folds=record.camera_folds,
+        following=following,
+        folded_to=replace(token, folds=seen_folds).size_in_words if asked else None,
     )

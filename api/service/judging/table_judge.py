@@ -16,6 +16,7 @@ from api.service.judging.jump_marks import setup_marks
 from api.service.judging.photos import asking_for_taps, taps_px
 from api.service.judging.stored_scene import pack_scene
 from api.service.judging.tap import Tap
+from api.service.judging.token_judge import TokenJudge
 from calibration.saved import Calibration
 from referee.facts import Attempt
 from referee.refusal import Refusal
@@ -56,6 +57,7 @@ class TableJudge:
         self._trusting = trusting
         self._name = secrets.token_hex(4)
         self._busy = threading.Lock()
+        self.tokens = TokenJudge(self._watcher.tracker, self._busy)
         self._keys: dict[int, str] = {}  # by the jump's number
         self._entry: tuple[float, str] | None = None  # when a jump that it could not call was entered
         self._was_ready = False
@@ -89,6 +91,8 @@ class TableJudge:
     def feed(self, frame: Frame) -> list[Judged]:
         with self._busy:
             jumps = self._watcher.feed(frame)
+            if not jumps and self._watcher.state is not State.IN_FLIGHT:  # a verdict does not wait for a fold
+                self.tokens.look(frame.time_s)
             self._was_ready |= self._watcher.state is State.READY
             self._frames += 1
             self._dark_frames += Flaw.TOO_DARK in self._watcher.advice
@@ -149,6 +153,7 @@ class TableJudge:
             else:
                 outlines_mm = (model.plane.to_mm(card.outline.corners_px) for card in model.cards)
                 picture = draw_outlines(picture, [lane.to_px(each) for each in outlines_mm])
+            self.tokens.mark(picture, frame.size_px)
         return pen.jpeg(picture, VIEW_QUALITY)
 
     def _plane_in(self, picture: Picture) -> Lane | None:

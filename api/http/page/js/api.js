@@ -68,6 +68,8 @@ export const api = {
   undoFold: (seen) => ask("POST", `/contortionists/${seen.id}/undo${at(seen)}`),
   acceptReading: (seen) => ask("POST", `/contortionists/${seen.id}/reading${at(seen)}`),
   dismissReading: (seen) => ask("DELETE", `/contortionists/${seen.id}/reading${at(seen)}`),
+  followToken: (id, point) => ask("PUT", `/contortionists/${id}/following`, { at: pair(point) }),
+  stopFollowing: (id) => ask("DELETE", `/contortionists/${id}/following`),
   sacrifice: (id) => ask("POST", "/sacrifice", { contortionist_id: id }),
   readFolds: (point, uploadId, tokenId) =>
     ask("POST", "/folds", { at: pair(point), upload_id: uploadId, contortionist_id: tokenId }),

@@ -7,6 +7,7 @@ import { button, field, onTap, openSheet } from "./controls.js";
 import { byId, element, redraw } from "./dom.js";
 import { countField, form, nameField } from "./fields.js";
 import { changeFolds, countFolds, resumeCounting, size } from "./folds.js";
+import { askAboutFolds, followingLine } from "./following.js";
 import { recall, remember } from "./memory.js";
 import { withNames } from "./names.js";
 import { cited } from "./citing.js";
@@ -23,6 +24,7 @@ export function startContortionists() {
     tokens = items;
     redraw(byId("tokens"), tokens.length ? tokens.map(card) : element("p.card.empty.quiet", "None is on the table."));
     redraw(byId("removed-token"), removed && removal(removed));
+    askAboutFolds(tokens, nameOf);
     resumeCounting(foldable(tokens));
   });
   onTap(byId("add-token"), () => edit(null));
@@ -59,7 +61,7 @@ function card(token) {
       element("div", element("h2", name), element("p", facts(token)), element("p.quiet", MATERIALS[token.made_of])),
       size(token.size),
     ),
-    token.camera_folds !== null && element(
+    token.camera_folds !== null && !token.folded_to && element(
       "div.notice.stack",
       element("p", `The camera counts ${counted(token.camera_folds, "fold")}, and the record says ${token.folds}.`),
       element(
@@ -75,6 +77,7 @@ function card(token) {
       act("Count", () => countFolds(foldable([token])), { disabled: !token.can_fold }),
       act("Edit", () => edit(token)),
     ),
+    token.can_fold && followingLine(token, name),
   );
 }
 

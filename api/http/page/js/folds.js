@@ -15,11 +15,15 @@ export const size = (text) => element("p.size", { class: text.length > 7 ? "size
 
 let photoBeforeReload = recall("folds-photo");
 
-/** Two phones that record the same fold make one, and a count is accepted only if it is the one that was shown. */
-export function changeFolds(token, send) {
+/**
+ * Two phones that record the same fold make one, and a count is accepted only if it is the one that was shown.
+ * If another phone has settled on the `wanted` count already, there is nothing to tell.
+ */
+export function changeFolds(token, send, wanted = null) {
   return asSeen(token, (it) => [it.folds, it.camera_folds], send).catch((error) => {
     if (!error.current) throw error;
     const { owner, folds, camera_folds: seen } = error.current;
+    if (folds === wanted && seen === null) return error.current;
     const camera = seen === null ? "" : `, and the camera last counted ${seen}`;
     throw new Error(`Someone changed this token first, so yours was not saved. ${owner}'s has ${counted(folds, "fold")}${camera}.`);
   });
