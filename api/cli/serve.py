@@ -84,24 +84,26 @@ def demo(
     ] = None,
     models: ModelsOption = None,
 ) -> None:
-    """Try it without a camera: four sample jumps play as if live."""
-    from api.cli.demo_clips import demo_clips
+    """Try it without a camera: four sample jumps and a fold play as if live."""
+    from api.cli.demo_clips import demo_clips, fold_clip
+    from api.cli.demo_fold import DemoFold, question_in
+    from api.service.judging.pipeline import Pipeline
 
-    clips = [str(clip) for clip in demo_clips()]
+    clips, fold = [str(clip) for clip in demo_clips()], fold_clip()
     if no_serve:
         from api.cli.judge import judge
 
         judge(clips, models=models)
+        print(f"{fold}: {question_in(fold, Pipeline(models))}")
         return
 
     from api.cli.serving import Venue, run_table
-    from api.service.judging.pipeline import Pipeline
 
-    playlist = Playlist(tuple(clips), recorded=True, interval_s=DEMO_INTERVAL_S, name="Sample jumps")
+    playlist = Playlist((*clips, str(fold)), recorded=True, interval_s=DEMO_INTERVAL_S, name="Sample clips")
     with tempfile.TemporaryDirectory(prefix="table-referee-demo-", ignore_cleanup_errors=True) as throwaway:
         # A random token in a throwaway folder opens no webcam, and dies with the demo: it may go anywhere.
         venue = Venue(host, port, data_dir or Path(throwaway), token, show_link=not (token or data_dir))
-        run_table(venue, Pipeline(models), CameraWish(playlist))
+        run_table(venue, Pipeline(models), CameraWish(playlist), DemoFold(fold).point)
 
 
 def _wish(camera: str | None) -> CameraWish:

@@ -3,7 +3,7 @@
 import logging
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,7 +38,12 @@ class Venue:
     https_port: int | None = None
 
 
-def run_table(venue: Venue, pipeline: Pipeline, camera: CameraWish) -> None:
+def run_table(
+    venue: Venue,
+    pipeline: Pipeline,
+    camera: CameraWish,
+    on_refresh: Callable[[Services], None] = lambda _: None,
+) -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # the phone is told of its bad form
     with _asked_to_stop() as stopping, ExitStack() as running:
@@ -68,6 +73,7 @@ def run_table(venue: Venue, pipeline: Pipeline, camera: CameraWish) -> None:
                 macos.run_main_loop()
             if not server.running:
                 fail("the web server stopped unexpectedly")
+            on_refresh(services)
             _refresh(terminal)
 
 
