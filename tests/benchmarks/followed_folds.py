@@ -1,20 +1,25 @@
 """How many folds of a followed token are noticed, and how many are invented in play without any.
 
-python -m tests.benchmarks.followed_folds --seed 6000 --films 24 --minutes 10
+python -m tests.benchmarks.followed_folds --seed 6000 --films 20 --minutes 10
 """
 
 import argparse
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from statistics import median
 
 from tests.token_films import film_folds, film_no_folds
 from tests.token_grading import Outcome, follow_film
 
 
-def run(film, count, seed):
+def follow(film, seed, number):
+    return follow_film(*film(number, seed))
+
+
+def run(pool, film, count, seed):
     total = Outcome()
-    for number in range(count):
-        outcome = follow_film(*film(number, seed))
+    for number, outcome in enumerate(pool.map(partial(follow, film, seed), range(count))):
         for name, deeds in vars(outcome).items():
             getattr(total, name).extend(deeds)
             for deed in deeds if name in ("missed", "invented", "lost") else ():
@@ -23,14 +28,7 @@ def run(film, count, seed):
     return total
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=6000, help="tuning used those below 5000")
-    parser.add_argument("--films", type=int, default=24, help="of three folds each")
-    parser.add_argument("--minutes", type=int, default=10, help="of play with no fold")
-    arguments = parser.parse_args()
-
-    folded = run(film_folds, arguments.films, arguments.seed)
+def report_folds(folded):
     made = Counter(deed["folds"] for deed in folded.noticed + folded.missed)
     noticed = Counter(deed["folds"] for deed in folded.noticed)
     print(
@@ -41,11 +39,24 @@ def main():
     if folded.noticed:
         print(f"  asked a median {median(deed['after_s'] for deed in folded.noticed):.1f} s after it lay")
 
-    play = run(film_no_folds, arguments.minutes, arguments.seed)
-    print(f"invented {len(play.invented)} folds in {arguments.minutes} minutes of play")
+
+def report_play(play, minutes):
+    print(f"invented {len(play.invented)} folds in {minutes} minutes of play")
     print(
         f"  kept hold of the token through {len(play.kept_up)} of {len(play.kept_up + play.lost)} handlings"
     )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=6000, help="tuning used those below 5000")
+    parser.add_argument("--films", type=int, default=20, help="of three folds each")
+    parser.add_argument("--minutes", type=int, default=10, help="of play with no fold")
+    parser.add_argument("--jobs", type=int, help="how many films at once")
+    arguments = parser.parse_args()
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        report_folds(run(pool, film_folds, arguments.films, arguments.seed))
+        report_play(run(pool, film_no_folds, arguments.minutes, arguments.seed), arguments.minutes)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ LONGER_OCTAVES, RESIZED_OCTAVES = 0.3, 0.6  # a change of more is no surer to be
 THICKEST_FOLDS = 5
 
 # For the terms of `evidence`, as python -m tests.training.fold_odds fits them.
-WEIGHTS = np.array([0.57, 0.61, -0.41, 1.45, 0.18, -3.07, 2.96, 3.25, -5.57])
+WEIGHTS = np.array([0.48, 0.53, -0.31, 0.8, 0.4, -1.42, 4.21, 1.79, -4.95])
 
 
 @dataclass(frozen=True, eq=False)
