@@ -39,8 +39,9 @@ class TokenJudge:
 
     def sighting(self, name: str) -> Sighting | None:
         with self._busy:
-            follower = self._tokens.followed.get(name)
-            return Sighting(follower.state, follower.folds) if follower else None
+            if (follower := self._tokens.followed.get(name)) is None:
+                return None
+            return Sighting(Following.OUT_OF_SIGHT if self._tracker.lost else follower.state, follower.folds)
 
     def recount(self, name: str, seen_folds: int, folds: int) -> None:
         """Unless it has been folded since it was sighted with `seen_folds`."""

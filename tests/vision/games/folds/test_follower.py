@@ -16,7 +16,7 @@ from vision.video.frame import Frame
 
 TRUTH = json.loads((CLIPS / "fold.json").read_text("utf-8"))
 [FOLD] = TRUTH["deeds"]
-BARE_TABLE_PX = (1130, 330)
+BARE_TABLE_PX, UNDER_THE_ARM_PX = (1130, 330), (860, 438)
 SEED = 100
 
 
@@ -91,6 +91,13 @@ def test_a_fold_that_is_recorded_first_and_made_afterwards_counts_once():
     table.token.recount(1)
     assert table.token.folds == 0
     assert table.see(clip("fold.mp4", 1)).token.folds == 1
+
+
+def test_a_second_token_that_the_arm_hides_meanwhile_is_not_folded_too():
+    table = Table().see(clip("fold.mp4", 0, 1))
+    assert table.tokens.follow("other", table.tracker.now(), np.array(UNDER_THE_ARM_PX), 0)
+    other = table.see(clip("fold.mp4", 1)).tokens.followed["other"]
+    assert (table.token.folds, other.folds) == (1, 0) and lies_at(other, UNDER_THE_ARM_PX)
 
 
 def test_it_says_when_the_token_has_long_been_hidden_and_still_sees_its_fold():
