@@ -32,7 +32,7 @@ STILL_FRAMES = 3
 DOZE_AFTER_S, DOZE_S = 2.0, 0.19
 MIN_PATCH_CARDS = 0.12  # a dark card on a dark mat changes little but its print
 LANDING_CARDS = 0.3, 4.5  # with its shadow, its empty start and the creatures that it knocks
-LASTING_S = 0.7
+LASTING_S, REACHED_S = 0.7, 0.25
 FAINT_TONES = 7
 
 
@@ -232,10 +232,7 @@ class TableTracker:
                 plane = scene.plane.seen_from(inverse(still.frame.to_reference))
                 whole = read_whole(replace(reading.model, plane=plane), still, scene.cards, renewed)
                 reading = whole if whole.arrived else reading
-            moving = (
-                not still.holds_still(reading.model.plane, card.corners_mm(Lane.of(reading.model.plane)))
-                for card in reading.arrived
-            )
+            moving = (_may_be_moving(tracked, still, reading.model.plane, card) for card in reading.arrived)
             if not last and any(moving) and tracked.settling.postpone(patch):
                 continue
             readings.append(reading)
@@ -275,6 +272,14 @@ class TableTracker:
         start_s = earlier[-1].time_s if earlier else -math.inf
         frames = tracked.footage.between(start_s, latest.time_s, STILL_FRAMES)
         return Still([*(frame for frame in frames if frame.time_s < latest.time_s), latest])
+
+
+def _may_be_moving(tracked: _Tracked, still: Still, plane: Plane, card: TableCard) -> bool:
+    """A card that a hand has reached cannot be waited for, so it is enough that it lay there before."""
+    earlier = tracked.footage.nearest(still.frame.time_s - REACHED_S) if card.outline.is_covered else []
+    if any(tracked.change(still).shows(card, frame) for frame in earlier):
+        return False
+    return not still.holds_still(plane, card.corners_mm(Lane.of(plane)))
 
 
 def _map_of(model: TableModel, reference: Thumbnail) -> TableMap:
