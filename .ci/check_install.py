@@ -15,7 +15,14 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PACKAGES = ("api", "calibration", "referee", "vision")
-DEMO_CALLS = ("Cleared 3 creatures", "short", "Illegal", "Cleared 4 creatures", "Folded: now 2/2?")
+DEMO_CALLS = (
+    "Cleared 3 creatures",
+    "short",
+    "Illegal",
+    "Cleared 4 creatures",
+    "Hit: the Orb lies on 2 cards",
+    "Folded: now 2/2?",
+)
 TOKEN = "the-install-check-token"
 PATIENCE_S = 120
 

@@ -84,22 +84,26 @@ def demo(
     ] = None,
     models: ModelsOption = None,
 ) -> None:
-    """Try it without a camera: four sample jumps and a fold play as if live."""
-    from api.cli.demo_clips import demo_clips, fold_clip
+    """Try it without a camera: four sample jumps, a flip and a fold play as if live."""
+    from api.cli.demo_clips import demo_clips, flip_clip, fold_clip
     from api.cli.demo_fold import DemoFold, question_in
     from api.service.judging.pipeline import Pipeline
 
-    clips, fold = [str(clip) for clip in demo_clips()], fold_clip()
+    clips, orb, fold = [str(clip) for clip in demo_clips()], str(flip_clip()), fold_clip()
     if no_serve:
+        from api.cli.flip import flip
         from api.cli.judge import judge
 
         judge(clips, models=models)
+        flip([orb])
         print(f"{fold}: {question_in(fold, Pipeline(models))}")
         return
 
     from api.cli.serving import Venue, run_table
 
-    playlist = Playlist((*clips, str(fold)), recorded=True, interval_s=DEMO_INTERVAL_S, name="Sample clips")
+    playlist = Playlist(
+        (*clips, orb, str(fold)), recorded=True, interval_s=DEMO_INTERVAL_S, name="Sample clips", flips=(orb,)
+    )
     with tempfile.TemporaryDirectory(prefix="table-referee-demo-", ignore_cleanup_errors=True) as throwaway:
         # A random token in a throwaway folder opens no webcam, and dies with the demo: it may go anywhere.
         venue = Venue(host, port, data_dir or Path(throwaway), token, show_link=not (token or data_dir))

@@ -3,6 +3,8 @@
 from typing import Self
 
 from api.service.events import Events
+from api.service.flips.flips import Flips
+from api.service.flips.live_flips import LiveFlips
 from api.service.game.contortionists import Contortionists
 from api.service.game.game import Game, GameView
 from api.service.judging.pipeline import Pipeline
@@ -45,7 +47,9 @@ class Services:
         self.live = LiveTable(store, self.events, jumps, pipeline, phones)
         self.cameras = CameraChoice(camera, CameraMemory(store.folder, store.scratch), self.live, phones)
         self.calls = PlayersCalls(store, self.live, jumps)
-        self.uploads = Uploads(store, self.verdicts, pipeline, upload_limits or UploadLimits())
+        self.flips = Flips(store, self.events, self.game.players)
+        self.live_flips = LiveFlips(store, self.events, self.flips, self.live, jumps.replays)
+        self.uploads = Uploads(store, self.verdicts, self.flips, pipeline, upload_limits or UploadLimits())
         self.contortionists = Contortionists(store.contortionists, self.events)
         self.taps = Taps(store, self.live, self.verdicts, self.contortionists, pipeline)
         self.followed = FollowedTokens(self.live, self.contortionists, pipeline)
@@ -63,6 +67,7 @@ class Services:
 
     def new_game(self) -> GameView:
         self._store.history.start_game()
+        self.live_flips.stop_expecting()
         self.game.tell_phones()
         self.contortionists.tell_phones()
         return self.game.view()

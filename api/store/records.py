@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Literal
 
 from referee.contortionist import Material
+from referee.flip import Flipped
 from referee.jump import Outcome
 from referee.verdict import Verdict
 
@@ -84,6 +85,7 @@ class UploadRecord:
     hint: str | None = None
     warnings: tuple[str, ...] = ()
     photo_only: bool = False  # a video is refused, not judged
+    flipped: Flipped | None = None  # the video is of this card's flips, not of jumps
     id: str = field(default_factory=new_id)
 
 

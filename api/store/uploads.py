@@ -10,6 +10,7 @@ from api.store.errors import StoreError
 from api.store.files import Scratch, discard, plain_files, put_in_place
 from api.store.parsing import parsed
 from api.store.records import UploadRecord, UploadStatus
+from referee.flip import Flipped
 
 PHOTOS_KEPT = 20  # a photo is needed only while a player taps it
 
@@ -30,8 +31,10 @@ class UploadStore:
     def photo(self, upload_id: str) -> Path:
         return self._folder / f"{upload_id}.jpg"
 
-    def enqueue(self, received: Path, *, photo_only: bool = False) -> UploadRecord:
-        record = UploadRecord(photo_only=photo_only)
+    def enqueue(
+        self, received: Path, *, photo_only: bool = False, flipped: Flipped | None = None
+    ) -> UploadRecord:
+        record = UploadRecord(photo_only=photo_only, flipped=flipped)
         try:
             # Named in the history first, so that the file is known for the store's own after a crash.
             self.save(UploadRecord(UploadStatus.ERROR, error="the upload was not kept", id=record.id))

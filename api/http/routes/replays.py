@@ -32,7 +32,7 @@ def replay(services: TheServices, id: str) -> Response:
 @router.get("/replay/frames", responses=NOT_YET)
 def replay_frames(services: TheServices, id: str) -> ReplayFrames:
     """A browser cannot tell where a video's frames begin, and so cannot step through them without this."""
-    return ReplayFrames(times_s=services.replays.frame_times_s(id))
+    return ReplayFrames(times_s=services.replays.times_in(services.replays.replay(id)))
 
 
 @router.get("/clip", **VIDEO)

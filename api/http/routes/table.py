@@ -36,7 +36,10 @@ def call_now(services: TheServices, taps: TapsRequest | None = None) -> VerdictV
 
 @router.get("/events", response_class=EventSourceResponse, responses={200: binary("text/event-stream")})
 async def events(services: TheServices) -> AsyncIterator[ServerSentEvent]:
-    """Server-sent events: `verdict`, and the states `table`, `game`, `players`, `trust`, `contortionists`."""
+    """Server-sent events: `verdict` and `flip`, and the states that the page shows.
+
+    Those are `table`, `game`, `players`, `trust`, `contortionists` and `flip_watch`.
+    """
     with services.events.listening() as listener:
         yield ServerSentEvent(retry=RECONNECT_MS)
         while event := await listener.next():

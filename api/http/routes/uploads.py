@@ -11,6 +11,8 @@ from api.http.receiving import declared_size_bytes, receive_file
 from api.http.routes.shared import Body, Id, Jpeg, Seen, TapAt, TheServices, file_route
 from api.service.uploads.uploads import UploadLimits, UploadView
 from api.service.verdicts.verdict_view import VerdictView
+from referee.flip import Flipped
+from referee.refusal import Refusal
 
 FORM = {
     "type": "object",
@@ -20,6 +22,7 @@ FORM = {
 FORM_BODY = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": FORM}}}}
 
 Only = Annotated[Literal["photo"] | None, Query(description="Refuse anything else, without judging it.")]
+Flip = Annotated[Flipped | None, Query(description="Judge this card's flips in the video, and no jumps.")]
 
 router = APIRouter(prefix="/uploads", tags=["uploads"])
 
@@ -33,12 +36,16 @@ class PhotoJumpRequest(Body):
 
 
 @router.post("", status_code=202, openapi_extra=FORM_BODY)
-async def upload(services: TheServices, request: Request, only: Only = None) -> UploadView:
+async def upload(services: TheServices, request: Request, only: Only = None, flip: Flip = None) -> UploadView:
     """Queue a video or a photo. What it holds decides which it is, not its name."""
+    if only and flip:
+        raise Refusal("a flip is judged from a video, so it cannot go with `only=photo`")
     limits = services.uploads.limits
     with services.uploads.arriving(declared_size_bytes(request, limits)) as path:
         await receive_file(request, path, limits)
-        return await run_in_threadpool(services.uploads.enqueue, path, photo_only=only == "photo")
+        return await run_in_threadpool(
+            services.uploads.enqueue, path, photo_only=only == "photo", flipped=flip
+        )
 
 
 @router.get("/limits")

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from api.service.errors import ConflictError, NotFoundError
 from api.service.events import Events
+from api.service.game.flip_tally import FlipTallies, flip_tallies
 from api.service.game.jump_tally import JumpRecord, jump_record
 from api.store.records import PlayerRecord
 from api.store.store import Store
@@ -20,6 +21,7 @@ class PlayerView(BaseModel):
     name: str
     away: bool = Field(description="Not at the table now, so the page does not offer the name.")
     jumps: JumpRecord
+    flips: FlipTallies
 
 
 class PlayerList(BaseModel):
@@ -38,9 +40,18 @@ class Players:
         history, jumps = self._store.history, defaultdict(list)
         for jump in history.named_jumps():
             jumps[jump.player].append(jump)
+        flips = defaultdict(list)
+        for flip in self._store.flips.named():
+            flips[flip.player].append(flip)
         game = history.current_game()
         items = [
-            PlayerView(id=it.id, name=it.name, away=it.away, jumps=jump_record(jumps[it.name], game))
+            PlayerView(
+                id=it.id,
+                name=it.name,
+                away=it.away,
+                jumps=jump_record(jumps[it.name], game),
+                flips=flip_tallies(flips[it.name], game),
+            )
             for it in self._store.players.all()
         ]
         return PlayerList(up=history.up(), items=items)

@@ -12,8 +12,10 @@ from api.service.judging.tap import Tap
 if TYPE_CHECKING:
     from api.service.judging.fold_reading import FoldReading
     from api.service.judging.judged import Judged
+    from api.service.judging.judged_flip import JudgedFlip
     from api.service.judging.table_judge import RecordingReport, TableJudge
     from calibration.saved import Calibration
+    from referee.flip import Flipped
     from vision.detect.hands.finder import HandFinder
     from vision.pictures import Picture
     from vision.throws.contact import WindowSearch
@@ -63,6 +65,21 @@ class Pipeline:
                 on_progress=on_progress,
                 on_judged=on_judged,
             )
+
+    def judge_flips(
+        self,
+        path: Path,
+        card: Flipped,
+        *,
+        max_duration_s: float,
+        on_progress: Callable[[float], None],
+        on_judged: Callable[[JudgedFlip], None],
+    ) -> RecordingReport:
+        from api.service.judging.flip_recording import judge_flips
+
+        return judge_flips(
+            path, card, max_duration_s=max_duration_s, on_progress=on_progress, on_judged=on_judged
+        )
 
     def judge_photo(
         self, picture: Picture, devil_at: Tap, last_creature_at: Tap | None, *, trusting: bool

@@ -11,6 +11,7 @@ from api.service.judging.judged import Judged
 from api.service.judging.stored_scene import StoredScene, unpack_scene
 from api.store.records import VerdictRecord
 from calibration.plane import inverse, transform
+from referee.flip import FlipOutcome, Flipped
 from referee.jump import Outcome
 from referee.refusal import Refusal
 from vision.drawing import pen
@@ -27,6 +28,11 @@ TITLES: dict[Outcome, tuple[str, pen.Colour]] = {
     Outcome.UNDECIDED: ("Undecided", (107, 202, 246)),
     Outcome.NO_ATTEMPT: ("No attempt", (171, 179, 167)),
 }
+FLIP_TITLES = {
+    FlipOutcome.HIT: ("Hit!", TITLES[Outcome.CLEARED][1]),
+    FlipOutcome.MISSED: ("Missed", TITLES[Outcome.FAILED][1]),
+}
+CARD_NAMES = {Flipped.ORB: "Chaos Orb", Flipped.STAR: "Falling Star"}
 CREDIT = "Devil K. Nevil's jump · Table Referee"
 STILL_CLIP_S = 4.0
 SAME_PLACE_MM = 3.0
@@ -57,6 +63,11 @@ def caption_for(outcome: Outcome, player: str | None, summary: str) -> Caption:
     return Caption(*TITLES[outcome], player or "", summary, CREDIT)
 
 
+def flip_caption(outcome: FlipOutcome, card: Flipped, player: str | None, summary: str) -> Caption:
+    title = FLIP_TITLES.get(outcome) or TITLES[Outcome(outcome)]
+    return Caption(*title, player or "", summary, f"{CARD_NAMES[card]} · Table Referee")
+
+
 def still_of(record: VerdictRecord, scene: bytes | None, picture_jpeg: bytes) -> Picture:
     """Drawn afresh where it can be, as the stored picture bears a call that may not stand."""
     try:
@@ -65,6 +76,10 @@ def still_of(record: VerdictRecord, scene: bytes | None, picture_jpeg: bytes) ->
         stored = None
     if stored and stored.resting.row:
         return _judged(record, stored).evidence()
+    return decoded(picture_jpeg)
+
+
+def decoded(picture_jpeg: bytes) -> Picture:
     return np.asarray(cv2.imdecode(np.frombuffer(picture_jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from api.service.judging import coaching
 from api.service.judging.considered import Considered
+from api.service.judging.flip_judge import FlipJudge
 from api.service.judging.judged import Judged, judge_filmed
 from api.service.judging.jump_marks import setup_marks
 from api.service.judging.photos import asking_for_taps, taps_px
@@ -58,6 +59,7 @@ class TableJudge:
         self._name = secrets.token_hex(4)
         self._busy = threading.Lock()
         self.tokens = TokenJudge(self._watcher.tracker, self._busy)
+        self.flips = FlipJudge(self._watcher, self._busy)
         self._keys: dict[int, str] = {}  # by the jump's number
         self._entry: tuple[float, str] | None = None  # when a jump that it could not call was entered
         self._was_ready = False

@@ -15,6 +15,7 @@ class Playlist:
     repeats: bool = True
     interval_s: float = 1.0
     name: str = "Recordings"
+    flips: tuple[str, ...] = ()  # the recordings in which a flip is taken to be announced
 
     @classmethod
     def of(cls, spec: str, name: str | None = None) -> "Playlist":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
@@ -60,6 +61,7 @@ class LiveTable:
         self, store: Store, events: Events, jumps: LiveJumps, pipeline: Pipeline, phones: Phones
     ) -> None:
         self.backlog = Backlog()
+        self.follow_flips: Callable[[Watch], None] = lambda _: None
         self._store = store
         self._events = events
         self._jumps = jumps
@@ -234,4 +236,10 @@ class LiveTable:
                 self._fault = f"This was not stored ({error}): {judged.verdict.summary}"
             else:
                 self._fault = None
+            self._tell_phones()
+        try:
+            self.follow_flips(watch)
+        except StoreError as error:
+            log.warning("%s", error)
+            self._fault = str(error)
             self._tell_phones()

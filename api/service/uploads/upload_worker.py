@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from api.service.flips.archive import store_flip
 from api.service.judging.pipeline import Pipeline
 from api.service.verdicts.archive import expect_missing_videos, store_verdict, store_videos
 from api.store.errors import StoreError
@@ -25,6 +26,8 @@ from vision.video.errors import SourceError
 
 if TYPE_CHECKING:
     from api.service.judging.judged import Judged
+    from api.service.judging.judged_flip import JudgedFlip
+    from referee.flip import Flipped
 
 PHOTO_QUALITY = 95  # it is measured from this copy
 PHOTO_HINT = "Tap Devil to measure a jump, or a Contortionist to count its folds."
@@ -39,8 +42,13 @@ class Job:
     pipeline: Pipeline
 
 
-Message = float | str | UploadRecord
-"""The fraction done, the id of a verdict just stored, or the final result."""
+@dataclass(frozen=True, slots=True)
+class StoredFlip:
+    id: str
+
+
+Message = float | str | StoredFlip | UploadRecord
+"""The fraction done, the id of a jump or a flip that has just been stored, or the final result."""
 
 
 def work(job: Job, send: Callable[[Message], None]) -> UploadRecord:
@@ -48,9 +56,12 @@ def work(job: Job, send: Callable[[Message], None]) -> UploadRecord:
 
     try:
         with Store(job.data_dir, job.video_budget_bytes) as store:
+            record = store.uploads.get(job.upload_id)
+            if record and record.flipped:
+                return _judge_flips(job, store, record.flipped, send)
             if is_photo(store.uploads.file(job.upload_id)):
                 return _keep_photo(job, store)
-            if (record := store.uploads.get(job.upload_id)) and record.photo_only:
+            if record and record.photo_only:
                 raise SourceError("this is not a photo: send a still picture (JPEG, PNG, HEIC or WebP)")
             return _judge_video(job, store, send)
     except (SourceError, StoreError) as error:
@@ -90,6 +101,31 @@ def _judge_video(job: Job, store: Store, send: Callable[[Message], None]) -> Upl
     )
     return UploadRecord(
         UploadStatus.DONE, "video", hint=report.hint, warnings=tuple(report.warnings), id=job.upload_id
+    )
+
+
+def _judge_flips(job: Job, store: Store, card: Flipped, send: Callable[[Message], None]) -> UploadRecord:
+    stored_before_restart = store.flips.ids_from_upload(job.upload_id)
+    expect_missing_videos(store, stored_before_restart)
+
+    def keep(judged: JudgedFlip) -> None:
+        if stored_before_restart:
+            flip_id = stored_before_restart.pop(0)
+        else:
+            flip_id = store_flip(store, judged, Source.UPLOAD, job.upload_id).id
+            send(StoredFlip(flip_id))
+        store_videos(store, flip_id, judged)
+
+    report = job.pipeline.judge_flips(
+        store.uploads.file(job.upload_id),
+        card,
+        max_duration_s=job.max_duration_s,
+        on_progress=lambda fraction: send(float(fraction)),
+        on_judged=keep,
+    )
+    warnings = tuple(report.warnings)
+    return UploadRecord(
+        UploadStatus.DONE, "video", hint=report.hint, warnings=warnings, flipped=card, id=job.upload_id
     )
 
 

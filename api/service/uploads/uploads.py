@@ -11,14 +11,17 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from api.service.errors import BusyError, NotFoundError, StaleError
+from api.service.flips.flips import Flips
 from api.service.judging.pipeline import Pipeline
 from api.service.uploads.upload_process import UploadProcess
-from api.service.uploads.upload_worker import Job
+from api.service.uploads.upload_worker import Job, StoredFlip
 from api.service.verdicts.verdicts import Verdicts
 from api.store.errors import StoreError
 from api.store.files import discard
+from api.store.flips import FlipOverride
 from api.store.records import Override, UploadRecord, UploadStatus
 from api.store.store import Store
+from referee.flip import FlipOutcome, Flipped
 from referee.jump import Outcome
 
 STOP_TIMEOUT_S = 3.0
@@ -42,6 +45,8 @@ class UploadView(BaseModel):
     status: UploadStatus
     progress: float = Field(ge=0, le=1)
     verdicts: list[str]
+    flips: list[str]
+    flipped: Flipped | None = Field(description="The card whose flips were asked for, in place of jumps.")
     error: str | None
     kind: Literal["video", "photo"] | None = Field(description="Known once it is done.")
     hint: str | None = Field(description="Why a video gave no verdict, or what to do with a photo.")
@@ -49,10 +54,13 @@ class UploadView(BaseModel):
 
 
 class Uploads:
-    def __init__(self, store: Store, verdicts: Verdicts, pipeline: Pipeline, limits: UploadLimits) -> None:
+    def __init__(
+        self, store: Store, verdicts: Verdicts, flips: Flips, pipeline: Pipeline, limits: UploadLimits
+    ) -> None:
         self.limits = limits
         self._store = store
         self._verdicts = verdicts
+        self._flips = flips
         self._pipeline = pipeline
         self._changed = threading.Condition()
         self._waiting = [record.id for record in store.uploads.queued()]
@@ -93,8 +101,10 @@ class Uploads:
             with self._changed:
                 self._arriving -= 1
 
-    def enqueue(self, received: Path, *, photo_only: bool = False) -> UploadView:
-        upload_id = self._store.uploads.enqueue(received, photo_only=photo_only).id
+    def enqueue(
+        self, received: Path, *, photo_only: bool = False, flipped: Flipped | None = None
+    ) -> UploadView:
+        upload_id = self._store.uploads.enqueue(received, photo_only=photo_only, flipped=flipped).id
         view = self.get(upload_id)
         with self._changed:
             self._waiting.append(upload_id)
@@ -102,7 +112,7 @@ class Uploads:
         return view
 
     def cancel(self, upload_id: str) -> UploadView:
-        """The jumps found so far are dismissed, which can be undone."""
+        """The jumps or flips found so far are dismissed, which can be undone."""
         with self._changed:
             if upload_id in self._waiting[1:]:
                 self._finish(UploadRecord(UploadStatus.ERROR, error=CANCELLED, id=upload_id))
@@ -111,7 +121,7 @@ class Uploads:
                 if self._process:
                     self._process.kill()
                 self._changed.wait_for(lambda: upload_id not in self._waiting, STOP_TIMEOUT_S)
-        self._dismiss_jumps(upload_id)
+        self._dismiss_verdicts(upload_id)
         return self.get(upload_id)
 
     def get(self, upload_id: str) -> UploadView:
@@ -125,6 +135,8 @@ class Uploads:
             status=UploadStatus.RUNNING if running else record.status,
             progress=1.0 if record.status is UploadStatus.DONE else progress or 0.0,
             verdicts=self._store.history.ids_from_upload(upload_id),
+            flips=self._store.flips.ids_from_upload(upload_id),
+            flipped=record.flipped,
             error=record.error,
             kind=record.kind,
             hint=record.hint,
@@ -163,6 +175,8 @@ class Uploads:
                         self._progress[upload_id] = min(max(message, 0.0), 1.0)
                     case str():
                         self._verdicts.announce(message)
+                    case StoredFlip():
+                        self._flips.announce(message.id)
                     case UploadRecord():
                         return message
         if self._stopping:
@@ -170,13 +184,22 @@ class Uploads:
         cause = "judging it took too long" if process.timed_out else "judging it crashed"
         return UploadRecord(UploadStatus.ERROR, error=f"{cause}: try a shorter, plainer copy", id=upload_id)
 
-    def _dismiss_jumps(self, upload_id: str) -> None:
+    def _dismiss_verdicts(self, upload_id: str) -> None:
         for verdict_id in self._store.history.ids_from_upload(upload_id):
             with suppress(StaleError, StoreError):  # one that a player has touched is theirs
                 self._verdicts.set_override(verdict_id, DISMISSAL, seen=0)
+        for flip_id in self._store.flips.ids_from_upload(upload_id):
+            with suppress(StaleError, StoreError):
+                self._flips.set_override(
+                    flip_id, FlipOverride(FlipOutcome.NO_ATTEMPT, DISMISSAL.note), seen=0
+                )
 
     def _finish(self, result: UploadRecord) -> None:
-        for verdict_id in self._store.history.ids_from_upload(result.id):
+        store = self._store
+        for verdict_id in (
+            *store.history.ids_from_upload(result.id),
+            *store.flips.ids_from_upload(result.id),
+        ):
             self._store.evidence.stop_expecting_videos(verdict_id)  # a worker that died left its marks
         with self._changed:
             self._unsaved[result.id] = result

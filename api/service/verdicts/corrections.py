@@ -1,8 +1,10 @@
 """What each of the players' corrections, and its undo, does to a verdict's record."""
 
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from api.service.errors import ConflictError
+from api.store.flips import FlipRecord
 from api.store.records import Override, VerdictRecord
 from referee.jump import Outcome
 from referee.refusal import Refusal
@@ -10,21 +12,27 @@ from referee.verdict import Verdict
 
 UNDO_DEPTH = 20
 
+Record = TypeVar("Record", VerdictRecord, FlipRecord)
 
-def with_call(record: VerdictRecord, call: Override | None) -> VerdictRecord:
-    """None gives the call back to the camera."""
+
+def overridden(record: Record, call: Any) -> Record:
+    """`call` is of the record's own kind. None gives the call back to the camera."""
     if call == record.override:
         return record
     earlier = (*record.earlier_overrides, record.override) if call and record.override else ()
-    record = replace(record, override=call, earlier_overrides=earlier[-UNDO_DEPTH:])
-    if record.outcome is Outcome.CLEARED and record.creatures == 0:
+    return replace(record, override=call, earlier_overrides=earlier[-UNDO_DEPTH:])
+
+
+def with_call(record: VerdictRecord, call: Override | None) -> VerdictRecord:
+    after = overridden(record, call)
+    if after != record and after.outcome is Outcome.CLEARED and after.creatures == 0:
         raise Refusal("a jump over no creatures cannot be cleared: say how many there were")
-    return record
+    return after
 
 
-def with_call_undone(record: VerdictRecord) -> VerdictRecord:
+def with_call_undone(record: Record) -> Record:
     if record.override is None:
-        raise ConflictError("the players have made no call on this jump, so there is none to undo")
+        raise ConflictError("the players have made no call on this, so there is none to undo")
     *earlier, call = record.earlier_overrides or (None,)
     return replace(record, override=call, earlier_overrides=tuple(filter(None, earlier)))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from api.service.errors import NotFoundError, NotReadyError
+from api.service.flips.flip_view import FlipView
 from api.service.verdicts.saved_case import saved_case_zip
 from api.service.verdicts.verdict_view import availability, scene_path
 from api.service.verdicts.verdicts import Verdicts
@@ -14,6 +15,7 @@ from api.store.store import Store
 from referee.refusal import Refusal
 from vision.video.errors import SourceError
 
+NOT_KEPT = "the video was not kept: old ones make way for new ones, and for a full disk"
 DAMAGED = "this verdict's video is damaged in the data folder"
 
 
@@ -27,11 +29,12 @@ class Replays:
         """With the line of the measurement that stands."""
         return self._replay(self._verdicts.record(verdict_id))
 
-    def frame_times_s(self, verdict_id: str) -> list[float]:
+    def times_in(self, video: Path) -> list[float]:
+        """When each frame begins, in seconds."""
         from vision.video.writer import frame_times_s
 
         try:
-            return frame_times_s(self.replay(verdict_id))
+            return frame_times_s(video)
         except SourceError as error:
             raise NotFoundError(DAMAGED) from error
 
@@ -58,6 +61,23 @@ class Replays:
             )
         return self._made((replay.name, caption), lambda path: write_clip(path, replay, caption))
 
+    def of_flip(self, flip: FlipView, part: Part = Part.REPLAY) -> Path:
+        if path := self._if_kept(flip.id, part):
+            return path
+        raise NotFoundError(
+            "there is no video of a flip that was entered by hand" if flip.entered else NOT_KEPT
+        )
+
+    def clip_of_flip(self, flip: FlipView, picture_jpeg: bytes) -> Path:
+        from api.service.judging.stored_videos import decoded, flip_caption, write_clip, write_still_clip
+
+        caption = flip_caption(flip.outcome, flip.card, flip.player, flip.summary)
+        if replay := self._if_kept(flip.id, Part.REPLAY):
+            return self._made((replay.name, caption), lambda path: write_clip(path, replay, caption))
+        return self._made(
+            (flip.id, caption), lambda path: write_still_clip(path, decoded(picture_jpeg), caption)
+        )
+
     def _replay(self, record: VerdictRecord) -> Path:
         if not record.remeasured:
             return self._stored(record, Part.REPLAY)
@@ -73,17 +93,19 @@ class Replays:
         except (FileNotFoundError, Refusal):
             return footage  # the first replay shows a line that no longer stands
 
+    def _if_kept(self, verdict_id: str, part: Part) -> Path | None:
+        if (state := availability(self._evidence, verdict_id, part)) == "pending":
+            raise NotReadyError("the video is still being made")
+        return self._evidence.path(verdict_id, part) if state == "ready" else None
+
     def _stored(self, record: VerdictRecord, part: Part) -> Path:
-        match availability(self._evidence, record.id, part):
-            case "ready":
-                return self._evidence.path(record.id, part)
-            case "pending":
-                raise NotReadyError("the video is still being made")
+        if path := self._if_kept(record.id, part):
+            return path
         if record.source is Source.PHOTO:
             raise NotFoundError("a photo has no video")
         if record.original.launch_s is None:
             raise NotFoundError("there is no video of this jump: its throw was not seen")
-        raise NotFoundError("the video was not kept: old ones make way for new ones, and for a full disk")
+        raise NotFoundError(NOT_KEPT)
 
     def _scene(self, record: VerdictRecord) -> bytes | None:
         path = scene_path(record, self._evidence)

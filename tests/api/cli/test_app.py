@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from api.cli.app import app
-from api.cli.demo_clips import demo_clips, fold_clip
+from api.cli.demo_clips import demo_clips, flip_clip, fold_clip
 from tests.api.cli.command import ROOT, run
 
 HEAVY = {"av", "cv2", "mediapipe", "numpy", "PIL", "shapely", "fastapi", "uvicorn"}
@@ -60,6 +60,6 @@ def test_the_wheel_is_given_every_demo_clip():
     wheel = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["hatch"]["build"]["targets"][
         "wheel"
     ]
-    assert {*demo_clips(), fold_clip()} == {
+    assert {*demo_clips(), flip_clip(), fold_clip()} == {
         ROOT / path for path in wheel["force-include"] if Path(path).suffix == ".mp4"
     }

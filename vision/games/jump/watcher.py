@@ -58,6 +58,7 @@ class Watcher:
         self.flaws: list[Flaw] = []
         self.sharp_mm: list[Millimetres] = []  # on the plane; empty until a card has been found
         self.called: list[Called] = []
+        self.claims: Callable[[Change], bool] | None = None  # another game's first look: True if it is theirs
         self._on_considered = on_considered or (lambda *_: None)
         self._lane_areas_mm: list[Millimetres] = []
         self._departure: Departure | None = None
@@ -86,7 +87,7 @@ class Watcher:
             return []
         self._latest = kept
         if kept.time_s - self._watched_s < (
-            KEEN_WATCH_EVERY_S if self._departure or self.setup else WATCH_EVERY_S
+            KEEN_WATCH_EVERY_S if self._departure or self.setup or self.claims else WATCH_EVERY_S
         ):
             return []
         self._watched_s = kept.time_s
@@ -141,6 +142,11 @@ class Watcher:
     def _follow(self, change: Change | None, *, last: bool = False) -> list[MeasuredJump]:
         if change is None:
             return []
+        if self.claims and self.claims(change):
+            self._departure, change = (
+                None,
+                replace(change, arrived=(), left=(), unexplained_mm=(), noticed=True),
+            )
         jumps = self._give_up(Doubt.CAMERA_MOVED) if change.is_first else []
         if change.is_first:
             self._lane_areas_mm, self.called = [], []
