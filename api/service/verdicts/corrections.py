@@ -33,8 +33,8 @@ def with_call(record: VerdictRecord, call: Override | None) -> VerdictRecord:
 def with_call_undone(record: Record) -> Record:
     if record.override is None:
         raise ConflictError("the players have made no call on this, so there is none to undo")
-    *earlier, call = record.earlier_overrides or (None,)
-    return replace(record, override=call, earlier_overrides=tuple(filter(None, earlier)))
+    earlier = record.earlier_overrides
+    return replace(record, override=earlier[-1] if earlier else None, earlier_overrides=earlier[:-1])
 
 
 def with_measurement(record: VerdictRecord, measured: Verdict | None) -> VerdictRecord:

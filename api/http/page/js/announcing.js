@@ -7,7 +7,7 @@ import { byId } from "./dom.js";
 import { currentScreen, goTo, markNews } from "./screens.js";
 import { say, speaksVerdicts } from "./speech.js";
 import { VerdictCard } from "./verdict-card.js";
-import { spoken } from "./words.js";
+import { eventOf, isFlip, spoken } from "./words.js";
 
 const TABLES_OWN = ["live", "replay"]; // an upload's verdict is for its sender, who may show it
 const BUZZ_MS = 80;
@@ -19,6 +19,7 @@ const card = new VerdictCard(byId("latest-verdict"), {
   onToggle: (showing) => byId("live").classList.toggle("strip", showing),
 });
 let tablesLatest = null;
+let latestFlip = null;
 let game = 0;
 let heading = null; // tells the table's latest call from the one before, and from an earlier showing of itself
 let catchingUp = false;
@@ -39,20 +40,25 @@ export const justEntered = () => tablesLatest?.entered && Date.now() - Date.pars
 /** Empty if this phone knows of no verdict at the table. */
 export const tablesLatestId = () => tablesLatest?.id ?? "";
 
+export const tablesLatestFlipId = () => latestFlip?.id ?? "";
+
 /** The verdict that this phone asked for. It may be news, or one that was put away. */
 export function showAnswer(verdict) {
-  publish("verdict", verdict);
-  takeIfNews(verdict);
+  publish(eventOf(verdict), verdict);
+  if (!isFlip(verdict)) takeIfNews(verdict);
   card.show(verdict);
   scrollTo(0, 0);
 }
 
 export function startAnnouncing() {
   on("verdict", (verdict) => verdict.revision === 0 && takeIfNews(verdict) && announce(verdict));
+  on("flip", (flip) => takeFlipIfNews(flip) && announce(flip));
+  on("flip_watch", ({ coming }) => coming && card.clear()); // the live view is wanted whole
   on("game", followGame);
   on("resync", () => {
     catchingUp = true;
     api.verdicts({ limit: 1, sources: TABLES_OWN }).then(({ items }) => items.forEach(takeIfNews), reportIfAnswered);
+    api.latestFlip().then((flip) => takeFlipIfNews(flip) && catchUpOnFlip(flip), () => {});
   });
   // While a verdict shows, the live view is a thumbnail, and a tap on it brings it back to its full size.
   const enlarge = (tap) => {
@@ -73,12 +79,27 @@ function followGame({ number, latest_call: call, history_locked: locked }) {
   else if (call.shown_at) announce(call);
 }
 
+const atTable = (verdict) => Date.parse(verdict.shown_at ?? verdict.created_at);
+
 /** What was called while this phone was away is shown, but not spoken: the moment has passed. */
 function catchUp(call) {
-  const recent = Date.now() - Date.parse(call.shown_at ?? call.created_at) < STILL_NEWS_MS;
+  const recent = Date.now() - atTable(call) < STILL_NEWS_MS;
   takeIfNews(call);
+  if (card.verdict && isFlip(card.verdict) && atTable(card.verdict) > atTable(call)) return;
   if (recent && call.game === game) card.show(call);
   else card.clear();
+}
+
+function catchUpOnFlip(flip) {
+  const superseded = card.verdict && atTable(card.verdict) > atTable(flip);
+  if (Date.now() - atTable(flip) < STILL_NEWS_MS && flip.game >= game && !superseded) card.show(flip);
+}
+
+function takeFlipIfNews(flip) {
+  const forTable = TABLES_OWN.includes(flip.source) || flip.shown_at;
+  if (!forTable || (latestFlip && atTable(flip) <= atTable(latestFlip))) return false;
+  latestFlip = flip;
+  return true;
 }
 
 function takeIfNews(verdict) {

@@ -1,12 +1,13 @@
 // Every request that the page makes. A failure is an Error whose message a player can read.
 
-import { sentence } from "./words.js";
+import { isFlip, sentence } from "./words.js";
 
 const ROOT = "/api/v1";
 const PATIENCE_MS = 60_000; // measuring a photo on a busy laptop takes seconds; a sleeping one never answers
 const UNREACHABLE = "The laptop cannot be reached. Is this phone still on its Wi-Fi?";
 
-const verdictPath = (id) => `/verdicts/${encodeURIComponent(id)}`;
+export const verdictPath = (verdict) => `/${isFlip(verdict) ? "flips" : "verdicts"}/${encodeURIComponent(verdict.id)}`;
+const said = ({ card, aim, player }) => ({ card, aimed_at: pair(aim), player });
 const pair = (point) => point && [point.x, point.y];
 const at = (seen) => `?revision=${seen.revision}`;
 const measurement = (verdict) => `?measured=${[verdict.margin_mm, verdict.uncertainty_mm, ...Object.values(verdict.measured)]}`;
@@ -17,10 +18,10 @@ export const urls = {
   // The queries only make the address differ when the picture does.
   liveView: () => `${ROOT}/view?at=${Date.now()}`,
   pairingCode: () => `${ROOT}/pairing/code?at=${Date.now()}`,
-  evidence: (verdict) => `${ROOT}${verdictPath(verdict.id)}/evidence${verdict.remeasured ? measurement(verdict) : ""}`,
+  evidence: (verdict) => `${ROOT}${verdictPath(verdict)}/evidence${verdict.remeasured ? measurement(verdict) : ""}`,
   export: (player) => `${ROOT}/verdicts/export${player ? `?${new URLSearchParams({ player })}` : ""}`,
-  footage: (verdict) => `${ROOT}${verdictPath(verdict.id)}/footage`,
-  testCase: (verdict) => `${ROOT}${verdictPath(verdict.id)}/test-case`,
+  footage: (verdict) => `${ROOT}${verdictPath(verdict)}/footage`,
+  testCase: (verdict) => `${ROOT}${verdictPath(verdict)}/test-case`,
   photo: (uploadId) => `${ROOT}/uploads/${uploadId}/photo`,
   foldsEvidence: (reading) => `${ROOT}/folds/${reading.id}/evidence`,
 };
@@ -34,20 +35,25 @@ export const api = {
   invitation: () => ask("GET", "/pairing"),
   renewToken: () => ask("POST", "/pairing/renew"),
 
-  verdicts({ limit, cursor, player, sources = [] }) {
-    const query = new URLSearchParams([["limit", limit], ...sources.map((source) => ["source", source])]);
-    if (cursor) query.set("cursor", cursor);
-    if (player) query.set("player", player);
-    return ask("GET", `/verdicts?${query}`);
-  },
-  verdict: (id) => ask("GET", verdictPath(id)),
+  verdicts: (which) => page("/verdicts", which),
+  verdict: (id) => ask("GET", verdictPath({ id })),
+  afresh: (verdict) => ask("GET", verdictPath(verdict)),
   enterJump: (jump) => ask("POST", "/verdicts", jump),
-  showToTable: (id) => ask("POST", `${verdictPath(id)}/show`),
-  setPlayer: (seen, player) => ask("PUT", `${verdictPath(seen.id)}/player${at(seen)}`, { player }),
-  override: (seen, call) => ask("PUT", `${verdictPath(seen.id)}/override${at(seen)}`, call),
-  undoOverride: (seen) => ask("POST", `${verdictPath(seen.id)}/override/undo${at(seen)}`),
-  remeasure: (seen, taps) => ask("PUT", `${verdictPath(seen.id)}/remeasure${at(seen)}`, tapped(taps)),
-  undoRemeasure: (seen) => ask("DELETE", `${verdictPath(seen.id)}/remeasure${at(seen)}`),
+  showToTable: (verdict) => ask("POST", `${verdictPath(verdict)}/show`),
+  setPlayer: (seen, player) => ask("PUT", `${verdictPath(seen)}/player${at(seen)}`, { player }),
+  override: (seen, call) => ask("PUT", `${verdictPath(seen)}/override${at(seen)}`, call),
+  undoOverride: (seen) => ask("POST", `${verdictPath(seen)}/override/undo${at(seen)}`),
+  remeasure: (seen, taps) => ask("PUT", `${verdictPath(seen)}/remeasure${at(seen)}`, tapped(taps)),
+  undoRemeasure: (seen) => ask("DELETE", `${verdictPath(seen)}/remeasure${at(seen)}`),
+
+  flips: (which) => page("/flips", which),
+  flip: (id) => ask("GET", `/flips/${encodeURIComponent(id)}`),
+  latestFlip: () => ask("GET", "/flips/latest"),
+  expectFlip: (flip) => ask("PUT", "/flips/watch", said(flip)),
+  stopExpectingFlip: () => ask("DELETE", "/flips/watch"),
+  callFlip: (flip) => ask("POST", "/flips/call", said(flip)),
+  enterFlip: (flip) => ask("POST", "/flips", flip),
+  aimFlip: (seen, card, number) => ask("PUT", `${verdictPath(seen)}/aim${at(seen)}`, { card, aimed_at: number }),
 
   addPlayer: (name) => ask("POST", "/players", { name }),
   editPlayer: (id, fields) => ask("PATCH", `/players/${id}`, fields),
@@ -75,6 +81,13 @@ export const api = {
     ask("POST", "/folds", { at: pair(point), upload_id: uploadId, contortionist_id: tokenId }),
 };
 
+function page(path, { limit, cursor, player, sources = [] }) {
+  const query = new URLSearchParams([["limit", limit], ...sources.map((source) => ["source", source])]);
+  if (cursor) query.set("cursor", cursor);
+  if (player) query.set("player", player);
+  return ask("GET", `${path}?${query}`);
+}
+
 export async function ask(method, path, body) {
   return (await request(method, path, body)).json();
 }
@@ -89,7 +102,7 @@ export async function request(method, path, body) {
 }
 
 /** Not by fetch, which cannot say how much has been sent. */
-function upload(file, onProgress, signal, { photoOnly = false } = {}) {
+function upload(file, onProgress, signal, { photoOnly = false, flip = null } = {}) {
   const [sending, form] = [new XMLHttpRequest(), new FormData()];
   form.append("file", file);
   return new Promise((resolve, reject) => {
@@ -102,7 +115,7 @@ function upload(file, onProgress, signal, { photoOnly = false } = {}) {
     sending.onabort = () => reject(signal.reason);
     sending.onerror = () => reject(new Error("The upload broke off. Stay on this page while it is sent, and try again."));
     sending.onload = () => (sending.status === 202 ? resolve(sending.response) : reject(refusal(sending.status, sending.response)));
-    sending.open("POST", `${ROOT}/uploads${photoOnly ? "?only=photo" : ""}`);
+    sending.open("POST", `${ROOT}/uploads${photoOnly ? "?only=photo" : flip ? `?flip=${flip}` : ""}`);
     sending.responseType = "json";
     sending.send(form);
   });

@@ -7,10 +7,11 @@ import { button, onTap, openSheet, toast } from "./controls.js";
 import { measureAgain } from "./corrections.js";
 import { byId, element } from "./dom.js";
 import { enterByHand } from "./entering.js";
+import { callAwaitedFlip } from "./flipping.js";
 import { askForTaps } from "./pointing.js";
 
 export function startCalling() {
-  onTap(byId("call-now"), callNow);
+  onTap(byId("call-now"), () => callAwaitedFlip() ?? callNow());
   onTap(byId("enter-jump"), enterByHand);
 }
 

@@ -1,14 +1,15 @@
 // Fetching a verdict's videos, and handing its captioned clip to the phone.
 
-import { request } from "./api.js";
+import { request, verdictPath } from "./api.js";
 import { button, toast } from "./controls.js";
 import { element, sleep } from "./dom.js";
+import { isFlip } from "./words.js";
 
 const ASK_AGAIN_MS = 700;
 const BEING_MADE = 503;
 const DOWNLOAD_MS = 60_000; // iOS asks the player first, and reads the file afterwards
 
-export const pathOf = (verdict, part) => `/verdicts/${encodeURIComponent(verdict.id)}/${part}`;
+export const pathOf = (verdict, part) => `${verdictPath(verdict)}/${part}`;
 
 /** Videos are made after their verdict is announced, so this may have to wait. Null once it is no longer `wanted`. */
 export async function whenMade(path, wanted) {
@@ -32,7 +33,7 @@ export function clipButton(current) {
     try {
       const verdict = current();
       const made = await whenMade(pathOf(verdict, "clip"), () => true);
-      const file = new File([await made.blob()], `jump-${verdict.id}.mp4`, { type: "video/mp4" });
+      const file = new File([await made.blob()], `${isFlip(verdict) ? "flip" : "jump"}-${verdict.id}.mp4`, { type: "video/mp4" });
       await (canShare ? share(file) : save(file));
     } finally {
       control.textContent = label;

@@ -8,22 +8,22 @@ import { element } from "./dom.js";
 import { playerFor } from "./evidence.js";
 import { countField, textField } from "./fields.js";
 import { askForTaps, askForTapsOnPhoto } from "./pointing.js";
-import { HEADLINES } from "./words.js";
+import { eventOf, HEADLINES, isFlip } from "./words.js";
 
 const MOST_CREATURES = 99;
 const LONGEST_NOTE = 500;
 
 const THE_CALL = { of: (it) => [it.override, it.measured_summary], told: (it) => it.summary };
 const THE_MEASUREMENT = { of: (it) => [it.remeasured, it.margin_mm, it.measured_summary], told: (it) => it.measured_summary };
-const THE_NAME = { of: (it) => it.player, told: (it) => (it.player ? `${it.player} jumped.` : "It has no name now.") };
+const THE_NAME = { of: (it) => it.player, told: (it) => (it.player ? `${it.player} ${isFlip(it) ? "flipped" : "jumped"}.` : "It has no name now.") };
 
 /** Shows the server's reply at once, without waiting for the same news on the event stream. */
-async function correct(verdict, part, send) {
+export async function correct(verdict, part, send) {
   try {
-    publish("verdict", await asSeen(verdict, part.of, send));
+    publish(eventOf(verdict), await asSeen(verdict, part.of, send));
   } catch (error) {
     if (error.current) {
-      publish("verdict", error.current);
+      publish(eventOf(verdict), error.current);
       error.message = `Someone changed this first, so yours was not saved. ${part.told(error.current)}`;
     }
     throw error;
@@ -33,9 +33,9 @@ async function correct(verdict, part, send) {
 export const undoOverride = (verdict) => correct(verdict, THE_CALL, api.undoOverride);
 export const undoRemeasure = (verdict) => correct(verdict, THE_MEASUREMENT, api.undoRemeasure);
 export const nameJumper = (verdict, name) => correct(verdict, THE_NAME, (seen) => api.setPlayer(seen, name));
-export const showToTable = async (verdict) => publish("verdict", await api.showToTable(verdict.id));
+export const showToTable = async (verdict) => publish(eventOf(verdict), await api.showToTable(verdict));
 
-const makeCall = (verdict, call) => correct(verdict, THE_CALL, (seen) => api.override(seen, call));
+export const makeCall = (verdict, call) => correct(verdict, THE_CALL, (seen) => api.override(seen, call));
 
 export const useMeasuredCount = (verdict) => makeCall(verdict, { ...verdict.override, creatures: null });
 
@@ -46,11 +46,11 @@ export function decide(verdict, outcome) {
 export const creaturesField = (value, fewest) => countField("Creatures in the row", value, fewest, MOST_CREATURES);
 
 /** While one of them is at work, so are the others. */
-export function callButtons(onCall) {
+export function callButtons(onCall, calls = { cleared: "Cleared", failed: "Failed", illegal: "Illegal" }) {
   const row = element("div.buttons.calls");
   const choose = guarded(row, onCall);
-  const call = (outcome, label) => button(label, () => choose(outcome), { "data-outcome": outcome });
-  row.append(call("cleared", "Cleared"), call("failed", "Failed"), call("illegal", "Illegal"));
+  const call = ([outcome, label]) => button(label, () => choose(outcome), { "data-outcome": outcome });
+  row.append(...Object.entries(calls).map(call));
   return row;
 }
 

@@ -5,6 +5,7 @@ import { clipButton, pathOf, whenMade } from "./clips.js";
 import { button } from "./controls.js";
 import { element } from "./dom.js";
 import { replayPlayer } from "./replay.js";
+import { isFlip } from "./words.js";
 import { Zoom } from "./zoom.js";
 
 const status = (message) => element("p", { role: "status" }, message);
@@ -62,8 +63,9 @@ export class Evidence {
   }
 
   #showPicture() {
-    const foul = this.#verdict.measured.outcome === "illegal" ? ", and the foul" : "";
-    const alt = `The cards at rest, with their outlines, the line to beat and the margin${foul}. Tap to magnify.`;
+    const foul = this.#verdict.measured?.outcome === "illegal" ? ", and the foul" : "";
+    const marks = isFlip(this.#verdict) ? "their numbers and the closest call" : "the line to beat and the margin";
+    const alt = `The cards at rest, with their outlines, ${marks}${foul}. Tap to magnify.`;
     const picture = element("img", { src: urls.evidence(this.#verdict), alt, draggable: "false" });
     const stage = element("div.stage", new Zoom(picture).view);
     picture.addEventListener("error", () => stage.replaceChildren(status("The picture could not be loaded.")));
@@ -73,7 +75,7 @@ export class Evidence {
   #showReplay() {
     const source = urls.evidence(this.#verdict).replace("/evidence", "/replay"); // both change with the measurement
     const dress = async (video, frames) => replayPlayer(video, (await frames.json()).times_s);
-    this.#put(videoStage(pathOf(this.#verdict, "replay/frames"), source, "Slow replay of the jump", dress), this.#replayButton);
+    this.#put(videoStage(pathOf(this.#verdict, "replay/frames"), source, `Slow replay of the ${isFlip(this.#verdict) ? "flip" : "jump"}`, dress), this.#replayButton);
   }
 
   #put(stage, pressed) {

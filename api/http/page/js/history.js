@@ -1,4 +1,4 @@
-// Earlier jumps, everyone's or one player's, and the longest of them.
+// Earlier jumps and flips, everyone's or one player's, and the longest jumps.
 
 import { api, urls } from "./api.js";
 import { on } from "./connection.js";
@@ -8,7 +8,7 @@ import { recall, remember } from "./memory.js";
 import { chip, roster } from "./names.js";
 import { currentScreen, goTo, onEnter } from "./screens.js";
 import { badge, VerdictCard } from "./verdict-card.js";
-import { counted, HEADLINES, margin, tags, when } from "./words.js";
+import { counted, gap, HEADLINES, isFlip, linkTo, margin, tags, when } from "./words.js";
 
 const PAGE_SIZE = 30;
 const PLACE_KEPT_MS = 10 * 60_000; // through a reload, not until next week
@@ -27,15 +27,13 @@ export function startHistory() {
   const card = new VerdictCard(byId("earlier-verdict"));
   onEnter("verdict", (id) => {
     card.clear();
-    api.verdict(id).then((verdict) => currentScreen().argument === id && card.show(verdict), report);
+    const asked = id?.startsWith("flip-") ? api.flip(id.slice("flip-".length)) : api.verdict(id);
+    asked.then((verdict) => currentScreen().argument === id && card.show(verdict), report);
   });
   onEnter("history", returnToPlace);
   addEventListener("scroll", notePlace, { passive: true });
   addEventListener("pagehide", () => remember("history-place", { player, place, at: Date.now() }));
-  on("verdict", (verdict) => {
-    // A correction to a jump beyond the pages loaded would otherwise appear with a gap before it.
-    if (!olderCursor || Date.parse(verdict.created_at) >= oldestLoaded()) keep([verdict]);
-  });
+  for (const event of ["verdict", "flip"]) on(event, (verdict) => isInReach(verdict) && keep([verdict]));
   on("game", (news) => {
     game = news.number;
     redraw(byId("records"), record("Longest this game", news.longest_jump), record("Table record", news.longest_ever));
@@ -58,7 +56,19 @@ export async function showJumpsOf(name) {
   await reload();
 }
 
-const oldestLoaded = () => Math.min(...[...known.values()].map((verdict) => Date.parse(verdict.created_at)));
+/** One beyond the pages loaded would appear with a gap before it. */
+const isInReach = (verdict) => !olderCursor || Date.parse(verdict.created_at) >= olderCursor.reach;
+const oldestLoaded = () => Math.min(...[...known.values()].filter(isInReach).map((verdict) => Date.parse(verdict.created_at)));
+
+/** A page each of jumps and flips. `reach` is how far back both are whole. */
+async function pageAt(cursor) {
+  const lists = Object.entries(cursor?.lists ?? { verdicts: null, flips: null });
+  const pages = await Promise.all(lists.map(async ([list, at]) => ({ list, ...(await api[list]({ limit: PAGE_SIZE, cursor: at, player })) })));
+  const unfinished = pages.filter((page) => page.next);
+  const reach = Math.max(...unfinished.map(({ items }) => Date.parse(items.at(-1)?.created_at) || 0));
+  const next = unfinished.length ? { lists: Object.fromEntries(unfinished.map((page) => [page.list, page.next])), reach } : null;
+  return { items: pages.flatMap((page) => page.items), next };
+}
 
 /** As far back as the player had come, so that waking the phone does not cut the list from under them. */
 async function reload() {
@@ -67,10 +77,10 @@ async function reload() {
   const verdicts = [];
   let cursor = null;
   do {
-    const page = await api.verdicts({ limit: PAGE_SIZE, cursor, player });
+    const page = await pageAt(cursor);
     verdicts.push(...page.items);
     cursor = page.next;
-  } while (cursor && Date.parse(verdicts.at(-1).created_at) > backTo);
+  } while (cursor && cursor.reach > backTo);
   if (load !== loads) return;
   known = new Map([...known].filter(([, verdict]) => !earlier.has(verdict))); // what came meanwhile may be newer
   olderCursor = cursor;
@@ -79,7 +89,7 @@ async function reload() {
 
 async function loadOlder() {
   const load = loads;
-  const page = await api.verdicts({ limit: PAGE_SIZE, cursor: olderCursor, player });
+  const page = await pageAt(olderCursor);
   if (load !== loads) return;
   olderCursor = page.next;
   keep(page.items);
@@ -116,30 +126,35 @@ function drawFilter() {
 
 function drawList() {
   const verdicts = [...known.values()]
-    .filter((verdict) => player === null || verdict.player === player)
+    .filter((verdict) => isInReach(verdict) && (player === null || verdict.player === player))
     .sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
   const games = new Set([game, ...verdicts.map((verdict) => verdict.game)].filter((number) => number !== null));
   const groups = [...games].flatMap((number) => {
     const items = verdicts.filter((verdict) => verdict.game === number).map(row);
     return [
       element("h2.game-title", number === game ? "This game" : `Game ${number}`),
-      items.length ? element("ul.jumps.card.flush", items) : element("p.card.empty.quiet", "No jumps yet."),
+      items.length ? element("ul.jumps.card.flush", items) : element("p.card.empty.quiet", "No jumps or flips yet."),
     ];
   });
   redraw(byId("history-list"), groups);
   byId("older").hidden = olderCursor === null;
-  byId("export").hidden = !verdicts.length;
+  byId("export").hidden = verdicts.every(isFlip) && !olderCursor;
   byId("records").hidden = player !== null;
   returnToPlace();
 }
 
+function contacts({ outcome, override, touched, closest }) {
+  if (override || outcome === "illegal") return null;
+  return outcome === "hit" ? counted(touched.length, "card") : closest && gap(closest);
+}
+
 function row(verdict) {
-  const details = [counted(verdict.creatures, "creature"), margin(verdict), ...tags(verdict)].filter(Boolean);
+  const details = [...(isFlip(verdict) ? [contacts(verdict)] : [counted(verdict.creatures, "creature"), margin(verdict)]), ...tags(verdict)].filter(Boolean);
   const time = element("time.quiet", { datetime: verdict.created_at }, when(verdict));
   const title = element("strong", verdict.player && [element("bdi", verdict.player), " · "], HEADLINES[verdict.outcome]);
   const link = element(
     "a",
-    { href: `#verdict/${verdict.id}`, "data-id": verdict.id, "data-outcome": verdict.outcome },
+    { href: linkTo(verdict), "data-id": verdict.id, "data-outcome": verdict.outcome },
     badge(verdict),
     element("div", element("div.titled", title, time), element("span.quiet", details.join(" · "))),
   );

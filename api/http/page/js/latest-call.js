@@ -12,11 +12,25 @@ export function onLatestCall(show) {
   let catchingUp = true;
   on("resync", () => (catchingUp = true));
   on("paired", (paired) => paired || show((shown = null), false));
+  let flipShownAt = 0;
+  let flipId = null; // while a flip is the latest call
+  let game = null;
+  on("flip", (flip) => {
+    const at = Date.parse(flip.shown_at ?? flip.created_at);
+    const isNew = at > flipShownAt && (flip.shown_at || (flip.source !== "upload" && flip.revision === 0));
+    if (!isNew && flip.id !== flipId) return;
+    [flipShownAt, flipId] = [at, flip.id];
+    show(flip, true);
+  });
   on("game", ({ latest_call: call, number }) => {
     const stale = call && catchingUp && Date.now() - Date.parse(call.shown_at ?? call.created_at) > STILL_NEWS_MS;
     const mark = call && `${call.id} ${call.revision} ${call.shown_at}`;
-    if (call?.game < number) show(null, false);
-    else if (mark !== shown) show(stale ? null : call, !catchingUp);
+    if (mark !== shown || number !== game) {
+      flipId = null;
+      if (call?.game < number) show(null, false);
+      else show(stale ? null : call, !catchingUp && mark !== shown);
+    }
+    game = number;
     [shown, catchingUp] = [mark, false];
   });
 }

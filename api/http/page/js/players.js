@@ -57,6 +57,7 @@ function draw() {
 
 function card(player, place) {
   const { attempts, clears, counters, longest, closest } = player.jumps[span];
+  const { flips, hits } = player.flips[span];
   const notable = (title, jump, words) =>
     jump && element("a", { href: `#verdict/${jump.verdict_id}` }, element("span.quiet", title), element("strong", words(jump)));
   return element(
@@ -70,6 +71,7 @@ function card(player, place) {
       button(icon("pencil"), () => edit(player), { class: "bare", "aria-label": `Edit: ${player.name}` }),
     ),
     attempts > 0 && element("dl.figures", figure("Attempts", attempts), figure("Clears", clears), figure("Counters", counters)),
+    flips > 0 && element("p.flips", element("strong", counted(hits, "hit")), ` in ${counted(flips, "flip")}`),
     element(
       "div.notable",
       notable("Longest jump", longest, (jump) => counted(jump.creatures, "creature")),

@@ -5,7 +5,7 @@ export function ranked(players, span) {
   const tally = (player) => player.jumps[span];
   const triedAtAll = (player) => Math.sign(tally(player).attempts);
   return players
-    .filter((player) => !player.away || triedAtAll(player))
+    .filter((player) => !player.away || triedAtAll(player) || player.flips[span].flips > 0)
     .sort(
       (a, b) =>
         tally(b).counters - tally(a).counters ||

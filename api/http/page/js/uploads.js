@@ -8,16 +8,20 @@ import { recall, remember } from "./memory.js";
 import { askForTapsOnPhoto } from "./pointing.js";
 import { currentScreen, goTo, markNews } from "./screens.js";
 import { finished, Progress, send } from "./sending.js";
-import { counted, sentence } from "./words.js";
+import { counted, linkTo, sentence } from "./words.js";
 
 export function startUploads() {
-  for (const [id, accept] of [["send-video", "video/*"], ["send-photo", "image/*"]]) {
-    byId(id).addEventListener("click", async () => {
-      const file = await pickFile(accept);
-      if (file) new Upload().follow({ file });
-    });
-  }
+  byId("send-video").addEventListener("click", () => sendVideo());
+  byId("send-photo").addEventListener("click", () => pickAndSend("image/*"));
   for (const id of unfinished()) new Upload().follow({ id });
+}
+
+/** With `flip`, that card's flips are judged in place of jumps. */
+export const sendVideo = (options) => pickAndSend("video/*", options);
+
+async function pickAndSend(accept, options) {
+  const file = await pickFile(accept);
+  if (file) new Upload().follow({ file, options });
 }
 
 /** What a reload must take up again: videos that are being judged, and photos that are not yet measured. */
@@ -29,12 +33,13 @@ class Upload {
   #content = element("div.stack");
   #row = element("div.upload", this.#content, button(icon("close"), () => this.#dismiss(), { class: "bare", "aria-label": "Dismiss upload" }));
 
-  async follow({ file, id }) {
+  async follow({ file, options, id }) {
     const progress = new Progress();
     this.#content.append(progress.element);
     byId("uploads").append(this.#row);
+    if (options?.flip) this.#row.scrollIntoView({ block: "center" }); // it was asked for from a sheet
     try {
-      this.#id = id ?? (await send(file, progress, this.#stop.signal)).id;
+      this.#id = id ?? (await send(file, progress, this.#stop.signal, options)).id;
       if (file) remember("uploads", [...unfinished(), this.#id]);
       const upload = await finished(this.#id, progress, this.#stop.signal);
       if (upload.kind === "photo") return this.#offerPhoto();
@@ -48,16 +53,17 @@ class Upload {
   }
 
   async #reportVideo(upload) {
-    const verdicts = await Promise.all(upload.verdicts.map((id) => api.verdict(id)));
-    const found = verdicts.length ? `Found ${counted(verdicts.length, "jump")}.` : "No jump found.";
+    const verdicts = await Promise.all([...upload.verdicts.map(api.verdict), ...upload.flips.map(api.flip)]);
+    const sought = upload.flipped ? "flip" : "jump";
+    const found = verdicts.length ? `Found ${counted(verdicts.length, sought)}.` : `No ${sought} found.`;
     redraw(
       this.#content,
       element("p", { role: "status" }, element("strong", found), !verdicts.length && upload.hint && ` ${sentence(upload.hint)}`),
-      verdicts.map((verdict) => element("a", { href: `#verdict/${verdict.id}` }, verdict.summary)),
+      verdicts.map((verdict) => element("a", { href: linkTo(verdict) }, verdict.summary)),
       upload.warnings.map((warning) => element("p.quiet", sentence(warning))),
     );
     if (verdicts.length) announce(verdicts.at(-1));
-    else this.#callAttention("No jump found in your video.");
+    else this.#callAttention(`No ${sought} found in your video.`);
   }
 
   #offerPhoto() {

@@ -1,4 +1,4 @@
-// One verdict in full. A card keeps itself up to date with corrections from any phone.
+// One verdict in full, a jump's or a flip's. A card keeps itself up to date with corrections from any phone.
 
 import { api } from "./api.js";
 import { on, publish } from "./connection.js";
@@ -6,10 +6,14 @@ import { button, settling, toast } from "./controls.js";
 import { changeCall, decide, measureAgain, nameJumper, saveAsTestCase, showToTable, undoOverride, undoRemeasure, useMeasuredCount } from "./corrections.js";
 import { element, figure, icon, redraw } from "./dom.js";
 import { Evidence } from "./evidence.js";
+import { FLIP_PARTS } from "./flip-card.js";
 import { drawNames } from "./names.js";
 import { cited } from "./citing.js";
 import { canSpeak, say } from "./speech.js";
 import * as words from "./words.js";
+
+const JUMP_PARTS = { who: "Jumper", announcement, figures: figuresOf, actions };
+const partsOf = (verdict) => (words.isFlip(verdict) ? FLIP_PARTS : JUMP_PARTS);
 
 export const badge = (verdict) => element("span.badge", icon(verdict.outcome));
 
@@ -24,8 +28,8 @@ export class VerdictCard {
     this.#holder = holder;
     this.#closable = closable;
     this.#onToggle = onToggle;
-    on("verdict", (news) => news.id === this.verdict?.id && this.show(news));
-    const refresh = () => this.verdict && api.verdict(this.verdict.id).then((news) => publish("verdict", news), () => {});
+    for (const event of ["verdict", "flip"]) on(event, (news) => news.id === this.verdict?.id && this.show(news));
+    const refresh = () => this.verdict && api.afresh(this.verdict).then((news) => publish(words.eventOf(news), news), () => {});
     on("resync", refresh);
     on("renamed", refresh);
     on("players", () => this.verdict && this.#drawNames());
@@ -41,9 +45,9 @@ export class VerdictCard {
     this.#drawNames();
     if (unchanged) return;
     article.dataset.outcome = verdict.outcome;
-    redraw(header, this.#headline(), announcement(verdict));
-    redraw(figures, figuresOf(verdict));
-    redraw(rest, actions(verdict), element("details", element("summary", "The rulings behind it"), cited(verdict.rulings)));
+    redraw(header, this.#headline(), partsOf(verdict).announcement(verdict));
+    redraw(figures, partsOf(verdict).figures(verdict));
+    redraw(rest, partsOf(verdict).actions(verdict), element("details", element("summary", "The rulings behind it"), cited(verdict.rulings)));
   }
 
   clear() {
@@ -53,7 +57,7 @@ export class VerdictCard {
   }
 
   #drawNames() {
-    drawNames(this.#parts.names, "Jumper", this.verdict.player, (name) => nameJumper(this.verdict, name));
+    drawNames(this.#parts.names, partsOf(this.verdict).who, this.verdict.player, (name) => nameJumper(this.verdict, name));
   }
 
   #build() {

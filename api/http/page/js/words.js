@@ -3,10 +3,18 @@
 export const HEADLINES = {
   cleared: "Cleared!",
   failed: "Failed",
+  hit: "Hit!",
+  missed: "Missed",
   illegal: "Illegal",
   undecided: "Your call",
   no_attempt: "No attempt",
 };
+
+export const FLIPPED = { orb: "Chaos Orb", star: "Falling Star" };
+
+export const isFlip = (verdict) => "card" in verdict;
+export const eventOf = (verdict) => (isFlip(verdict) ? "flip" : "verdict");
+export const linkTo = (verdict) => `#verdict/${isFlip(verdict) ? "flip-" : ""}${verdict.id}`;
 
 const SHAME = [
   "Devil will be telling this one differently.",
@@ -33,10 +41,12 @@ export function shame(verdict) {
   return SHAME[[...verdict.id].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % SHAME.length];
 }
 
-export function margin({ margin_mm: mm }) {
+export function margin({ margin_mm: mm = null }) {
   if (mm === null) return null;
   return `${mm < 0 ? "−" : "+"}${Number(Math.abs(mm).toFixed(1))} mm`;
 }
+
+export const gap = ({ gap_mm: mm, uncertainty_mm: bound }) => `${Math.abs(mm)} mm (±${bound}) ${mm > 0 ? "apart" : "overlap"}`;
 
 export function leaning(verdict) {
   return verdict.leaning ? `The camera leans towards ${verdict.leaning}.` : "The camera has no leaning.";
@@ -44,6 +54,8 @@ export function leaning(verdict) {
 
 export function tags(verdict) {
   return [
+    FLIPPED[verdict.card],
+    verdict.aimed_at && `aimed at card ${verdict.aimed_at}`,
     verdict.override && "players' call",
     verdict.entered && "entered by hand",
     verdict.remeasured && "measured again",

@@ -1,0 +1,94 @@
+from tests import scripted
+from tests.flip_tables import BARE_AT, ORB_CLIP, UNTOUCHED_AT, flipping_table, stored_flip
+from tests.serving import wait_for
+
+
+def test_a_flip_that_is_coming_is_judged_once_and_only_at_the_card_aimed_at(tmp_path):
+    with flipping_table(tmp_path) as server, server.listen() as phone:
+        server.wait_for_state("ended")
+        assert server.get("/flips")["items"] == []  # nobody had said that one was coming (H9)
+        assert server.api.put("/flips/watch", json={"aimed_at": BARE_AT}).status_code == 422
+        watch = server.api.put("/flips/watch", json={"aimed_at": UNTOUCHED_AT, "player": "Red"}).json()
+        assert watch == {"coming": {"card": "orb", "aimed": True, "player": "Red"}}
+        flip = phone.next("flip")
+        assert (flip["outcome"], flip["player"], flip["source"]) == ("missed", "Red", "live")
+        assert flip["closest"]["number"] == flip["aimed_at"] and flip["closest"]["gap_mm"] > 30
+        phone.next("flip_watch", coming=None)
+        every = server.api.put(f"/flips/{flip['id']}/aim", json={"card": "star"}).json()
+        assert (every["outcome"], len(every["touched"])) == ("hit", 2)
+        assert server.verdicts() == phone.all("verdict") == []
+
+
+def test_a_flip_that_was_just_made_is_looked_up_and_not_counted_twice(tmp_path):
+    with flipping_table(tmp_path, repeats=False) as server:
+        server.wait_for_state("ended")
+        flip = wait_for(lambda: (got := server.api.post("/flips/call", json={})).is_success and got.json())
+        again = server.api.post("/flips/call", json={"card": "star"}).json()
+        assert (flip["outcome"], len(flip["touched"]), again["id"]) == ("hit", 2, flip["id"])
+        assert server.api.get(f"/flips/{flip['id']}/evidence").headers["content-type"] == "image/jpeg"
+        for part in ("replay", "footage", "clip"):
+            path = f"/flips/{flip['id']}/{part}"
+            video = wait_for(lambda path=path: (got := server.api.get(path)).status_code != 503 and got)
+            assert video.headers["content-type"] == "video/mp4"
+        assert len(server.get(f"/flips/{flip['id']}/replay/frames")["times_s"]) > 10
+
+
+def test_the_demo_announces_its_own_flip(tmp_path):
+    with flipping_table(tmp_path, repeats=False, flips=(str(ORB_CLIP),)) as server:
+        [flip] = wait_for(lambda: server.get("/flips")["items"])
+        assert flip["outcome"] == "hit"
+
+
+def test_a_sent_video_gives_flips_in_a_field_of_their_own(desk):
+    def sent(content):
+        response = desk.api.post("/uploads", params={"flip": "star"}, files={"file": ("flip", content)})
+        return desk.wait_for_upload(response.json()["id"])
+
+    upload = sent(ORB_CLIP.read_bytes())
+    [flip_id] = upload["flips"]
+    assert (upload["verdicts"], upload["flipped"], desk.verdicts()) == ([], "star", [])
+    assert desk.get(f"/flips/{flip_id}")["summary"].startswith("Hit: the Star lies on 2 cards")
+    assert desk.api.get("/flips/latest").status_code == 404  # it is its sender's until it is shown
+    desk.api.post(f"/flips/{flip_id}/show")
+    assert desk.get("/flips/latest")["id"] == flip_id
+    assert sent(scripted.jpeg(scripted.picture()))["error"] == "this is a picture, not a video"
+
+
+def test_calls_are_undone_step_by_step_and_a_stale_one_is_refused(desk):
+    path = f"/flips/{stored_flip(desk, 0.4, 30)['id']}"
+    desk.api.put(f"{path}/override", json={"outcome": "hit"})
+    stale = desk.api.put(f"{path}/override", params={"revision": 0}, json={"outcome": "missed"})
+    assert (stale.status_code, stale.json()["current"]["outcome"]) == (409, "hit")
+    desk.api.put(f"{path}/override", json={"outcome": "illegal", "note": "Too low"})
+    desk.restart()
+    undone = [desk.api.post(f"{path}/override/undo") for _ in range(3)]
+    assert [each.json().get("outcome") for each in undone] == ["hit", "undecided", None]
+    for aim in ({"card": "orb", "aimed_at": 3}, {"card": "star", "aimed_at": 1}):
+        assert desk.api.put(f"{path}/aim", json=aim).status_code == 422
+
+
+def test_flips_count_in_a_players_record_which_follows_a_new_name(desk):
+    for gap_mm, outcome in ((-5, None), (5, None), (-5, "no_attempt")):
+        path = f"/flips/{stored_flip(desk, gap_mm)['id']}"
+        desk.api.put(f"{path}/player", json={"player": "Red"})
+        if outcome:
+            desk.api.put(f"{path}/override", json={"outcome": outcome})
+    desk.api.post("/game")
+    [red] = desk.get("/players")["items"]
+    assert red["flips"] == {"this_game": {"flips": 0, "hits": 0}, "all_time": {"flips": 2, "hits": 1}}
+    desk.api.patch(f"/players/{red['id']}", json={"name": "Blue"})
+    first = desk.get("/flips", player="blue", limit=2)
+    second = desk.get("/flips", player="blue", cursor=first["next"])
+    assert [each["outcome"] for each in first["items"] + second["items"]] == ["no_attempt", "missed", "hit"]
+
+
+def test_without_a_camera_a_flip_is_entered_by_hand_and_only_once(desk):
+    assert desk.api.put("/flips/watch", json={}).status_code == 409
+    entry = {"outcome": "hit", "card": "star", "after": ""}
+    flip, twice = (desk.api.post("/flips", json=entry) for _ in range(2))
+    assert (flip.json()["outcome"], flip.json()["measured_outcome"], twice.status_code) == (
+        "hit",
+        "undecided",
+        409,
+    )
+    assert desk.api.get(f"/flips/{flip.json()['id']}/clip").is_success
