@@ -40,7 +40,7 @@ class FlipView(BaseModel):
     too_close: list[Permanent]
     closest: Permanent | None
     cards_unclear: bool = Field(description="It may also touch a card that could not be made out.")
-    permanents: list[ShownPermanent] = Field(description="Every card that was measured, aimed at or not.")
+    permanents: list[ShownPermanent] = Field(description="The cards round it, aimed at or not.")
     height_mm: float | None
     height_uncertainty_mm: float | None
     turned_over: bool | None

@@ -108,7 +108,8 @@ class JudgedFlip:
 def judge_flip(measured: MeasuredFlip, card: Flipped, aimed_mm: Millimetres | None = None) -> JudgedFlip:
     """The live table, `flip` and uploads all come through here. `aimed_mm` is a place on the plane."""
     change, lane, release = measured.change, measured.lane, measured.release
-    gaps = {contact: as_reported(measure(contact.layout)) for contact in measured.contacts}
+    aimed = None if aimed_mm is None else card_under(measured.permanents, lane.to_px(aimed_mm))
+    gaps = {contact: as_reported(measure(contact.layout)) for contact in measured.contacts(aimed)}
     ranked = sorted(((gap, each) for each, gap in gaps.items() if gap), key=lambda pair: pair[0].mm)
     contacts = [contact for _, contact in ranked]
     permanents = tuple(
@@ -116,7 +117,6 @@ def judge_flip(measured: MeasuredFlip, card: Flipped, aimed_mm: Millimetres | No
         for number, (gap, contact) in enumerate(ranked, 1)
     )
     cards = [contact.card for contact in contacts]
-    aimed = None if aimed_mm is None else card_under(cards, lane.to_px(aimed_mm))
     flip = Flip(
         permanents,
         card,

@@ -32,6 +32,7 @@ MISFIT_WEIGHT = 4.0  # a tilt explains most of what is wrong with an outline, an
 SIZE_SIGMA = 0.035  # a finger hides a side, and the printed frame passes for the edge
 BOW_SIGMA_MM = 6.0  # a held card is neither flat nor level, and a phone moves
 LEAST_SUPPORT, COURSE_SLACK = 0.5, 1.0  # in frames
+AMPLE_MM = 340.0  # a second look could only make it higher still
 HIGHER_MM = 120.0
 LONGEST_UNSEEN_S = 0.2  # between its last moment in place and its fall: in longer, the hand may have risen
 STILL_FOR_S, SWAY_PX, HELD_TONES = 0.1, 4, 15.0
@@ -59,7 +60,7 @@ def find_release(change: Change, arrival: Arrival) -> Release | None:
         if held is None or (last := _last_still(change, held, landed_s)) is None:
             continue
         # A finger can only make it look smaller, and so lower. It is let go as the fingers open.
-        again = None if last is frame else _held_in(change, arrival, last)
+        again = None if last is frame or held.middle_mm[2] > AMPLE_MM else _held_in(change, arrival, last)
         held = again if again and again.middle_mm[2] > held.middle_mm[2] else held
         course = fall_from(
             change.table_map,

@@ -1,5 +1,6 @@
 """Whether a falling card turned over. A turn can fall between frames, so each answer needs proof."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -51,6 +52,7 @@ class _Pose:
     corners_px: Pixels  # in the reference frame's small pixels
     shows: bool
     gain: float  # how much of the frame the card's look explains there, and the table does not
+    smear: float
 
 
 _RANK = attrgetter("shows", "gain")
@@ -62,6 +64,9 @@ def _fell_flat(change: Change, arrival: Arrival, release: Release | None) -> boo
     corners_px = table_map.to_px(arrival.rest_mm)
     look = look_at(now.tones, corners_px)
     printed = look.std(axis=(0, 1)).mean() > NOISE_TONES  # a plain back may be the colour of the hand
+    start_mm = arrival.fall.start_mm
+    if release is None and not (printed and table_map.shows(table_map.to_px(start_mm[:2], start_mm[2] / 2))):
+        return False  # the hand does not show, so neither does the whole fall
     covered = grown(table_map.mask_of(arrival.rest_mm), 9)
     table = np.where(covered[..., None], arrival.before.tones, now.tones)
     held_px = None if release is None else release.small_px
@@ -106,7 +111,9 @@ def _followed(
     for _ in range(MOST_STEPS):
         middle_px = best.corners_px.mean(axis=0)
         guesses_px = (middle_px + (best.corners_px - middle_px) @ way for way in ways)
-        tried = (_matched(frame, table, look, guess_px, corners_px, 2) for guess_px in guesses_px)
+        tried = (
+            _matched(frame, table, look, guess_px, corners_px, 2, [best.smear]) for guess_px in guesses_px
+        )
         better = max(tried, key=_RANK)
         if _RANK(better) <= _RANK(best):
             break
@@ -121,6 +128,7 @@ def _matched(
     guess_px: Pixels,
     last_px: Pixels,
     reach_px: int = REACH_PX,
+    smears: Sequence[float] = SMEARS,
 ) -> _Pose:
     """The guess, shifted to where the card's look fits best."""
     seen, behind = (look_at(tones, guess_px, reach_px) for tones in (frame.tones, table))
@@ -132,7 +140,7 @@ def _matched(
     )
     novelty = new_squares - SHADOW_SHARE * new_means**2
     area_px, poses = area(guess_px), []
-    for share in SMEARS:
+    for share in smears:
         blurred = _smeared(look, share * step_px)
         misses = cv2.matchTemplate(seen, blurred, cv2.TM_SQDIFF) / look.size
         misses -= SHADING_SHARE * (means - blurred.mean()) ** 2
@@ -141,7 +149,9 @@ def _matched(
         gains = np.minimum(novelty, blurred.var() / UNEXPLAINED_SHARE + novelty / 4) - MISS_WEIGHT * misses
         _, gain, _, (x, y) = cv2.minMaxLoc(gains, shows.astype(np.uint8) if shows.any() else None)
         corners_px = transform(SQUARE + (np.array([x, y]) - reach_px) / LOOK_PX, to_picture)
-        poses.append(_Pose(corners_px, bool(shows[y, x]), gain * (area_px if gain > 0 else 1 / area_px)))
+        poses.append(
+            _Pose(corners_px, bool(shows[y, x]), gain * (area_px if gain > 0 else 1 / area_px), share)
+        )
     return max(poses, key=_RANK)
 
 
