@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -61,6 +62,7 @@ class FlipJudge:
                 return None
             (spotter, said), frames = self._expected, self._watcher.tracker.footage.between()
             if (flip := self._found or spotter.overdue(frames[-1].time_s if frames else 0)) is None:
+                self._work_ahead()
                 return None
             self._expected = self._found = self._watcher.claims = None
             return self._judged(flip, said)
@@ -78,6 +80,11 @@ class FlipJudge:
             if (flip := latest_flip(tracker, now)) is None:
                 raise Refusal(NO_FALL)
             return self._judged(flip, said)
+
+    def _work_ahead(self) -> None:
+        """The look back needs every frame registered, and the tracker takes only every other one."""
+        if not self._watcher.tracker.lost and (now := self._watcher.tracker.now()):
+            now.footage.between(now.time_s, math.inf)
 
     def _claim(self, change: Change) -> bool:
         assert self._expected
