@@ -1,5 +1,7 @@
 """Servers at which the sample flip is made, with the real judge, and flips that are only stored."""
 
+import json
+
 from api.service.judging.pipeline import Pipeline
 from api.service.live.cameras import Playlist
 from api.store.flips import FlipRecord
@@ -10,6 +12,7 @@ from tests.media import CLIPS
 from tests.serving import ThreadServer
 
 ORB_CLIP = CLIPS / "orb-flip.mp4"
+ORB_TRUTH = json.loads(ORB_CLIP.with_suffix(".json").read_text(encoding="utf-8"))
 UNTOUCHED_AT, BARE_AT = (588 / 1280, 568 / 720), (0.15, 0.8)  # on its live view
 
 

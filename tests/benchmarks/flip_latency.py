@@ -11,9 +11,8 @@ import numpy as np
 from api.service.live.cameras import Playlist
 from tests.benchmarks.live_table import LATENCY_S
 from tests.benchmarks.processes import conclude
-from tests.flip_tables import HandlessPipeline
+from tests.flip_tables import ORB_CLIP, ORB_TRUTH, HandlessPipeline
 from tests.grading import labelled_clips
-from tests.media import CLIPS
 from tests.serving import ThreadServer
 from vision.video.played_file import PlayedFile
 
@@ -42,9 +41,12 @@ def delay_s(path, rest_s):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", default=CLIPS, help="clips with a truth.json")
+    parser.add_argument(
+        "folder", type=Path, nargs="?", help="clips with a truth.json, in place of the sample"
+    )
     cv2.setNumThreads(1)  # as the command does
-    clips = labelled_clips(parser.parse_args().folder)
+    folder = parser.parse_args().folder
+    clips = labelled_clips(folder) if folder else [(ORB_CLIP, {"flip": ORB_TRUTH})]
     delays_s = [delay_s(path, clip["flip"]["rest_s"]) for path, clip in clips if clip.get("flip")]
     print(f"{len(delays_s)} flips: median {np.median(delays_s):.2f} s, worst {max(delays_s):.2f} s")
     worst_s = np.percentile(delays_s, 95)
