@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.plane import inverse, transform
+from vision.motion.difference import changed, difference, tones
 from vision.pictures import Picture, Pixels
 
 MAX_MARKS = 120
@@ -13,6 +14,7 @@ MIN_MARKS = 8
 MARKS_FOR_PERSPECTIVE = 25  # with fewer, a homography follows their noise
 AGREEMENT_PX = 1.0
 UNMOVED_PX = 0.12  # the tracker's own noise on a camera that stands still
+STANDING_GAIN = 0.8  # of the changed area, by which standing still must explain a picture better
 WINDOW_PX = (15, 15)
 
 
@@ -33,7 +35,7 @@ class Anchor:
     """A picture to which others are registered, by the marks in the part of it that `mask` picks."""
 
     def __init__(self, picture: Picture, mask: Picture) -> None:
-        self._detail = _detail(picture)
+        self._detail, self._tones = _detail(picture), tones(picture)
         spacing_px = max(4.0, np.sqrt(cv2.countNonZero(mask) / MAX_MARKS) / 3)
         # Marks are picked in the plain picture, where a card's corner outranks a bare table's noise.
         grey = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (3, 3), 0)
@@ -59,9 +61,20 @@ class Anchor:
         )
         if len(marks_px) < MIN_MARKS:
             return None
-        if np.percentile(np.linalg.norm(seen_px - marks_px, axis=1), 40) < UNMOVED_PX:
+        standing = np.linalg.norm(seen_px - marks_px, axis=1) < UNMOVED_PX
+        if standing.mean() > 0.4:
             return UNMOVED
-        return _fitted(seen_px, marks_px.astype(float), max(MIN_MARKS, len(self._marks_px) // 5))
+        fitted = _fitted(seen_px, marks_px.astype(float), max(MIN_MARKS, len(self._marks_px) // 5))
+        return UNMOVED if fitted and standing.sum() >= MIN_MARKS and self._stands(picture, fitted) else fitted
+
+    def _stands(self, picture: Picture, fitted: Placement) -> bool:
+        """On a bare table most marks may lie on a card that was knocked, so the whole picture has its say."""
+        now = tones(picture)
+        as_it_is, placed = (
+            changed(difference(each, self._tones, forgiving=True)).sum()
+            for each in (now, warped(now, fitted.to_anchor, self._tones))
+        )
+        return bool(as_it_is < STANDING_GAIN * placed)
 
 
 def warped(picture: Picture, to_anchor: Pixels, behind: Picture | None = None) -> Picture:

@@ -21,6 +21,20 @@ def test_a_change_of_light_is_no_change_but_a_card_is(table):
     assert changed(difference(tones(later), tones(table)))[22:43, 22:36].all()
 
 
+def test_a_knocked_card_on_a_bare_table_is_no_move_of_the_camera():
+    def laid(turn_deg):
+        picture = np.full((180, 320, 3), 30, np.uint8)
+        picture[:, 220:] = picture[:30] = 90
+        picture[75:105, 150:172] = prints[0][:30, :22]
+        card = np.zeros_like(picture)
+        card[70:110, 112:142] = prints[1]
+        card = cv2.warpAffine(card, cv2.getRotationMatrix2D((140, 100), turn_deg, 1), (320, 180))
+        return np.maximum(picture, card)
+
+    prints = np.random.default_rng(1).integers(40, 256, (2, 10, 10, 3), np.uint8).repeat(4, 1).repeat(3, 2)
+    assert Anchor(laid(0), np.ones((180, 320), np.uint8)).place(laid(4), np.eye(3)).unmoved
+
+
 def test_a_moved_camera_is_placed_to_a_fraction_of_a_pixel(table):
     anchor, move = (
         Anchor(table, np.ones(table.shape[:2], np.uint8)),
