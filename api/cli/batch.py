@@ -2,8 +2,6 @@
 
 import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Generator, Iterator, MutableSequence, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import closing, contextmanager
@@ -11,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from api.cli.output import Failure, Report, attempt, show_all
+from api.service.workers import SPAWN, follow_parent
 
 OnProgress = Callable[[float], None]
 Task = Callable[[str, OnProgress], Report]
@@ -55,7 +54,7 @@ def _in_this_process(task: Task, files: Sequence[str], show: OnProgress) -> Gene
 def _in_workers(
     task: Task, files: Sequence[str], show: OnProgress, workers: int
 ) -> Generator[Report | Failure]:
-    shares: Any = multiprocessing.get_context("spawn").RawArray("d", len(files))
+    shares: Any = SPAWN.RawArray("d", len(files))
 
     def outcome(future: Future[Report | Failure]) -> Report | Failure | None:
         while not wait([future], POLL_S).done:
@@ -74,7 +73,7 @@ def _in_workers(
 
 @contextmanager
 def _pool(workers: int, shares: MutableSequence[float]) -> Iterator[ProcessPoolExecutor]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (shares,))
+    pool = ProcessPoolExecutor(workers, SPAWN, _start_worker, (shares,))
     try:
         yield pool
     except BaseException:  # Ctrl-C must not wait for the files in hand
@@ -88,14 +87,7 @@ def _pool(workers: int, shares: MutableSequence[float]) -> Iterator[ProcessPoolE
 def _start_worker(shares: MutableSequence[float]) -> None:
     global _shares_done
     _shares_done = shares
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends its workers
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    follow_parent()
 
 
 def _work(task: Task, file: str, index: int) -> Report | Failure:

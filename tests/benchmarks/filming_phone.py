@@ -72,9 +72,6 @@ class WebcamPipeline(Pipeline):
     def open_camera(self, spec):
         return Webcam(spec)
 
-    def __reduce__(self):
-        return Pipeline, ()  # the upload worker cannot import this script
-
 
 def heard(listener):
     verdict = listener.next("verdict")

@@ -77,9 +77,6 @@ class TimedPipeline(Pipeline):
     def open_camera(self, spec):
         return TimedFile(Path(spec))
 
-    def __reduce__(self):
-        return Pipeline, ()  # the upload worker needs no timing, and cannot import this script
-
 
 def latency(folder, rounds):
     """Six phones listen and watch the live view, and an upload is being judged throughout."""

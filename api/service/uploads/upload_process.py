@@ -1,20 +1,23 @@
 """The server's end of an upload worker."""
 
-import os
-import pickle
-import subprocess
+import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from multiprocessing import resource_tracker
 from typing import Self
 
 import psutil
 
-from api.service.uploads.upload_worker import Job, Message
+from api.service.uploads.upload_worker import Job, Message, main
+from api.service.workers import SPAWN
 
-COMMAND = (sys.executable, "-P", "-c", "from api.service.uploads.upload_worker import main; main()")
-LOW_PRIORITY = 10  # the live table comes first, but a busy laptop must not starve an upload
+# The live table comes first, but a busy laptop must not starve an upload.
+if sys.platform == "win32":
+    LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS
+else:
+    LOW_PRIORITY = 10
 
 
 class UploadProcess:
@@ -22,8 +25,13 @@ class UploadProcess:
 
     def __init__(self, job: Job, time_limit_s: float) -> None:
         self.timed_out = False
-        self._job = job
-        self._process = _start()
+        self._messages, workers_end = SPAWN.Pipe(duplex=False)
+        self._process = SPAWN.Process(target=main, args=(job, workers_end), daemon=True)
+        _keep_ctrl_c_from_new_workers()
+        with workers_end:
+            self._process.start()
+        with suppress(psutil.Error):
+            psutil.Process(self._process.pid).nice(LOW_PRIORITY)
         self._deadline = threading.Timer(time_limit_s, self._time_out)
         self._deadline.daemon = True
         self._deadline.start()
@@ -34,16 +42,13 @@ class UploadProcess:
     def __exit__(self, *exception: object) -> None:
         self._deadline.cancel()
         self.kill()
-        with suppress(OSError):  # closing a pipe to a dead process
-            self._process.__exit__(None, None, None)
+        self._process.join()
+        self._messages.close()
 
     def __iter__(self) -> Iterator[Message]:
-        assert self._process.stdin and self._process.stdout
-        with suppress(EOFError, OSError, pickle.UnpicklingError):
-            pickle.dump(self._job, self._process.stdin)
-            self._process.stdin.flush()
+        with suppress(EOFError, OSError):
             while True:
-                yield pickle.load(self._process.stdout)
+                yield self._messages.recv()
 
     def kill(self) -> None:
         self._process.kill()
@@ -53,14 +58,8 @@ class UploadProcess:
         self.kill()
 
 
-def _start() -> subprocess.Popen[bytes]:
-    """In a process group of its own, so that Ctrl-C reaches only the server."""
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    pipe = subprocess.PIPE
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
-        return subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, env=environment, creationflags=flags)
-    process = subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, env=environment, process_group=0)
-    with suppress(psutil.Error):
-        psutil.Process(process.pid).nice(LOW_PRIORITY)
-    return process
+def _keep_ctrl_c_from_new_workers() -> None:
+    """One that it struck while starting would seem to have crashed. They inherit this thread's mask."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # starting it clears the mask
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])

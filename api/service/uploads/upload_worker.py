@@ -8,9 +8,6 @@ from __future__ import annotations
 
 import io
 import os
-import pickle
-import sys
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,12 +16,15 @@ from typing import TYPE_CHECKING
 from api.service.flips.archive import store_flip
 from api.service.judging.pipeline import Pipeline
 from api.service.verdicts.archive import expect_missing_videos, store_verdict, store_videos
+from api.service.workers import follow_parent
 from api.store.errors import StoreError
 from api.store.records import Source, UploadRecord, UploadStatus
 from api.store.store import Store
 from vision.video.errors import SourceError
 
 if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
     from api.service.judging.judged import Judged
     from api.service.judging.judged_flip import JudgedFlip
     from referee.flip import Flipped
@@ -129,27 +129,12 @@ def _judge_flips(job: Job, store: Store, card: Flipped, send: Callable[[Message]
     )
 
 
-def main() -> None:
-    """Reads a Job from standard input, and writes Messages to standard output."""
-    to_server = os.fdopen(os.dup(1), "wb", buffering=0)
-    os.dup2(2, 1)  # whatever a library prints must not land among the messages
-    try:
-        job = pickle.load(sys.stdin.buffer)
-    except EOFError:  # the server died first
-        return
-    threading.Thread(target=_exit_with_server, args=(os.dup(0),), daemon=True).start()
-    # A child that inherits the pipe would block on it as it starts, on Windows.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-
+def main(job: Job, server: Connection) -> None:
     def send(message: Message) -> None:
         try:
-            pickle.dump(message, to_server)
+            server.send(message)
         except OSError:
             os._exit(1)
 
+    follow_parent()
     send(work(job, send))
-
-
-def _exit_with_server(from_server: int) -> None:
-    os.read(from_server, 1)  # nothing more is sent, so this returns when the server's end closes
-    os._exit(1)
