@@ -118,7 +118,7 @@ class Plane:
         """From pixels to half long sides about the lens's centre."""
         half_px = max(self.size_px) / 2
         x, y = (np.array(self.size_px) - 1) / 2 + half_px * self.terms[Term.CENTRE_X : Term.CENTRE_Y + 1]
-        return np.array([[1, 0, -x], [0, 1, -y], [0, 0, half_px]]) @ self.to_fitted
+        return np.asarray(np.array([[1, 0, -x], [0, 1, -y], [0, 0, half_px]]) @ self.to_fitted)
 
     @cached_property
     def _from_seen(self) -> Floats:

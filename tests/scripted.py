@@ -115,13 +115,30 @@ class Tokens:
         self.sightings.pop(name, None)
 
 
+class Flips:
+    """No card ever falls."""
+
+    def expect(self, card, aimed_at):
+        if aimed_at and aimed_at[0] < BARE_TABLE_X:
+            raise Refusal("the camera sees no card there")
+
+    def stop_expecting(self):
+        pass
+
+    def landed(self):
+        return None
+
+    def call_now(self, card, aimed_at):
+        raise Refusal("no card was seen to fall")
+
+
 class Judge:
     """Until the first cue a call needs a tap on Devil, and the view is sharp. After it the view is greyed."""
 
     state, why_no_attempt, calibration, advice = "ready", NO_JUMP, None, ()
 
     def __init__(self, trusting):
-        self.hint, self.tokens = READY, Tokens()
+        self.hint, self.tokens, self.flips = READY, Tokens(), Flips()
         self._trusting, self._cue = trusting, None
         self._throws, self._latest = 0, None
 

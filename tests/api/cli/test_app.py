@@ -40,7 +40,8 @@ def test_a_wrong_call_exits_with_2(arguments):
 
 
 @pytest.mark.parametrize(
-    "arguments", ["api.cli cards a.jpg", "api.cli judge a.mp4 b.mp4 --jobs 2", "api.cli.system_libraries"]
+    "arguments",
+    ["api.cli cards a.jpg", "api.cli judge a.mp4 b.mp4 --jobs 2 --models .", "api.cli.system_libraries"],
 )
 def test_a_missing_system_library_gets_one_line(tmp_path, arguments):
     (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
