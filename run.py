@@ -1,7 +1,7 @@
 """Run Table Referee from a checkout, with nothing but Python installed.
 
     python3 run.py demo        the whole experience, without a camera
-    python3 run.py test        the test suite; further arguments go to pytest
+    python3 run.py test        the quick tests; any arguments go to pytest instead, such as -m slow
     python3 run.py COMMAND     any other table-referee command, such as serve or judge
 
 The first run makes .venv beside this file and installs into it.
@@ -18,6 +18,8 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 INSTALLED = ENVIRONMENT / "installed.txt"
+IN_PARALLEL = ("--numprocesses", "logical", "--maxprocesses", "6", "--dist", "worksteal")
+QUICK_ONLY = ("-m", "not slow")
 
 
 def main() -> int:
@@ -31,7 +33,7 @@ def main() -> int:
         set_up("[dev]")
         check_system_libraries()
         os.chdir(ROOT)
-        return become([str(PYTHON), "-m", "pytest", *arguments[1:]])
+        return become([str(PYTHON), "-m", "pytest", *IN_PARALLEL, *(arguments[1:] or QUICK_ONLY)])
     set_up("")
     return become([str(PYTHON.with_name("table-referee" + PYTHON.suffix)), *arguments])
 

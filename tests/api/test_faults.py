@@ -31,6 +31,7 @@ def assert_whole(path):
         assert json.loads(path.read_bytes()), path
 
 
+@pytest.mark.slow
 def test_kill_9_loses_no_announced_verdict_and_leaves_no_half_written_file(tmp_path, camera):
     rng, announced = random.Random(9), set()
     for _ in range(KILLS):
@@ -74,6 +75,7 @@ def test_a_wholly_full_disk_is_told_and_the_table_plays_on(server, camera, monke
     assert server.get("/table")["warning"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["unplug", "freeze"])
 def test_a_camera_that_vanishes_shows_on_the_page_and_is_reopened(server, camera, fault):
     server.wait_for_state("ready")
@@ -90,6 +92,7 @@ def test_a_defect_in_one_scene_does_not_end_the_evening(server, camera):
     assert server.jump()["outcome"] == "cleared"
 
 
+@pytest.mark.slow
 def test_a_stalled_phone_never_holds_up_the_others(server):
     path = f"/verdicts/{server.jump()['id']}/override"
     stalled = server.begin_request("GET /api/v1/events", receive_buffer_bytes=1024)
@@ -112,6 +115,7 @@ def test_an_abandoned_upload_leaves_nothing_and_frees_its_place(tmp_path, hangs_
         wait_for(lambda: server.api.post("/uploads", files={"file": b"x"}).status_code == 202, "a free place")
 
 
+@pytest.mark.slow
 def test_queued_uploads_are_judged_once_after_a_crash(tmp_path):
     clip = scripted.video(tmp_path / "clip.mp4", "failed", "cleared")
     with ProcessServer(tmp_path / "data") as server:

@@ -6,12 +6,15 @@ import zipfile
 
 import cv2
 import numpy as np
+import pytest
 
 from api.service.live.live_view import REDRAW_S
 from tests.filming import FilmingPhone
 from tests.grading import Tally, judge_pictures, labelled_clips, timed_pictures
 from tests.media import CLIPS, picture_at
 from tests.serving import ThreadServer, wait_for
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_file_played_as_if_live_gives_a_verdict_whose_saved_case_is_judged_the_same(tmp_path):

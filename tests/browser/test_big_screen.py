@@ -1,10 +1,13 @@
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests import scripted
 from tests.browser.gestures import go_to, tap
 from tests.serving import ThreadServer
+
+pytestmark = pytest.mark.slow
 
 NAME = "<b>Red</b>"
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.gestures import double_tap, headline, tap, tap_picture
 from tests.serving import wait_for
 
+pytestmark = pytest.mark.slow
+
 PAST, SHORT, BARE_TABLE, IN_A_CROWD, ROW = (0.5, 0.8), (0.5, 0.2), (0.04, 0.5), (0.9, 0.7), (0.3, 0.5)
 
 

@@ -9,6 +9,8 @@ from referee.rulings import RULINGS
 from tests.browser.gestures import double_tap, go_to, tap, tap_on
 from tests.invented_cards import CARDS
 
+pytestmark = pytest.mark.slow
+
 TAPPING = "What does tapping it make?"
 
 

@@ -8,6 +8,8 @@ from tests.browser.gestures import go_to, tap, tap_on
 from tests.filming import FPS, fake_camera, filming_link, held, new_phone, start_filming, write_y4m
 from tests.serving import ThreadServer, wait_for
 
+pytestmark = pytest.mark.slow
+
 CAMERA_IS_ON = "() => Boolean(document.querySelector('#preview').srcObject?.active)"
 SET_HIDDEN = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });

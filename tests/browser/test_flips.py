@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import choose_file, go_to, headline, tap, tap_on, tap_picture
 from tests.flip_tables import ORB_CLIP, UNTOUCHED_AT, flipping_table, stored_flip
+
+pytestmark = pytest.mark.slow
 
 FLIP = "Flip: Chaos Orb or Falling Star"
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.gestures import double_tap, go_to, tap, tap_picture
 from tests.following import UNCOUNTED, Token
 
+pytestmark = pytest.mark.slow
+
 
 def question(page):
     return page.locator(".fold-question h2")

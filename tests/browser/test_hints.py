@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests import scripted
 from vision.games.jump.setup import Flaw
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_placement_help_opens_on_a_code_and_only_once(phone, monkeypatch):

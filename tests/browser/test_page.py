@@ -1,5 +1,6 @@
 """The page in real Chromium, at a phone's size."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import go_to, headline, tap, tap_picture
@@ -70,6 +71,7 @@ def test_the_page_finds_a_restarted_server_by_itself(phone, server):
     expect(headline(phone)).to_have_text("Illegal")
 
 
+@pytest.mark.slow
 def test_folds_are_recorded_counted_and_drawn_for(phone):
     go_to(phone, "Folds")
     tap(phone, "Add a token")

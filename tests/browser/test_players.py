@@ -1,8 +1,11 @@
 """Names, standings and the history, on two phones."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import go_to, headline, tap, tap_on
+
+pytestmark = pytest.mark.slow
 
 
 def chip(page, row, name):

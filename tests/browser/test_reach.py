@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.gestures import go_to, headline, tap, tap_on
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"width": 320, "height": 568}
 SCREENS = ("table", "players", "history", "folds", "rulings", "settings")
 UNREADABLE = """() => {

@@ -10,6 +10,8 @@ from tests import scripted
 from tests.browser.gestures import double_tap, tap
 from tests.serving import wait_for
 
+pytestmark = pytest.mark.slow
+
 SHARING = """
 navigator.canShare = () => true;
 navigator.share = async ({ files: [file] }) => {

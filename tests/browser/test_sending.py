@@ -7,6 +7,8 @@ from tests import scripted
 from tests.browser.gestures import choose_file, go_to, headline, tap, tap_picture
 from tests.serving import wait_for
 
+pytestmark = pytest.mark.slow
+
 BARE_TABLE, ON_A_CARD, ON_ANOTHER = (0.04, 0.5), (0.5, 0.5), (0.5, 0.2)
 
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.gestures import double_tap, go_to, headline, tap, tap_picture
 from tests.serving import ThreadServer
 
+pytestmark = pytest.mark.slow
+
 ROW = (0.5, 0.5)
 
 

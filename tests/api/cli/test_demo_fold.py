@@ -1,9 +1,13 @@
 """The demo's fold, with the real judge from the camera to the record."""
 
+import pytest
+
 from api.cli.demo_clips import fold_clip
 from api.cli.demo_fold import DemoFold, question_in
 from api.service.judging.pipeline import Pipeline
 from tests.serving import ThreadServer, wait_for
+
+pytestmark = pytest.mark.slow
 
 
 def test_without_a_server_it_prints_the_question():

@@ -10,6 +10,7 @@ from tests.generated_flips import grade
 from tests.media import clip, encode, quartered, still
 
 
+@pytest.mark.slow
 def test_each_file_gets_its_flips_or_a_hint_or_an_error(tmp_path):
     blank = encode(tmp_path / "blank.mp4", still(quartered(), 5))
     early = encode(tmp_path / "early.mp4", clip(ORB_CLIP.name, end_s=0.3))

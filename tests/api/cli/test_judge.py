@@ -18,6 +18,7 @@ def judge(*arguments):
     return CliRunner().invoke(app, ["judge", *map(str, arguments)])
 
 
+@pytest.mark.slow
 def test_every_file_gets_one_line_in_the_order_given(tmp_path):
     shutil.copy(CLEARS, tmp_path / "прыжок 1.mp4")
     (tmp_path / "empty.mp4").touch()
@@ -34,6 +35,7 @@ def test_every_file_gets_one_line_in_the_order_given(tmp_path):
     assert "card" in no_table["hint"]
 
 
+@pytest.mark.slow
 def test_out_saves_the_evidence_and_store_keeps_the_verdict(tmp_path):
     result = judge(CLEARS, "--out", tmp_path / "out", "--store", "--data-dir", tmp_path / "data", "--json")
     (attempt,) = json_lines(result.stdout)[0]["attempts"]
@@ -60,6 +62,7 @@ def test_an_unusable_folder_is_refused_before_any_work(tmp_path):
         assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("options", "outcome"), [([], "undecided"), (["--trust"], "cleared")])
 def test_without_weights_it_still_measures_and_says_why_the_flick_is_unknown(tmp_path, options, outcome):
     (line,) = json_lines(judge(CLEARS, "--models", tmp_path, "--json", *options).stdout)
@@ -69,6 +72,7 @@ def test_without_weights_it_still_measures_and_says_why_the_flick_is_unknown(tmp
     assert "hand_landmarker.task" in line["warnings"][0]
 
 
+@pytest.mark.slow
 def test_a_recording_that_breaks_off_gives_the_verdicts_up_to_the_break(tmp_path):
     path = encode(tmp_path / "a.mkv", clip("two-attempts.mp4", end_s=9), "mjpeg", "yuvj420p")
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 4 // 9])

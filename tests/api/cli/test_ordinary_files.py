@@ -9,6 +9,8 @@ from api.cli.app import app
 from tests.api.cli.command import json_lines
 from tests.media import clip, encode
 
+pytestmark = pytest.mark.slow
+
 END_S = 3.7
 THREE_SIGMAS = 1.5  # of the uncertainty, which is itself meant to miss one margin in twenty
 LAUNCH_S, MARGIN_MM = 2.446, 23.54  # the truth of glove-clears.mp4

@@ -77,6 +77,7 @@ def test_the_choice_and_a_pause_outlive_a_restart_unless_a_camera_is_given(tmp_p
     assert laptop.opened == ["Desk", "Lid", "Desk"]
 
 
+@pytest.mark.slow
 def test_after_an_unplug_the_camera_that_inherits_its_number_stays_off(tmp_path, laptop):
     with ThreadServer(tmp_path, "0", webcams=True) as server:
         server.wait_for_state("ready")

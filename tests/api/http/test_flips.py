@@ -1,8 +1,11 @@
+import pytest
+
 from tests import scripted
 from tests.flip_tables import BARE_AT, ORB_CLIP, UNTOUCHED_AT, flipping_table, stored_flip
 from tests.serving import wait_for
 
 
+@pytest.mark.slow
 def test_a_flip_that_is_coming_is_judged_once_and_only_at_the_card_aimed_at(tmp_path):
     with flipping_table(tmp_path) as server, server.listen() as phone:
         server.wait_for_state("ended")
@@ -19,6 +22,7 @@ def test_a_flip_that_is_coming_is_judged_once_and_only_at_the_card_aimed_at(tmp_
         assert server.verdicts() == phone.all("verdict") == []
 
 
+@pytest.mark.slow
 def test_a_flip_that_was_just_made_is_looked_up_and_not_counted_twice(tmp_path):
     with flipping_table(tmp_path, repeats=False) as server:
         server.wait_for_state("ended")
@@ -33,12 +37,14 @@ def test_a_flip_that_was_just_made_is_looked_up_and_not_counted_twice(tmp_path):
         assert len(server.get(f"/flips/{flip['id']}/replay/frames")["times_s"]) > 10
 
 
+@pytest.mark.slow
 def test_the_demo_announces_its_own_flip(tmp_path):
     with flipping_table(tmp_path, repeats=False, flips=(str(ORB_CLIP),)) as server:
         [flip] = wait_for(lambda: server.get("/flips")["items"])
         assert flip["outcome"] == "hit"
 
 
+@pytest.mark.slow
 def test_a_sent_video_gives_flips_in_a_field_of_their_own(desk):
     def sent(content):
         response = desk.api.post("/uploads", params={"flip": "star"}, files={"file": ("flip", content)})

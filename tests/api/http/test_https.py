@@ -22,6 +22,7 @@ def ports_of(process):
     return {each.laddr.port for each in connections if each.status == psutil.CONN_LISTEN}
 
 
+@pytest.mark.slow
 def test_no_second_port_is_taken_until_a_phone_is_chosen_and_then_it_is_remembered(tmp_path):
     with ProcessServer(tmp_path) as server:
         assert ports_of(server.process) == {server.port} and not (tmp_path / "https.pem").exists()

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.serving import client
 
 
@@ -18,6 +20,7 @@ def test_every_success_has_a_type(desk):
     assert len(paths) > 30 and not untyped
 
 
+@pytest.mark.slow
 def test_generated_requests_never_crash_the_server(server, tmp_path):
     server.jump()
     options = {

@@ -60,6 +60,7 @@ def tap_on(resting, card):
     return tuple((card.corners_px.mean(axis=0) / resting.picture.shape[1::-1]).tolist())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "reason"), [("pen", "tool"), ("blown", "no_contact"), ("slide", "slide")])
 def test_an_illegal_call_shows_its_foul_in_the_picture_and_stops_on_it_in_the_replay(name, reason, tmp_path):
     jump = judged(name)
@@ -93,6 +94,7 @@ def test_a_foul_is_still_shown_after_measuring_again_and_a_legal_jump_has_none()
     assert not len(places_px(judged("handheld").evidence(), pen.FOUL, within=10))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["pen", "out-of-view", "blown", "slide"])
 def test_saved_footage_gets_the_same_call_again_in_spite_of_its_blur(name, tmp_path):
     judged(name).write_footage(tmp_path / "case.mp4")
@@ -100,6 +102,7 @@ def test_saved_footage_gets_the_same_call_again_in_spite_of_its_blur(name, tmp_p
     assert (again.reason, again.creatures, again.flick) == (first.reason, first.creatures, first.flick)
 
 
+@pytest.mark.slow
 def test_saved_footage_keeps_enough_detail_for_a_thin_pen_on_a_full_table(tmp_path):
     [jump] = judge_pictures(generated.film_jump(3, Kind.PEN, 711, midgame=True)[1])
     jump.write_footage(tmp_path / "case.mp4")
@@ -117,6 +120,7 @@ def test_the_hand_that_holds_the_pen_is_not_blurred_and_the_corners_are():
     assert kept[y, x].all() and kept[:60, -60:].mean() < 0.5
 
 
+@pytest.mark.slow
 def test_the_replay_follows_a_new_measurement_and_its_undo_with_a_camera_that_moves(tmp_path):
     jump = judged("handheld")
     taps = {"last_creature_at": tap_on(jump.resting, jump.resting.row[1])}

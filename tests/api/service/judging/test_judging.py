@@ -33,6 +33,7 @@ def test_each_labelled_clip_gets_its_call(path):
         assert abs(error_mm) < (1.5 if abs(margin_mm) < 30 else 5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", changes.CHANGES, ids=lambda change: change.__name__)
 @pytest.mark.parametrize("name", ["glove-clears.mp4", "slide.mp4"])
 def test_another_way_of_filming_never_flips_the_call(name, change):
@@ -47,6 +48,7 @@ def test_another_way_of_filming_never_flips_the_call(name, change):
     ), misses
 
 
+@pytest.mark.slow
 def test_generated_jumps_of_every_kind_get_no_wrong_call():
     tally, misses = Tally(), []
     for number, kind in enumerate(Kind):
@@ -70,6 +72,7 @@ TRAPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "number", "kind", "outcome"), TRAPS.values(), ids=TRAPS)
 def test_a_misleading_picture_gets_the_right_call_or_none(seed, number, kind, outcome):
     [truth], [verdict], _ = generated.judge_jump(number, kind, seed)
@@ -85,11 +88,13 @@ CARRIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "number"), CARRIES.values(), ids=CARRIES)
 def test_a_carried_devil_is_no_attempt(seed, number):
     assert generated.judge_jump(number, Kind.CARRIED, seed)[1] == []
 
 
+@pytest.mark.slow
 def test_the_colour_of_skin_or_glove_does_not_change_the_call():
     looks = [(SKINS[0], None), (SKINS[-1], None), (SKINS[2], GLOVES[0]), (SKINS[2], GLOVES[1])]
     runs = [generated.judge_jump(0, Kind.CLEAR, seed=500, skin=skin, glove=glove) for skin, glove in looks]
@@ -132,6 +137,7 @@ def test_once_the_lane_is_known_what_lies_well_outside_it_is_blurred():
     assert 0.05 < (screened == picture).all(axis=2).mean() < 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("frame_s", [1 / 30, 2.0])
 @pytest.mark.parametrize("cut_to", ["black", "another table", "another size", "one pixel", "noise"])
 def test_a_cut_to_another_picture_is_no_jump(cut_to, frame_s):

@@ -11,6 +11,8 @@ from tests.grading import hand_finder, judge_pictures, labelled_clips, timed_pic
 from tests.media import CLIPS, clip, picture_at
 from vision.video.frame import Frame
 
+pytestmark = pytest.mark.slow
+
 MID_GAME = CLIPS / "mid-game.mp4"
 [TRUTH] = dict(labelled_clips(CLIPS))[MID_GAME]["attempts"]
 

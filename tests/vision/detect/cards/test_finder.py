@@ -10,6 +10,7 @@ from vision.detect.cards.card import overlap
 from vision.detect.cards.finder import find_cards
 
 
+@pytest.mark.slow
 def test_generated_cards_are_found_to_half_a_millimetre():
     results = [generated.find_in_still(number, seed=500) for number in range(20)]
     errors_mm = [error for errors, _ in results for error in errors]

@@ -70,6 +70,7 @@ def test_a_table_of_cards_has_no_hand(finder):
     assert finder.find(picture_at("glove-clears.mp4", 0)) == []
 
 
+@pytest.mark.slow
 def test_opencv_alone_finds_a_glove_where_mediapipe_has_no_wheel(monkeypatch):
     monkeypatch.setitem(sys.modules, "mediapipe", None)
     name, time_s, window = HANDS["blue glove"]

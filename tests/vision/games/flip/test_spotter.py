@@ -17,6 +17,7 @@ def verdicts(timed_pictures):
     return [judge_flip(flip, Flipped.ORB).verdict for flip in flips_in(frames, TableTracker())]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "kind"), [(15, "pushed"), (27, "low"), (6, "flat"), (7, "laid"), (21, "hit")]
 )

@@ -11,12 +11,14 @@ from vision.games.folds.scale import agreed_plane, whole_cards
 SEED = 500
 
 
+@pytest.mark.slow
 def test_tokens_among_whole_cards_are_counted_and_never_wrongly():
     counts = [generated.count_token(number, Case.AMONG_CARDS, SEED) for number in range(16)]
     assert all(got in (want, None) for want, got in counts), counts
     assert sum(got == want for want, got in counts) >= 11, counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [case for case in Case if case is not Case.AMONG_CARDS])
 def test_it_cannot_tell_without_a_scale_or_a_fair_token(case):
     assert [generated.count_token(number, case, SEED)[1] for number in range(4)] == [None] * 4

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pytest
 
 from fixtures.generator.camera import Camera
 from fixtures.generator.film import SIZE_PX
@@ -13,6 +14,8 @@ from tests.token_grading import follow_film, lies_at
 from vision.games.folds.follower import Following, Tokens
 from vision.table.tracker import TableTracker
 from vision.video.frame import Frame
+
+pytestmark = pytest.mark.slow
 
 TRUTH = json.loads((CLIPS / "fold.json").read_text("utf-8"))
 [FOLD] = TRUTH["deeds"]
