@@ -90,11 +90,21 @@ class TableTracker:
         assert self._tracked
         return self._tracked.settling.last_moved_s(self._tracked.table_map.mask_of(area_mm))
 
-    def read_again(self, area_mm: Millimetres, since_s: float) -> None:
-        """A card that came to that convex area under an arm, or in a bad frame, may have been passed over."""
-        assert self._tracked
-        for earlier in self._tracked.footage.nearest(since_s):
-            self._tracked.settling.reopen(self._tracked.table_map.mask_of(area_mm), earlier)
+    def read_again(self, area_mm: Millimetres, since_s: float, known: TableModel) -> None:
+        """A card that came to that convex area under an arm, or in a bad frame, may have been passed over.
+
+        It may also have been added to the `known` cards as one that had lain there all along.
+        """
+        tracked, now = self._tracked, self.now()
+        assert tracked and now
+        for earlier in tracked.footage.nearest(since_s):
+            tracked.settling.reopen(tracked.table_map.mask_of(area_mm), earlier)
+            cards = (
+                card
+                for card in tracked.model.cards
+                if card.id < known.next_id or card.since_s > -math.inf or now.shows(card, earlier)
+            )
+            tracked.model = replace(tracked.model, cards=tuple(cards))
 
     def restart(self) -> None:
         """The next frame does not follow on from the last. The model stays, in case the camera has."""

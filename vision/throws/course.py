@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,6 +21,7 @@ FAR_PX, LONE_WEIGHT = 1e4, 0.3
 UNDER_WAY = 0.05, 0.85  # of the time: at either end it cannot be told from the card at rest
 UNSEEN_FRAMES = 1.5  # are counted against every course, so that a frame or two prove little
 FAST_S = 0.17  # no hand gets a card and itself out of the way this soon, from a standstill
+GAP_S = 0.15  # between frames, in which a stream may have lost a flight
 BARE_SHARE, TOUCH_SHARE = 0.6, 0.1
 
 
@@ -65,13 +67,19 @@ def dropped_course(
 def cleared_at_once(
     table_map: TableMap, moments: Sequence[Moment], corners_mm: Millimetres, launch_s: float
 ) -> list[Moment]:
-    """The moments, an instant after the launch, in which the card's place is bare and no hand is over it."""
+    """The moments, an instant after the launch, in which the card's place is bare and no hand is over it.
+
+    Where the footage lacks that instant, the first frame after the gap has to do.
+    """
+    times_s = [launch_s, *(each.frame.time_s for each in moments)]
+    gaps_s = ((start_s, end_s) for start_s, end_s in pairwise(times_s) if end_s - start_s > GAP_S)
+    until_s = max([launch_s + FAST_S, *(end_s for start_s, end_s in gaps_s if start_s < launch_s + FAST_S)])
     place, around = (table_map.mask_of(scaled(corners_mm, scale)) for scale in (1.1, 1.8))
     front, around = place & table_map.ahead, around & table_map.ahead & ~place
     return [
         each
         for each in moments
-        if 0 < each.frame.time_s - launch_s <= FAST_S
+        if launch_s < each.frame.time_s <= until_s
         and (front & ~each.changed_since).sum() > BARE_SHARE * front.sum()
         and (each.arm & around).sum() < TOUCH_SHARE * around.sum()
     ]

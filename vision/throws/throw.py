@@ -11,7 +11,14 @@ from vision.motion.difference import changed, solid
 from vision.motion.reference import RegisteredFootage, RegisteredFrame
 from vision.pictures import Millimetres, Picture
 from vision.table.table_map import TableMap
-from vision.throws.course import TOUCH_SHARE, cleared_at_once, dropped_course, flicked_course, is_loose_near
+from vision.throws.course import (
+    GAP_S,
+    TOUCH_SHARE,
+    cleared_at_once,
+    dropped_course,
+    flicked_course,
+    is_loose_near,
+)
 from vision.throws.landing import AROUND, Landing
 from vision.throws.launch import Launch
 from vision.throws.movement import Moment, arms, moment_of
@@ -32,7 +39,6 @@ HIDDEN_FOR_S = 3.0
 BARE_ROUND_SHARE = 0.2
 SHORTEST_FLIGHT_S = 0.15
 RESTING_HAND_CARDS = 3.0
-GAP_S = 0.15  # between frames, in which a stream may have lost a flight
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +74,7 @@ def weigh_throw(
     short = bool(np.linalg.norm(ends_mm[1] - ends_mm[0]) < HOP_MM)
     watched = ~table_map.mask_of(scaled(launch.corners_mm, 1.2)) & (table_map.ahead if short else 1)
     near = watched if short and end_s - launch.time_s < HOP_S else 1
-    touched = landing.is_touched(near) or _hand_stayed(table_map, launch, landing, watched)
+    touched = landing.is_touched(near) or _hand_stayed(table_map, launch, landing, watched, moments)
     uncovered = landing.is_uncovered(near)
     shot = not launch.drawn_back and any(is_loose_near(table_map, each, ends_mm[0]) for each in cleared)
     shot = shot and any(_is_left_bare(table_map, launch, frame, rest_mm) for frame in (now, landing.seen))
@@ -196,10 +202,15 @@ def _timed(footage: RegisteredFootage, launch: Launch, time_s: float, moments: S
     return replace(launch, before=launch.before if launch.seen else before, in_place=in_place, time_s=time_s)
 
 
-def _hand_stayed(table_map: TableMap, launch: Launch, landing: Landing, watched: Picture) -> bool:
+def _hand_stayed(
+    table_map: TableMap, launch: Launch, landing: Landing, watched: Picture, moments: Sequence[Moment]
+) -> bool:
     """A hand that brought the card and has not gone again is as still as the card is."""
     rest_mm = table_map.lane.from_plane(landing.corners_mm)
     place = table_map.mask_of(rest_mm)
     around = table_map.mask_of(scaled(rest_mm, AROUND)) & ~place & watched
-    hand = arms(table_map, changed(landing.seen.minus(launch.before)) & watched, RESTING_HAND_CARDS)
+    new = changed(landing.seen.minus(launch.before)) & watched
+    if moments and not launch.seen:  # the card may have been in the air already, and leave a ghost
+        new &= changed(landing.seen.minus(moments[len(moments) // 2].frame))
+    hand = arms(table_map, new, RESTING_HAND_CARDS)
     return bool((hand & around).sum() > 2 * TOUCH_SHARE * around.sum())

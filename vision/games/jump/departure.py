@@ -68,7 +68,7 @@ class Departure:
         """Once the lane has gone quiet, it is searched a second time before Devil is given up."""
         if self.quiet_for_s(tracker, time_s) >= QUIET_S / 4 and time_s > self._searched_s + QUIET_S:
             self._searched_s = time_s
-            tracker.read_again(self.reach_mm, self.flick.throw.launch.before.time_s)
+            tracker.read_again(self.reach_mm, self.flick.throw.launch.before.time_s, self.change.model)
         waited_s = time_s - self.flick.throw.launch.time_s
         return self.quiet_for_s(tracker, time_s) >= QUIET_S or waited_s > SLOWED_FLIGHT_S
 

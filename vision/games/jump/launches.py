@@ -17,9 +17,10 @@ from vision.table.change import Change
 from vision.table.lane import box, grid
 from vision.table.model import TableCard
 from vision.table.search import Region, cards_at
+from vision.throws.course import GAP_S
 from vision.throws.landing import Landing
 from vision.throws.launch import Launch, find_launch
-from vision.throws.throw import GAP_S, TAKEN_SHARE, USUAL_FLIGHT_S
+from vision.throws.throw import TAKEN_SHARE, USUAL_FLIGHT_S
 
 SLOWED_FLIGHT_S = 10.0  # a jump slowed eightfold
 NOTICED_WITHIN_S = 2.0  # of a card's leaving, by the model

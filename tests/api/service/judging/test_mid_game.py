@@ -42,6 +42,14 @@ def test_several_untidy_things_at_once_still_give_a_verdict_on_the_whole_row(num
     assert verdict.creatures == truth["creatures"] and verdict.outcome in (truth["outcome"], "undecided")
 
 
+@pytest.mark.parametrize(
+    ("number", "midgame"), [(68, False), (49, True)], ids=["first taken for an old card", "flight not filmed"]
+)
+def test_a_devil_that_lands_half_under_a_hand_is_measured(number, midgame):
+    [truth], [verdict], _ = generated.judge_jump(number, Kind.HAND_OVER, 6000, midgame=midgame)
+    assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
+
+
 def test_ordinary_play_is_no_jump_and_is_never_ready():
     frames, reasons, states = generated.film_minute(0, 500, 25)[1], set(), set()
     table = TableJudge(
