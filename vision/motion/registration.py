@@ -9,7 +9,7 @@ from calibration.plane import inverse, transform
 from vision.motion.difference import changed, difference, tones
 from vision.pictures import Picture, Pixels
 
-MAX_MARKS = 120
+MAX_MARKS, QUICK_MARKS = 120, 32
 MIN_MARKS = 8
 MARKS_FOR_PERSPECTIVE = 25  # with fewer, a homography follows their noise
 AGREEMENT_PX = 1.0
@@ -51,6 +51,8 @@ class Anchor:
         if len(self._marks_px) < MIN_MARKS:
             return UNMOVED
         detail = warped(_detail(picture), guess)
+        if (guess == np.eye(3)).all() and self._plainly_stands(detail):
+            return UNMOVED
         found_px, tracked, _ = cv2.calcOpticalFlowPyrLK(
             self._detail, detail, self._marks_px, self._marks_px.copy(), winSize=WINDOW_PX, maxLevel=3
         )
@@ -66,6 +68,15 @@ class Anchor:
             return UNMOVED
         fitted = _fitted(seen_px, marks_px.astype(float), max(MIN_MARKS, len(self._marks_px) // 5))
         return UNMOVED if fitted and standing.sum() >= MIN_MARKS and self._stands(picture, fitted) else fitted
+
+    def _plainly_stands(self, detail: Picture) -> bool:
+        """Most cameras do, and a few marks show it without a search."""
+        marks_px = self._marks_px[:: 1 + len(self._marks_px) // QUICK_MARKS].copy()
+        found_px, tracked, _ = cv2.calcOpticalFlowPyrLK(
+            self._detail, detail, marks_px, marks_px.copy(), winSize=WINDOW_PX, maxLevel=0
+        )
+        standing = (np.linalg.norm(found_px - marks_px, axis=1) < UNMOVED_PX) & (tracked.ravel() > 0)
+        return bool(standing.mean() > 0.6)
 
     def _stands(self, picture: Picture, fitted: Placement) -> bool:
         """On a bare table most marks may lie on a card that was knocked, so the whole picture has its say."""

@@ -65,21 +65,24 @@ class Settling:
         self.is_waiting = bool((change & moving).any())
         self.at_rest = closed(change, 5) & ~moving
         count, labels = pieces(self.at_rest)
-        beside = labels[grown(moving, 3) > 0]
-        rims = labels[grown(np.asarray(labels == 0, np.uint8), 3) > 0]
-        sizes, stirring, rim = (np.bincount(each.ravel(), minlength=count) for each in (labels, beside, rims))
-        self._pending = moving | ((labels > 0) & (sizes[labels] >= MIN_PATCH_PX))
+        sizes, stirring, rim = (
+            np.bincount(labels[(self.at_rest & part) > 0], minlength=count)
+            for part in (1, grown(moving, 3), grown(1 - self.at_rest, 3))
+        )
+        self._pending = moving | (sizes >= MIN_PATCH_PX).take(labels)
         resting = (sizes >= MIN_PATCH_PX) & (stirring <= STIRRING_SHARE * rim)
-        return [np.asarray(labels == label, np.uint8) for label in np.flatnonzero(resting) if label]
+        return [np.asarray(labels == label, np.uint8) for label in np.flatnonzero(resting)]
 
     def last_moved_s(self, mask: Picture) -> float:
         return float(self._moved_s[mask > 0].max(initial=-math.inf))
 
     def only_shaded(self, mask: Picture) -> bool:
         """Whether the same pattern shows there as before, in another light."""
-        rimmed = grown(mask, 5) > 0  # a plain card's only pattern is its outline
+        left, top, width, height = cv2.boundingRect(grown(mask, 11))
+        near = np.s_[top : top + height, left : left + width]
+        rimmed = grown(mask[near], 5) > 0  # a plain card's only pattern is its outline
         now, then = (
-            (tones - cv2.blur(tones, (7, 7)).astype(float))[rimmed]
+            (tones[near] - cv2.blur(tones[near], (7, 7)).astype(float))[rimmed]
             for tones in (self._frame.tones, self._settled)
         )
         return bool((now * then).sum() > SHADED_LIKENESS * np.sqrt((now**2).sum() * (then**2).sum()))

@@ -39,11 +39,12 @@ def appearance_in(frame: RegisteredFrame, lane: Lane, corners_mm: Millimetres) -
 
 def likeness(first: Picture, second: Picture) -> float:
     """From -1 to 1. Two plain cards are alike if their colours are."""
-    means = first.mean(axis=(0, 1)), second.mean(axis=(0, 1))
-    first, second = first - means[0], second - means[1]
+    means = np.array([cv2.mean(first), cv2.mean(second)], np.float32)[:, :3]
+    first, second = (first - means[0]).ravel(), (second - means[1]).ravel()
     alike_in_colour = np.abs(np.log((means[0] + 15) / (means[1] + 15))).max() < 0.15
-    shared = (first * second).mean() + alike_in_colour * PLAIN_LEVELS**2
-    return float(shared / np.sqrt((first.var() + PLAIN_LEVELS**2) * (second.var() + PLAIN_LEVELS**2)))
+    plain = PLAIN_LEVELS**2 * first.size
+    shared = first @ second + alike_in_colour * plain
+    return float(shared / np.sqrt((first @ first + plain) * (second @ second + plain)))
 
 
 def is_same(first: Picture, second: Picture) -> bool:

@@ -11,7 +11,7 @@ from calibration.plane import Plane
 from vision.detect.cards.fitting import fit_edges
 from vision.detect.cards.patches import Pyramid
 from vision.motion.reference import RegisteredFrame
-from vision.pictures import Millimetres, Picture
+from vision.pictures import Millimetres
 from vision.table.appearance import SAME_LOOK, appearance_in, likeness
 from vision.table.lane import Lane
 
@@ -31,10 +31,10 @@ class Still:
     def pyramid(self) -> Pyramid:
         """Their average has less noise, where the camera stands still."""
         if not all(frame.placement.unmoved for frame in self.frames):
-            return Pyramid(self._pictures[-1])
-        total = self._pictures[0]
-        for count, picture in enumerate(self._pictures[1:], 2):
-            total = cv2.addWeighted(total, 1 - 1 / count, picture, 1 / count, 0)
+            return Pyramid(self.frame.colour())
+        total = self.frames[0].colour()
+        for count, frame in enumerate(self.frames[1:], 2):
+            cv2.addWeighted(total, 1 - 1 / count, frame.colour(), 1 / count, 0, total)
         return Pyramid(total)
 
     def holds_still(self, plane: Plane, corners_mm: Millimetres) -> bool:
@@ -45,13 +45,9 @@ class Still:
         if first is self.frame or likeness(*looks) < SAME_LOOK:
             return False
         middles_mm = []
-        for index in (0, -1):
-            seen = plane.seen_from(self.frames[index].to_reference)
-            card = fit_edges(Pyramid(self._pictures[index]), seen.to_px(corners_mm))
+        for frame in (first, self.frame):
+            seen = plane.seen_from(frame.to_reference)
+            card = fit_edges(Pyramid(frame.colour()), seen.to_px(corners_mm))
             middles_mm.append(seen.to_mm(card.corners_px).mean(axis=0))
         allowed_mm = CREEP_MM * (1 if first.placement.unmoved else HAND_HELD_SLACK)
         return bool(np.linalg.norm(middles_mm[1] - middles_mm[0]) < allowed_mm)
-
-    @cached_property
-    def _pictures(self) -> list[Picture]:
-        return [frame.colour() for frame in self.frames]

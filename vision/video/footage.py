@@ -16,7 +16,8 @@ KEEP_S = 60.0
 RAW_BYTES, PACKED_BYTES = 64 * 1000**2, 40 * 1000**2
 JPEG_QUALITY = 82
 SHORTEST_GAP_S = 0.014  # over 70 frames a second add nothing
-STILL_GAP_S = 1.0  # between the frames that are kept of a table where nothing moves
+EVERY_FRAME_S = 1.4  # a flight, and the wait for its rest: by then a throw has been treasured
+STIRRED_GAP_S, STILL_GAP_S = 0.09, 3.0  # between older frames, where hands move and where nothing does
 STIR_REACH_S = 0.3  # a stir is noticed a little late, and what led up to it matters too
 RECENT_S, PRECIOUS_WEIGHT = 4.0, 8
 
@@ -96,7 +97,9 @@ class Footage:
         while stirs_s and stirs_s[0] < frame.time_s - STIR_REACH_S:
             stirs_s.popleft()
         stirred = bool(stirs_s) and stirs_s[0] <= frame.time_s + STIR_REACH_S
-        if index and not stirred and frame.time_s - self._frames[index - 1].time_s < STILL_GAP_S:
+        wanted = frame.precious or self._frames[-1].time_s - frame.time_s < EVERY_FRAME_S
+        gap_s = STILL_GAP_S if not stirred else 0.0 if wanted else STIRRED_GAP_S
+        if index and frame.time_s - self._frames[index - 1].time_s < gap_s:
             del self._frames[index]
             return
         frame.pack()

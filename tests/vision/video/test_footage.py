@@ -18,7 +18,7 @@ def filmed(footage, length_s, *, moving=True, treasured=None):
 
 def test_it_keeps_a_minute_and_no_more():
     frames = filmed(Footage(), 90).between()
-    assert 59.9 < frames[-1].time_s - frames[0].time_s <= 60 and len(frames) >= 1800
+    assert 59.9 < frames[-1].time_s - frames[0].time_s <= 60
 
 
 def test_an_old_frame_is_compressed_and_still_shows_its_picture():
@@ -28,8 +28,13 @@ def test_an_old_frame_is_compressed_and_still_shows_its_picture():
     assert oldest.colour(64).shape == (48, 64, 3)
 
 
-def test_of_a_still_table_it_keeps_a_frame_a_second():
-    assert len(filmed(Footage(), 40, moving=False).between(0, 30)) in (30, 31)
+def test_of_a_still_table_it_keeps_a_frame_in_three_seconds():
+    assert len(filmed(Footage(), 40, moving=False).between(0, 30)) in (10, 11)
+
+
+def test_it_keeps_every_frame_of_a_throw_and_of_the_last_moments_and_ten_a_second_otherwise():
+    footage = filmed(Footage(45 * PICTURE.nbytes), 10, treasured=(5, 6))
+    assert [len(footage.between(start_s + 0.01, start_s + 1.01)) for start_s in (2, 5, 8.7)] == [10, 30, 30]
 
 
 def test_over_budget_it_thins_out_all_but_a_throw():

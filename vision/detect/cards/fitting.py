@@ -34,7 +34,7 @@ DEPTHS_MM = np.array([89.0, 64.0, 89.0, 64.0])  # between bare and sleeved, behi
 PEAK_ROWS = 2
 TURNS = (np.arange(4)[:, None] + np.arange(4)) % 4  # the corners' order, starting from each
 NEAR_ROWS = np.array([np.convolve(row, np.hanning(7), "same") for row in np.eye(patches.STRIP_SHAPE[0])])
-BATCH = 8  # one fixed size, as OpenCV lays a network out afresh for each new shape
+BATCH = 8  # more take memory, and save no time
 
 
 class Rough(NamedTuple):
@@ -166,10 +166,9 @@ def corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[Rough]:
     results = []
     for start in range(0, len(guesses_px), BATCH):
         group = guesses_px[start : start + BATCH]
-        views = np.zeros((BATCH, patches.PATCH_PX, patches.PATCH_PX, 3), np.uint8)
-        views[: len(group)] = [patches.whole_patch(pyramid, guess) for guess in group]
+        views = np.array([patches.whole_patch(pyramid, guess) for guess in group])
         answers = networks.run("outline", networks.standardised(views))
-        for guess, view, answer in zip(group, views, answers, strict=False):
+        for guess, view, answer in zip(group, views, answers, strict=True):
             corners_px = transform(SQUARE + answer[:8].reshape(4, 2) / 10, card_to_picture(guess))
             likelihood, visible_share = networks.sigmoid(answer[8:]).tolist()
             if likelihood < PLAIN_LIKELIHOOD and visible_share > WHOLE_SHARE and patches.is_plain_back(view):

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,8 @@ class MediaPipeTask:
     def __init__(self, name: str, model: bytes, **options: object) -> None:
         """`name` is a class of MediaPipe's vision tasks. Raises one of UNAVAILABLE."""
         # MediaPipe's audio tasks would otherwise look for sound devices, which is most of its import time.
-        sys.modules.setdefault("sounddevice", None)  # type: ignore[arg-type]
+        # A failed import would not do: it keeps the error, and through its traceback every caller's pictures.
+        sys.modules.setdefault("sounddevice", ModuleType("sounddevice"))
         import mediapipe
 
         self._mediapipe = mediapipe

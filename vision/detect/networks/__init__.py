@@ -10,6 +10,7 @@ import numpy as np
 from vision.pictures import Picture
 
 CONTRAST_FLOOR = 6.0  # keeps a blank patch's noise from being stretched into a pattern
+LARGE_INPUT_PIXELS = 450**2
 
 
 def standardised(pictures: Picture) -> Picture:
@@ -22,7 +23,8 @@ def standardised(pictures: Picture) -> Picture:
 
 
 def run(name: str, batch: Picture) -> Picture:
-    network, lock = load(name)
+    # A network holds on to the working memory of its largest input: 80 MB for a whole picture.
+    network, lock = (load.__wrapped__ if batch[0, 0].size > LARGE_INPUT_PIXELS else load)(name)
     with lock:  # the live table and a tapped photo may ask at once
         network.setInput(batch)
         return np.array(network.forward())

@@ -95,6 +95,7 @@ class Watcher:
             self._light_checked_s, self._dark = kept.time_s, is_dark(kept.colour(DARK_PX))
         jumps = self._follow(self.tracker.watch(kept, self._departure.reach_mm if self._departure else None))
         if self._departure:
+            self.tracker.footage.treasure(self._departure.change.time_s, kept.time_s)
             self._departure.work_ahead(kept.time_s, self.hands)
             jumps += self._give_up() if self._departure.is_overdue(self.tracker, kept.time_s) else []
         elif self._unsurveyed and not jumps:  # a verdict does not wait for a hint
