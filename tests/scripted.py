@@ -87,7 +87,7 @@ class Judged:
     def scene(self):
         return _scene(self.verdict.creatures, self.verdict.margin_mm, self.verdict.flick)
 
-    def write_replay(self, path):
+    def write_replay(self, path, give_way=None):
         write_h264(path, ((number * 0.1, np.roll(picture(), number * 9, 1)) for number in range(10)))
 
     write_footage = write_replay

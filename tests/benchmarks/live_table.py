@@ -113,6 +113,10 @@ def latency(folder, rounds):
         )
     delays_s = np.max([live(phone) for phone in phones], axis=0) - RESTED_AT_S
     print(f"{len(delays_s)} jumps: median {np.median(delays_s):.2f} s, worst {delays_s.max():.2f} s")
+    print(
+        "by clip:",
+        ", ".join(f"{name} {np.median(delays_s[at :: len(JUMPS)]):.2f}" for at, name in enumerate(JUMPS)),
+    )
     worst_s = np.percentile(delays_s, 95)
     conclude(
         (f"95th percentile {worst_s:.2f} s (under {LATENCY_S})", worst_s < LATENCY_S),

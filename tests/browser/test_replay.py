@@ -125,7 +125,7 @@ def test_one_tap_shares_the_clip_and_saves_it_if_the_browser_refuses(phone, serv
 def test_a_test_case_can_be_asked_for_before_its_footage_is_made(phone, server, monkeypatch):
     asked = threading.Event()
     monkeypatch.setattr(
-        scripted.Judged, "write_footage", lambda self, path: asked.wait(60) and self.write_replay(path)
+        scripted.Judged, "write_footage", lambda self, path, **_: asked.wait(60) and self.write_replay(path)
     )
     verdict = server.jump()
     server.video(verdict)

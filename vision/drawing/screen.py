@@ -10,6 +10,7 @@ from vision.drawing import pen
 from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane
+from vision.video.scaling import shrunk
 
 BLURRED_PX = 28  # across the whole picture: no print or face survives that
 SOFT_SHRINK = 8
@@ -21,9 +22,7 @@ def screened(picture: Picture, lane: Lane, areas_mm: Sequence[Millimetres]) -> P
     size_px = np.array(picture.shape[1::-1])
     coarse_px = np.maximum(size_px * BLURRED_PX // size_px.max(), 1)
     soft_px = np.maximum(size_px // SOFT_SHRINK, 1)
-    coarse = cv2.GaussianBlur(
-        cv2.resize(picture, coarse_px.tolist(), interpolation=cv2.INTER_AREA), (3, 3), 0
-    )
+    coarse = cv2.GaussianBlur(shrunk(picture, tuple(coarse_px.tolist())), (3, 3), 0)
     blurred = cv2.resize(
         cv2.resize(coarse, soft_px.tolist(), interpolation=cv2.INTER_CUBIC), size_px.tolist()
     )

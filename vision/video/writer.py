@@ -1,7 +1,7 @@
 """Writing video that every phone plays: H.264 in yuv420p, with the index first."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from pathlib import Path
 
@@ -17,14 +17,23 @@ PRESET = "superfast"  # a replay is made while the table is being watched
 TO_WATCH, TO_MEASURE = 21, 15  # x264's loss: what looks as good can still blur a pen or a card's edge
 
 
-def write_h264(path: Path, timed_pictures: Iterable[tuple[float, Picture]], loss: int = TO_WATCH) -> None:
+GiveWay = Callable[[], object] | None
+"""Is called between pictures, and returns when nothing more urgent needs the processor."""
+
+
+def write_h264(
+    path: Path,
+    timed_pictures: Iterable[tuple[float, Picture]],
+    loss: int = TO_WATCH,
+    give_way: GiveWay = None,
+) -> None:
     """Write (seconds, BGR) pairs as an MP4 that starts at zero. The file appears whole or not at all.
 
     Raises OSError if it cannot be written.
     """
     partial = path.with_name(f".{path.name}.partial")
     try:
-        _encode(partial, timed_pictures, loss)
+        _encode(partial, timed_pictures, loss, give_way)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -40,7 +49,9 @@ def frame_times_s(path: Path) -> list[float]:
         raise SourceError("the video is damaged") from error
 
 
-def _encode(path: Path, timed_pictures: Iterable[tuple[float, Picture]], loss: int) -> None:
+def _encode(
+    path: Path, timed_pictures: Iterable[tuple[float, Picture]], loss: int, give_way: GiveWay
+) -> None:
     pictures = iter(timed_pictures)
     first = next(pictures, None)
     if first is None:
@@ -65,4 +76,6 @@ def _encode(path: Path, timed_pictures: Iterable[tuple[float, Picture]], loss: i
             frame.pts = tick = max(tick + 1, round((time_s - start_s) / TICK_S))
             frame.time_base = TICK_S
             container.mux(stream.encode(frame))
+            if give_way:
+                give_way()
         container.mux(stream.encode(None))

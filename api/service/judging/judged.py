@@ -21,7 +21,7 @@ from vision.games.jump.resting import Resting
 from vision.games.jump.watcher import LEAD_IN_S
 from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Picture
-from vision.video.writer import TO_MEASURE, write_h264
+from vision.video.writer import TO_MEASURE, GiveWay, write_h264
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,14 +73,14 @@ class Judged:
             foul.pause if foul else None,
         )
 
-    def write_replay(self, path: Path) -> None:
+    def write_replay(self, path: Path, give_way: GiveWay = None) -> None:
         assert self.film and self.attempt.launch_s is not None
         replay = self.replay(self.attempt.launch_s, self.attempt.rest_s)
-        write_h264(path, replay.pictures(self.film.frames, self.film.sharp_mm))
+        write_h264(path, replay.pictures(self.film.frames, self.film.sharp_mm), give_way=give_way)
 
-    def write_footage(self, path: Path) -> None:
+    def write_footage(self, path: Path, give_way: GiveWay = None) -> None:
         assert self.film
-        write_h264(path, self.film.at_own_speed(), TO_MEASURE)
+        write_h264(path, self.film.at_own_speed(), TO_MEASURE, give_way)
 
     @property
     def _called_foul(self) -> Foul | None:

@@ -26,7 +26,7 @@ from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Picture
 from vision.table.lane import Lane, box
 from vision.table.tapping import card_under
-from vision.video.writer import write_h264
+from vision.video.writer import GiveWay, write_h264
 
 LEAD_IN_S = 0.6
 ROUND_ORB_MM, ROUND_FALL_MM = 150.0, 75.0
@@ -66,16 +66,16 @@ class JudgedFlip:
     def evidence_jpeg(self) -> bytes:
         return pen.jpeg(self._evidence(self.picture, self.lane))
 
-    def write_replay(self, path: Path) -> None:
+    def write_replay(self, path: Path, give_way: GiveWay = None) -> None:
         picture, lane = self.whole
         closing = self._evidence(picture, lane)
         closing_lane = lane.seen_from(resizing(closing.shape[1::-1], picture.shape[1::-1]))
         assert self.flip.launch_s is not None
         replay = Replay(self.flip.launch_s, self.flip.rest_s, closing, closing_lane, pause=self.held)
-        write_h264(path, replay.pictures(self.film.frames, self.film.sharp_mm))
+        write_h264(path, replay.pictures(self.film.frames, self.film.sharp_mm), give_way=give_way)
 
-    def write_footage(self, path: Path) -> None:
-        write_h264(path, self.film.at_own_speed())
+    def write_footage(self, path: Path, give_way: GiveWay = None) -> None:
+        write_h264(path, self.film.at_own_speed(), give_way=give_way)
 
     def _evidence(self, picture: Picture, lane: Lane) -> Picture:
         """Without the outcome in words, as the players may yet aim at another card."""

@@ -45,6 +45,10 @@ class Backlog:
         self._lost_movement = False
         self._last_movement: Picture | None = None
 
+    @property
+    def is_behind(self) -> bool:
+        return len(self._waiting) >= BEHIND_FROM_FRAMES
+
     def put(self, spec: str, frame: Frame) -> None:
         if self._size_px not in (None, frame.size_px):  # the picture has turned or grown
             self.cut()
@@ -80,7 +84,7 @@ class Backlog:
             return item
 
     def _is_still(self, frame: Frame) -> bool:
-        if len(self._waiting) < BEHIND_FROM_FRAMES:
+        if not self.is_behind:
             self._last_movement = None
             return False
         thumbnail, before = frame.colour(THUMBNAIL_PX), self._last_movement

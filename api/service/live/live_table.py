@@ -213,12 +213,14 @@ class LiveTable:
             calibration.save_now_and_then(watch.judge.calibration)
         calibration.save(watch.judge.calibration)
         self._view.freeze()
+        self._jumps.replays.give_way(urgent=False)
         if item is not None:  # at shutdown, an attempt cut off halfway is not worth a verdict
             self._publish(watch, watch.judge.finish())
 
     def _step(self, watch: Watch, shot: Shot) -> None:
         judge = watch.judge
         self._publish(watch, judge.feed(shot.frame))
+        self._jumps.replays.give_way(urgent=judge.state == "in_flight" or self.backlog.is_behind)
         self._view.show(judge, shot.frame)
         if shot.after_loss:
             self.notify("falling_behind")
