@@ -71,12 +71,7 @@ class VideoFrame(Frame):
         return sum(plane.buffer_size for plane in self._decoded.planes)
 
     def colour(self, long_side_px: int | None = None) -> Picture:
-        size_px, source = fitted(self.size_px, long_side_px), self._decoded
-        if size_px != self.size_px and source.format.name in COMPACT_FORMATS:
-            source = self._converted(
-                source, size_px, source.format.name
-            )  # half the cost of doing both at once
-        converted = self._converted(source, size_px, "bgr24")
+        converted = self._converted(fitted(self.size_px, long_side_px), "bgr24")
         picture: Picture = converted.to_ndarray()
         if converted is self._decoded or not picture.flags.c_contiguous:
             picture = picture.copy()
@@ -86,14 +81,14 @@ class VideoFrame(Frame):
         decoded = self._decoded
         if decoded.format.name in COMPACT_FORMATS and max(decoded.width, decoded.height) <= MAX_LONG_SIDE_PX:
             return self
-        return VideoFrame(self.time_s, self._converted(decoded, self.size_px, "yuv420p"), self._display)
+        return VideoFrame(self.time_s, self._converted(self.size_px, "yuv420p"), self._display)
 
-    def _converted(self, source: av.VideoFrame, upright_px: Size, pixel_format: str) -> av.VideoFrame:
+    def _converted(self, upright_px: Size, pixel_format: str) -> av.VideoFrame:
         width, height = self._display.stored(upright_px)
-        converter = _converter(threading.get_ident(), source.format.name, width, height, pixel_format)
+        converter = _converter(threading.get_ident(), self._decoded.format.name, width, height, pixel_format)
         with self._lock:
             return converter.reformat(
-                source, width, height, pixel_format, interpolation=Interpolation.AREA, threads=1
+                self._decoded, width, height, pixel_format, interpolation=Interpolation.AREA, threads=1
             )
 
 
