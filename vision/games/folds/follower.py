@@ -25,7 +25,7 @@ SAME_TOKEN = 0.3  # of overlap
 PLACES_REMEMBERED = 3
 
 # All are log-odds of a fold.
-FOLDED_ODDS, UNFOLDED_ODDS = 0.0, -2.5
+FOLDED_ODDS, UNFOLDED_ODDS = 0.7, -2.5
 HURRIED_ODDS = -4.0
 SMALLER_ODDS = 2.0  # than it looked when the players denied a fold, before they are asked again
 
