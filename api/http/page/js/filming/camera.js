@@ -7,7 +7,7 @@ import { Encoder } from "./encoder.js";
 import { Lens } from "./lens.js";
 import { callIn, sendVideo } from "./uplink.js";
 
-const SEND_EVERY_MS = 100;
+const SEND_EVERY_MS = 50;
 const CALL_IN_EVERY_MS = 1000;
 const MOST_ENCODER_FAILURES = 5;
 const UNREACHABLE = "The laptop cannot be reached. Is this phone still on its Wi-Fi?";
