@@ -1,6 +1,6 @@
 """How many folds of a followed token are noticed, and how many are invented in play without any.
 
-python -m tests.benchmarks.followed_folds --seed 6000 --films 20 --minutes 10
+python -m tests.benchmarks.followed_folds --films 20 --minutes 10
 """
 
 import argparse
@@ -49,7 +49,7 @@ def report_play(play, minutes):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=6000, help="tuning used those below 5000")
+    parser.add_argument("--seed", type=int, default=7000, help="tuning used only lower ones")
     parser.add_argument("--films", type=int, default=20, help="of three folds each")
     parser.add_argument("--minutes", type=int, default=10, help="of play with no fold")
     parser.add_argument("--jobs", type=int, help="how many films at once")

@@ -35,6 +35,7 @@ AWAY_MM = np.array(
 )
 AWAY_S, AWAY_FRAMES = (0.4, 0.7), 3
 HOP_MM = 130.0
+ALONG_ROW_MM, ALONG_ROW_SLOPE = 100.0, 0.3  # to either side, for a card that flies in along a row (H12)
 HIDDEN_FOR_S = 3.0
 BARE_ROUND_SHARE = 0.2
 SHORTEST_FLIGHT_S = 0.15
@@ -97,15 +98,18 @@ def weigh_throw(
     if not launch.seen:
         fall = dropped_course(table_map, moments, ends_mm[1], end_s)
         evidence["fell from above"] = -float(np.clip(fall.frames - course.frames + 2, 0, 3))
+        across_mm, along_mm = np.abs(ends_mm[1] - ends_mm[0])
+        wide_mm = across_mm - ALONG_ROW_MM - ALONG_ROW_SLOPE * along_mm
+        evidence["came down far to one side"] = -float(np.clip(wide_mm / 40, 0, 4))
     # In slow motion every step of the way shows. Otherwise, a late arrival must have been hidden.
     elif flight_s > USUAL_FLIGHT_S and not (shot and (touched or uncovered) and flight_s < HIDDEN_FOR_S):
         evidence["arrived long after"], shot = -1.5, False
     else:
         evidence["left at once"] = 0.5 * launch.sudden + 0.5 * bool(cleared) + 3.5 * shot
-        evidence["left slowly"] = -1.0 * (touched and not launch.sudden)
+        evidence["left slowly"] = -2.0 * (not launch.sudden)
         evidence["hopped"] = 2.5 * (short and launch.sudden and not launch.drawn_back and flight_s < HOP_S)
     # A hand whose arm has the floor's colour is a loose thing too, and keeps to its card's course.
-    explained = shot or short or (touched and flight_s > HOP_S)
+    explained = shot or short or (touched and (flight_s > HOP_S or (not cleared and launch.seen)))
     evidence["seen on its way"] = (3.0 if explained else 7.0) * on_its_way
     if course.launch_s != launch.time_s:
         launch = _timed(footage, launch, course.launch_s, moments)

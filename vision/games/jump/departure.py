@@ -72,10 +72,15 @@ class Departure:
         waited_s = time_s - self.flick.throw.launch.time_s
         return self.quiet_for_s(tracker, time_s) >= QUIET_S or waited_s > SLOWED_FLIGHT_S
 
+    def was_only_hidden(self, change: Change) -> bool:
+        """The card shows in its place again. The tracker may have a new reference frame by now."""
+        card, frame = self.flick.at_start, self.change.footage.register(change.still.frame.thumbnail)
+        return bool(card and frame and self.change.shows(card, frame))
+
     def concluded(self, now: Change, hands: WindowSearch, doubt: Doubt | None) -> MeasuredJump | None:
         """It is a jump all the same (H3), unless the card was only out of sight."""
         flick, change = self.flick, now if now.footage is self.change.footage else self.change
-        if flick.at_start and change.shows(flick.at_start):
+        if self.was_only_hidden(now):
             return None
         change = replace(change, unexplained_mm=list(filter(flick.start.leads_to, self.unexplained_mm)))
         return measure(change, flick, None, hands, doubt, self.contact_for(flick))

@@ -99,6 +99,8 @@ def look_back(
         for leaving in search:
             if not (landing and origin and _came_from_elsewhere(change, origin, landing, leaving)):
                 flick = _weighed(change, leaving, landing, called=called)
+                if any(each.flick and _was_seen_as(flick, each.flick) for each in ranked):
+                    continue
                 ranked.append(
                     Explanation(Cause.FLICKED, arrived or leaving.card, flick.throw.launch.time_s, flick)
                 )
@@ -132,6 +134,17 @@ def _weighed(change: Change, leaving: Leaving, landing: Landing | None, *, calle
         "something landed": 1.5 * (not landing and any(map(start.leads_to, change.unexplained_mm))),
     }
     return Flicked(start, replace(throw, evidence=throw.evidence | more), leaving.card)
+
+
+def _was_seen_as(supposed: Flicked, other: Flicked) -> bool:
+    """A launch that was seen is not explained better by supposing it."""
+    first, second = supposed.throw.launch, other.throw.launch
+    return (
+        second.seen
+        and not first.seen
+        and abs(first.time_s - second.time_s) < SAME_MOMENT_S
+        and apart(supposed.start.on_plane_mm, other.start.on_plane_mm) < AT_START_MM
+    )
 
 
 def _came_from_elsewhere(change: Change, origin: TableCard, landing: Landing, leaving: Leaving) -> bool:

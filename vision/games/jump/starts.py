@@ -132,11 +132,11 @@ def with_edge(start: Start, scenes: Iterable[tuple[Scene, Pixels]]) -> Start:
         if best and best[0] > SURE_EDGE and best[1].direction_sigma_rad < BY_EYE_RAD / 4:
             break
     own_row = "a row of the game's own"
-    if best is None:
-        return start.given({"table's edge": -2.0 * in_view, own_row: -3.0 * start.like_the_game})
-    chance, lane = best
-    start = start.given({"table's edge": EDGE_WEIGHT * chance, own_row: -1.0 * start.like_the_game})
-    return replace(start, lane=lane, has_edge=True)
+    if best and in_view:
+        start = start.given({"table's edge": EDGE_WEIGHT * best[0], own_row: -1.0 * start.like_the_game})
+    else:  # a stretch of line that shows only to one side of the start may be any card's or mat's
+        start = start.given({"table's edge": -2.0 * in_view, own_row: -3.0 * start.like_the_game})
+    return replace(start, lane=best[1], has_edge=True) if best else start
 
 
 def _start(

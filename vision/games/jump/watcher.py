@@ -152,6 +152,8 @@ class Watcher:
         if change.is_first:
             self._lane_areas_mm, self.called = [], []
         expected = None
+        if self._departure and self._departure.was_only_hidden(change):
+            self._departure = None
         if self._departure:
             self._departure.unexplained_mm += change.unexplained_mm
             expected = self._departure.leaving_for(change)

@@ -50,6 +50,15 @@ def test_a_devil_that_lands_half_under_a_hand_is_measured(number, midgame):
     assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
 
 
+def test_a_devil_that_is_carried_by_its_end_is_no_attempt():
+    assert generated.judge_jump(191, Kind.CARRIED, 6000, midgame=True)[1] == []
+
+
+def test_an_arm_that_reaches_over_devil_to_lay_the_last_creature_is_no_attempt():
+    [truth], verdicts, _ = generated.judge_jump(126, Kind.LAYING_OUT, 6000)
+    assert [verdict.outcome for verdict in verdicts] == [truth["outcome"]]
+
+
 def test_ordinary_play_is_no_jump_and_is_never_ready():
     frames, reasons, states = generated.film_minute(0, 500, 25)[1], set(), set()
     table = TableJudge(
