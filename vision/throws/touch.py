@@ -12,6 +12,7 @@ from vision.table.lane import shown
 from vision.throws.zone import MM_PER_PX, Zone
 
 TIP_AT_CARD_MM = 38.0  # a fingertip lies below the card, and a slanted camera moves it this far
+MOVED_SHARE = 0.3  # of a palm, that stands out against the background
 FINGER_RADIUS_MM, PALM_RADIUS_MM = 15.0, 24.0
 STUB_LENGTH_MM, TOOL_LENGTH_MM = 12.0, 28.0  # beyond the fingers; a stub is too little to accuse anyone
 NO_FINGER_MM = 64.0  # as long a thing of the hand's own colour is still no finger
@@ -34,6 +35,7 @@ def touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fli
     """What this one frame says."""
     points = hand.landmarks_px.round().astype(np.int32)
     body: Picture = cv2.fillConvexPoly(np.zeros_like(foreground), cv2.convexHull(points[PALM]), 1)
+    palm_has_moved = (foreground & body).sum() >= MOVED_SHARE * (zone.seen & body).sum()
     cv2.polylines(body, [cv2.convexHull(points[PALM])], True, 1, round(2 * PALM_RADIUS_MM / MM_PER_PX))
     cv2.polylines(
         body, [points[digit] for digit in DIGITS], False, 1, round(2 * FINGER_RADIUS_MM / MM_PER_PX)
@@ -48,7 +50,9 @@ def touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fli
     tool_mm = _tool_length_mm(zone, opened(thin & ~body, 3), body, own, gap_mm)
     if tool_mm >= TOOL_LENGTH_MM and gap_mm > 0:  # a finger on the card may have made the flick itself
         return Flick.TOOL
-    reach_mm = TIP_AT_CARD_MM * (1.5 if launched else 1) * min(1.0, zone.lane_share / 0.85)
+    # A hand that is in every background shows no pen, and has not drawn back from the card either.
+    drawn_back = launched and palm_has_moved
+    reach_mm = TIP_AT_CARD_MM * (1.5 if drawn_back else 1) * min(1.0, zone.lane_share / 0.85)
     if tool_mm >= STUB_LENGTH_MM or gap_mm > reach_mm:
         return Flick.UNKNOWN
     return Flick.GLOVE if _is_dyed(np.median(zone.picture[flesh], axis=0)) else Flick.HAND

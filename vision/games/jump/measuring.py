@@ -20,7 +20,7 @@ from vision.table.appearance import SAME_LOOK, appearance_in, is_same, likeness
 from vision.table.change import Change
 from vision.table.flat import CARD_SIZE_MM, flat_cards
 from vision.table.lane import Lane, box
-from vision.table.model import TableCard
+from vision.table.model import VOUCHED, TableCard
 from vision.table.reading import KNOCK_REACH, SAME_PLACE, refined
 from vision.table.scene import Scene
 from vision.table.search import Region
@@ -93,7 +93,7 @@ def measure(
             devil = replace(devil, side_sigmas_mm=np.where(vaguest, HIDDEN_SIGMA_MM, devil.side_sigmas_mm))
         last = _last_creature(creatures[-1], lane, view, devil)
         row[-1] = last or row[-1]
-        if not last or not is_in_picture(last, view.pyramid.picture) or _was_hidden(change, throw):
+        if not last or not is_in_picture(last, view.pyramid.picture) or _was_hidden(change, throw, devil):
             doubt = doubt or Doubt.REST_HIDDEN
         flight = read_flight(change.footage, throw, now, in_full_view=_lay_in_full_view(flick))
         rest_s = None if doubt else throw.landing.still_s
@@ -168,11 +168,13 @@ def _was_devil(change: Change, flick: Flicked, first: Card, scene: Scene) -> boo
     return bool(gone and region.cover_at(table_map.lane.to_plane(near_half_mm)).mean() < GONE_SHARE)
 
 
-def _was_hidden(change: Change, throw: Throw) -> bool:
+def _was_hidden(change: Change, throw: Throw, devil: Card) -> bool:
     """A hand that hid the whole of Devil as it came down may have moved it."""
     assert throw.landing
     landed_s, now = throw.launch.time_s + LANDED_AFTER_S, change.still.frame
     by_hand = throw.landing.is_uncovered() or throw.landing.is_touched()
+    if by_hand and devil.is_covered and devil.likelihood < VOUCHED:
+        return True  # it may be only the scraps of other cards that show round the arm
     if not by_hand or throw.landing.seen.time_s < landed_s:
         return False
     place = change.table_map.mask_of(throw.landing.corners_mm)

@@ -31,6 +31,7 @@ CLOSER_LOOKS = 6
 OWN_SHARE = 0.06, 0.7  # of a card, that it shares with no other: too little to judge, and too much to doubt
 SHINGLE_MM = 28.0  # the least that shows of a creature under the next
 UNEXPLAINED_SHARE = 0.18  # of a card: more than a die hides
+TUCKED_SHARE = 0.25  # more than a corner or an edge (H6)
 ACROSS = np.array([1.0, 0.0])
 
 
@@ -116,8 +117,14 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
         scene, region, lane, creatures[-1]
     ):  # it vouches for the others
         creatures, unclear = creatures[:-1], True
+    unclear |= _is_tucked_lengthways([lane.to_mm(card.corners_px) for card in creatures])
     unclear |= devil_mm is not None and _peeps_out(region, lane, end_mm, devil_mm)
     return Row(creatures, unclear or not scene.shows(lane.to_plane(end_mm + np.array([0, 15]))))
+
+
+def _is_tucked_lengthways(row_mm: list[Millimetres]) -> bool:
+    """A zone on the mat, or the place that Devil has left, can pass for a tapped creature under the next."""
+    return len(row_mm) > 1 and turn_deg(row_mm[0]) > CROOKED_DEG and _overlaps(row_mm)[0] > TUCKED_SHARE
 
 
 def _peeps_out(region: Region, lane: Lane, end_mm: Millimetres, devil_mm: Millimetres) -> bool:

@@ -50,6 +50,21 @@ def test_a_devil_that_lands_half_under_a_hand_is_measured(number, midgame):
     assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
 
 
+MISLEADING = {
+    "the bare start passes for a tapped creature": (89, Kind.TAPPED_LAND),
+    "a zone on the mat passes for one": (257, Kind.SAIL),
+    "a pen is in every frame": (131, Kind.PEN),
+    "scraps of cards round an arm pass for Devil": (185, Kind.HAND_OVER),
+}
+
+
+@pytest.mark.parametrize(("number", "kind"), MISLEADING.values(), ids=MISLEADING)
+def test_a_misleading_game_gets_the_right_call_or_none(number, kind):
+    [truth], [verdict], _ = generated.judge_jump(number, kind, 7000, midgame=True)
+    right = (verdict.outcome, verdict.creatures) == (truth["outcome"], truth["creatures"])
+    assert right or verdict.outcome == "undecided"
+
+
 def test_a_devil_that_is_carried_by_its_end_is_no_attempt():
     assert generated.judge_jump(191, Kind.CARRIED, 6000, midgame=True)[1] == []
 
