@@ -1,4 +1,4 @@
-"""Filming and grading the generator's flips. Tuning used only seeds below 5000."""
+"""Filming and grading the generator's flips. Tuning used only seeds below 7000."""
 
 import math
 
@@ -9,7 +9,7 @@ from fixtures.generator.flips import FlipKind
 from tests.generated import stock
 from vision.detect.cards.card import area
 
-SEED = 6000
+SEED = 7000
 LAUNCH_TOLERANCE_S = 0.5
 FOULS = {FlipKind.LOW: "height_mm", FlipKind.FLAT: "turned_over"}  # with the fact that each one falsifies
 TRAIT_SHARES = {FlipTrait.RELEASE_UNSEEN: 0.5, FlipTrait.MIDGAME: 0.25, FlipTrait.HANDHELD: 0.35}

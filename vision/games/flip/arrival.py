@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.detect.cards.card import scaled
 from vision.motion.difference import solid
+from vision.motion.masks import closed
 from vision.motion.reference import RegisteredFrame
 from vision.pictures import Millimetres
 from vision.table.appearance import appearance_in, detail_likeness
@@ -22,6 +23,8 @@ THERE = 0.7  # a likeness of detail
 MOST_FRAMES = 32
 SURE_SUPPORT, HAND_SUPPORT, TOSS_SLACK = 1.8, 4.5, 2.0  # in frames
 COMING_S = 0.3
+HIT_WITHIN_MM = 110.0  # between middles
+HOLES_PX = 7  # that a hand has where it lies over a print of its own colour
 CALLED_SUPPORT = 1.5  # what the players' word adds (H9)
 
 
@@ -61,6 +64,8 @@ def _rose_from_table(
     for card in change.model.gone:
         if landed.time_s - LONGEST_FALL_S < card.until_s <= change.time_s and not change.shows(card):
             start_mm = np.array([[*card.corners_mm(change.table_map.lane).mean(axis=0), 0]])
+            if math.dist(start_mm[0, :2], rest_mm) < HIT_WITHIN_MM:
+                continue  # the flipped card has covered or pushed it
             toss = toss_from(change.table_map, seen, start_mm, rest_mm, landed.time_s)
             frames = change.footage.nearest(toss.launch_s - 0.05, toss.launch_s - 0.2)
             if toss.support > max(fall.support / 2, 1) and any(change.shows(card, each) for each in frames):
@@ -77,7 +82,7 @@ def _came_with_hand(
         solid(signed) & solid(-signed) for signed in map(landed.minus, (before, coming, change.still.frame))
     )
     beside = 1 - table_map.mask_of(scaled(rest_mm, 1.1))
-    hand = arms(table_map, new & (come | gone) & beside, HAND_CARDS)
+    hand = arms(table_map, closed(new & (come | gone) & beside, HOLES_PX) & beside, HAND_CARDS)
     around = table_map.mask_of(scaled(rest_mm, AROUND)) & beside
     return bool((hand & around).sum() > FINGER_SHARE * around.sum())
 

@@ -6,13 +6,14 @@ import numpy as np
 from shapely import Geometry, Polygon, contains_xy, union_all
 
 from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, overlap, scaled, shared_area
+from vision.detect.cards.fitting import EVEN_SIGMA_MM
 from vision.detect.cards.patches import Pyramid
 from vision.games.flip.arrival import Arrival
 from vision.motion.difference import solid, tones
 from vision.pictures import Millimetres, Picture
 from vision.table.change import Change
 from vision.table.lane import Lane, grid, sampled
-from vision.table.model import TableCard
+from vision.table.model import VOUCHED, TableCard
 from vision.table.reading import KNOCK_REACH, MOSTLY, SAME_PLACE
 from vision.table.search import Region, cards_at
 from vision.table.tracking import TableView, track
@@ -52,8 +53,17 @@ def permanents_round(change: Change, arrival: Arrival, orb: TableCard) -> Perman
             card.likelihood > FOUND_LIKELIHOOD or shows_stray_card()
         ):
             laid.append(TableCard.seen(0, card, pyramid, before.to_reference, before.time_s))
-    cards = (_at_rest(change, arrival, card) for card in laid if not _is_bare_table(lane, card, laid))
-    return Permanents([card for card in cards if card], shows_stray_card())
+    real = [card for card in laid if not _is_bare_table(lane, card, laid)]
+    vague = [card for card in real if _is_vague(card.outline)]
+    cards = (_at_rest(change, arrival, card) for card in real if card not in vague)
+    on_vague = any(shared_area(card.corners_mm(lane), arrival.rest_mm) for card in vague)
+    return Permanents([card for card in cards if card], on_vague or shows_stray_card())
+
+
+def _is_vague(card: Card) -> bool:
+    """A covered outline that is doubtful, or lacks two crisp sides, may be a few lines of a mat's zones."""
+    crisp_sides = int((card.side_sigmas_mm < EVEN_SIGMA_MM).sum())
+    return card.is_covered and (crisp_sides < 2 or card.likelihood < VOUCHED)
 
 
 def _known_before(change: Change, arrival: Arrival, orb: TableCard) -> list[TableCard]:

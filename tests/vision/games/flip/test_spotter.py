@@ -37,3 +37,15 @@ def test_a_turn_cannot_be_ruled_out_across_lost_frames():
 
 def test_a_jump_is_no_flip():
     assert verdicts(clip("glove-clears.mp4")) == []
+
+
+@pytest.mark.slow
+def test_a_card_that_fingertips_lay_on_busy_cards_is_no_flip():
+    assert verdicts(film_flip(18, FlipKind.LAID, 6000).frames()) == []
+
+
+@pytest.mark.slow
+def test_a_flip_that_covers_permanents_is_seen_and_a_mats_zone_is_not_among_them():
+    film = film_flip(36, FlipKind.SEVERAL, 6000)
+    [verdict] = verdicts(film.frames())
+    assert len(verdict.to_json()["touched"]) == len(film.truth["touched_px"])
