@@ -104,7 +104,8 @@ class ReplayWriter:
             self._store.evidence.stop_expecting_videos(verdict_id)
 
     def _pause(self) -> None:
-        self._calm.wait(LONGEST_WAIT_S)
+        if self._waiting.empty():  # or the next replay might find no room
+            self._calm.wait(LONGEST_WAIT_S)
         if self._abandoned:
             raise _AbandonedError
 
