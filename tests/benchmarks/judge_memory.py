@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.benchmarks.processes import conclude, judge, measure
 
-BUDGET_MB = 600
+BUDGET_MB = 450
 SAME_WITHIN = 1.1
 
 

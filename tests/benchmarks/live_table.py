@@ -22,7 +22,8 @@ from tests.media import encode
 from tests.serving import ProcessServer, ThreadServer, wait_for
 from vision.video.played_file import PlayedFile
 
-CORE_SHARE, LATENCY_S, PHONES = 0.5, 0.7, 6
+REAL_PLAY_SHARE, GENERATED_SHARE = 0.3, 0.35  # of a core
+LATENCY_S, PHONES = 0.45, 6
 VIEW_EVERY_S = 0.25
 WARM_UP_S = 10
 JUMPS = ("glove-clears.mp4", "close-fail.mp4", "close-clear.mp4", "slide.mp4", "handheld.mp4", "pen.mp4")
@@ -43,7 +44,7 @@ def has_ended(phone):
     return any(name == "table" and data["state"] == "ended" for name, data, _ in phone.heard)
 
 
-def load(folder, films):
+def load(folder, films, core_share):
     """CPU of the whole `serve` process, while it watches play at 720p30."""
     shares = []
     for name, frames, warm_up_s in films:
@@ -56,7 +57,7 @@ def load(folder, films):
             wait_for(lambda: has_ended(phone), "the end of the film", 300)
             shares.append((sum(process.cpu_times()[:2]) - used_s) / (time.monotonic() - started_s))
         print(f"{name}: {shares[-1]:.2f} of a core")
-    conclude((f"under {CORE_SHARE} of a core", max(shares) < CORE_SHARE))
+    conclude((f"under {core_share} of a core", max(shares) < core_share))
 
 
 RESTED_AT_S = []
@@ -137,8 +138,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         if arguments.what == "latency":
             latency(Path(folder), arguments.rounds)
+        elif arguments.folder:
+            load(Path(folder), real_play(arguments.folder), REAL_PLAY_SHARE)
         else:
-            load(Path(folder), real_play(arguments.folder) if arguments.folder else generated_play())
+            load(Path(folder), generated_play(), GENERATED_SHARE)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.benchmarks.processes import conclude, judge, measure, reference
 
-TIMES_DECODING = 3
+TIMES_DECODING = 1.6
 
 
 def main():
