@@ -75,7 +75,8 @@ def weigh_throw(
     short = bool(np.linalg.norm(ends_mm[1] - ends_mm[0]) < HOP_MM)
     watched = ~table_map.mask_of(scaled(launch.corners_mm, 1.2)) & (table_map.ahead if short else 1)
     near = watched if short and end_s - launch.time_s < HOP_S else 1
-    touched = landing.is_touched(near) or _hand_stayed(table_map, launch, landing, watched, moments)
+    held_share = _share_held(table_map, launch, landing, watched, moments)
+    touched = landing.is_touched(near) or held_share > TOUCH_SHARE * (2 if short else 1)
     uncovered = landing.is_uncovered(near)
     shot = not launch.drawn_back and any(is_loose_near(table_map, each, ends_mm[0]) for each in cleared)
     shot = shot and any(_is_left_bare(table_map, launch, frame, rest_mm) for frame in (now, landing.seen))
@@ -206,10 +207,10 @@ def _timed(footage: RegisteredFootage, launch: Launch, time_s: float, moments: S
     return replace(launch, before=launch.before if launch.seen else before, in_place=in_place, time_s=time_s)
 
 
-def _hand_stayed(
+def _share_held(
     table_map: TableMap, launch: Launch, landing: Landing, watched: Picture, moments: Sequence[Moment]
-) -> bool:
-    """A hand that brought the card and has not gone again is as still as the card is."""
+) -> float:
+    """Of the ring round the landed card. A hand that brought it and has not gone is as still as it is."""
     rest_mm = table_map.lane.from_plane(landing.corners_mm)
     place = table_map.mask_of(rest_mm)
     around = table_map.mask_of(scaled(rest_mm, AROUND)) & ~place & watched
@@ -217,4 +218,4 @@ def _hand_stayed(
     if moments and not launch.seen:  # the card may have been in the air already, and leave a ghost
         new &= changed(landing.seen.minus(moments[len(moments) // 2].frame))
     hand = arms(table_map, new, RESTING_HAND_CARDS)
-    return bool((hand & around).sum() > 2 * TOUCH_SHARE * around.sum())
+    return float((hand & around).sum() / max(around.sum(), 1))

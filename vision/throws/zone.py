@@ -52,6 +52,10 @@ class Zone:
         return tones(self.picture)
 
     @cached_property
+    def contrast_tones(self) -> Picture:
+        return np.asarray(_contrast(self.tones).max(axis=2))
+
+    @cached_property
     def from_card_mm(self) -> Picture:
         outside = cv2.fillConvexPoly(np.ones_like(self.seen), self.card_px.round().astype(np.int32), 0)
         return np.asarray(cv2.distanceTransform(outside, cv2.DIST_L2, 3) * MM_PER_PX)
@@ -78,11 +82,15 @@ class Zone:
 
 def foreground_in(zone: Zone, backgrounds: Sequence[Zone]) -> Picture:
     """What stands out against the emptiest of the backgrounds."""
-    masks = [solid(zone.minus(background)) & zone.behind for background in backgrounds]
-    # A hand in a background leaves a ghost, where that background alone differs from the zone.
-    ghosts = [
-        int((mask & ~np.bitwise_or.reduce([m for m in masks if m is not mask] or [mask])).sum())
-        for mask in masks
-    ]
-    best = max(range(len(masks)), key=lambda index: int(masks[index].sum()) - 3 * ghosts[index])
-    return opened(masks[best], 2)
+    masks = {each: opened(solid(zone.minus(each)) & zone.behind, 2) for each in backgrounds}
+
+    def own_outline_tones(background: Zone) -> int:
+        """A hand in the background leaves a ghost in the mask, but its outline is not in this zone."""
+        rim = (_contrast(masks[background]) & zone.seen & background.seen) > 0
+        return int(zone.contrast_tones[rim].sum()) - int(background.contrast_tones[rim].sum())
+
+    return masks[max(masks, key=own_outline_tones)]
+
+
+def _contrast(picture: Picture) -> Picture:
+    return cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
