@@ -143,9 +143,11 @@ def _clearly_nothing(lane: Lane, zones: Sequence[Zone], backgrounds: Sequence[Zo
     if np.median(first.picture[close].max(axis=1)) < LIT_LEVEL:
         return False
     watched = first.behind & (reach < NOTHING_WITHIN_MM) & (first.from_card_mm > 12)
+    muted = first.muted()
 
     def is_empty(other: Zone) -> bool:
-        return bool((changed(first.minus(other), FAINT_TONES) & watched).sum() * MM_PER_PX**2 < STIRRED_MM2)
+        stirred = changed(muted.minus(other.muted()), FAINT_TONES) & watched
+        return bool(stirred.sum() * MM_PER_PX**2 < STIRRED_MM2)
 
     # The card itself may fly across the place, so one empty frame after the launch is enough.
     earlier, later = ([zone for zone in zones if way * (zone.time_s - first.time_s) > 0] for way in (-1, 1))

@@ -1,7 +1,7 @@
 """The place behind the card, where a flick happens, and what stands out in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -17,6 +17,7 @@ from vision.table.lane import Lane
 ZONE_PX = 320
 MM_PER_PX = 1.5
 MIDDLE_PX = np.full(2, (ZONE_PX - 1) / 2)  # the middle of the card's rear edge
+MUTED_RATIO = 3  # of a colour's brightest channel to its darkest
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,11 @@ class Zone:
         return cv2.fillConvexPoly(
             np.zeros_like(self.seen), cv2.convexHull(corners_px.round().astype(np.int32)), 1
         )
+
+    def muted(self) -> "Zone":
+        """A strong colour leaves one channel nearly empty, and there a codec's noise is many tones."""
+        floor = self.picture.max(axis=2, keepdims=True) // MUTED_RATIO
+        return replace(self, picture=np.maximum(self.picture, floor))
 
     def minus(self, other: "Zone") -> Picture:
         return np.asarray(difference(self.tones, other.tones, forgiving=True) * other.seen[..., None])
