@@ -137,12 +137,12 @@ def _weighed(change: Change, leaving: Leaving, landing: Landing | None, *, calle
 
 
 def _was_seen_as(supposed: Flicked, other: Flicked) -> bool:
-    """A launch that was seen is not explained better by supposing it."""
+    """A launch that was seen is not explained better by supposing it, then or while the card lay still."""
     first, second = supposed.throw.launch, other.throw.launch
     return (
         second.seen
         and not first.seen
-        and abs(first.time_s - second.time_s) < SAME_MOMENT_S
+        and first.time_s < second.time_s + SAME_MOMENT_S
         and apart(supposed.start.on_plane_mm, other.start.on_plane_mm) < AT_START_MM
     )
 
