@@ -14,10 +14,11 @@ from vision.motion.settling import Settling
 from vision.motion.thumbnail import Thumbnail
 from vision.pictures import Millimetres, Picture
 from vision.table.change import Change
+from vision.table.flat import flat_cards
 from vision.table.lane import Lane, box
 from vision.table.model import FEW_CARDS, TableCard, TableModel
-from vision.table.reading import MOSTLY, Reading, read_patch, read_whole
-from vision.table.scene import Scene, read_scene
+from vision.table.reading import MOSTLY, Reading, Renewed, read_patch, read_whole
+from vision.table.scene import read_scene
 from vision.table.still import Still
 from vision.table.table_map import TableMap
 from vision.video.footage import KEEP_S, Footage
@@ -234,14 +235,8 @@ class TableTracker:
         readings: list[Reading] = []
         for patch in patches:
             reading = read_patch(tracked.model, still, tracked.table_map, patch, renewed)
-            if (
-                reading.unexplained_mm
-                and reading.card_like
-                and (scene := self._searched_afresh(tracked, still))
-            ):
-                plane = scene.plane.seen_from(inverse(still.frame.to_reference))
-                whole = read_whole(replace(reading.model, plane=plane), still, scene.cards, renewed)
-                reading = whole if whole.arrived else reading
+            if reading.card_like and not reading.arrived:
+                reading = self._read_afresh(reading, still, renewed)
             moving = (_may_be_moving(tracked, still, reading.model.plane, card) for card in reading.arrived)
             if not last and any(moving) and tracked.settling.postpone(patch):
                 continue
@@ -262,11 +257,24 @@ class TableTracker:
             tracked.change(still), arrived=arrived, left=left, unexplained_mm=unexplained_mm, noticed=noticed
         )
 
-    def _searched_afresh(self, tracked: _Tracked, still: Still) -> Scene | None:
-        """Far from the few cards that gave it, the plane may be too far out for a card to fit it."""
-        if len(tracked.model.cards) > FEW_CARDS or not self._may_search(still.frame.time_s):
-            return None
-        return read_scene(still.pyramid.picture)
+    def _read_afresh(self, reading: Reading, still: Still, renewed: Renewed) -> Reading:
+        """Far from the few cards that gave it, the plane may be too far out for a card to fit it.
+
+        From a low camera, a lone card may even have been read with its long side for its short one.
+        """
+        model = reading.model
+        lone = len(model.cards) == 1 and not model.gone
+        in_doubt = lone or (reading.unexplained_mm and len(model.cards) <= FEW_CARDS)
+        if not in_doubt or not self._may_search(still.frame.time_s):
+            return reading
+        if (scene := read_scene(still.pyramid.picture)) is None:
+            return reading
+        fitting = flat_cards(model.plane.seen_from(still.frame.to_reference), scene.cards)
+        misread = lone and len(fitting) <= 1 < len(scene.cards)
+        plane = scene.plane.seen_from(inverse(still.frame.to_reference))
+        afresh = replace(model, plane=plane, cards=() if misread else model.cards)
+        whole = read_whole(afresh, still, scene.cards, renewed)
+        return whole if whole.arrived or (misread and whole.model.cards) else reading
 
     def _rebase(self, tracked: _Tracked) -> None:
         frame = tracked.latest

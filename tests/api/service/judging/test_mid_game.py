@@ -7,8 +7,9 @@ from api.service.judging.table_judge import TableJudge, judge_recording
 from fixtures.generator.jumps import Kind
 from fixtures.generator.traits import Trait
 from tests import generated
+from tests.benchmarks.kept_films import QUICK_H264
 from tests.grading import hand_finder, judge_pictures, labelled_clips, timed_pictures
-from tests.media import CLIPS, clip, picture_at
+from tests.media import CLIPS, clip, encode, picture_at
 from vision.video.frame import Frame
 
 pytestmark = pytest.mark.slow
@@ -63,6 +64,21 @@ def test_a_misleading_game_gets_the_right_call_or_none(number, kind):
     [truth], [verdict], _ = generated.judge_jump(number, kind, 7000, midgame=True)
     right = (verdict.outcome, verdict.creatures) == (truth["outcome"], truth["creatures"])
     assert right or verdict.outcome == "undecided"
+
+
+COMPRESSED = {
+    "the codec's noise on a strongly coloured floor is no hand": (54, Kind.BLOWN, False),
+    "no launch is supposed while Devil is seen to lie still": (179, Kind.SAIL, True),
+    "the table's first card, alone, is read the wrong way round": (48, Kind.LAYING_OUT, False),
+}
+
+
+@pytest.mark.parametrize(("number", "kind", "midgame"), COMPRESSED.values(), ids=COMPRESSED)
+def test_a_compressed_film_gets_the_right_call_at_the_right_time(number, kind, midgame, tmp_path):
+    [truth], frames, _ = generated.film_jump(number, kind, 7000, midgame=midgame)
+    [judged] = judge_pictures(timed_pictures(encode(tmp_path / "jump.mp4", frames, options=QUICK_H264)))
+    assert judged.verdict.outcome == truth["outcome"]
+    assert judged.verdict.launch_s == pytest.approx(truth["launch_s"], abs=0.2)
 
 
 def test_a_devil_that_is_carried_by_its_end_is_no_attempt():
