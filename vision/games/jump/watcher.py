@@ -8,6 +8,7 @@ from enum import StrEnum
 from calibration.saved import Calibration
 from referee.facts import Doubt
 from vision.games.jump.departure import QUIET_S, Departure
+from vision.games.jump.held import HeldJump
 from vision.games.jump.look_back import Cause, Explanation, look_back
 from vision.games.jump.measuring import MeasuredJump, measure
 from vision.games.jump.privacy import cards_area_mm, lane_areas_mm
@@ -62,6 +63,7 @@ class Watcher:
         self._on_considered = on_considered or (lambda *_: None)
         self._lane_areas_mm: list[Millimetres] = []
         self._departure: Departure | None = None
+        self._held: HeldJump | None = None
         self._unsurveyed: Change | None = None
         self._watched_s = self._light_checked_s = -math.inf
         self._latest: Frame | None = None
@@ -70,7 +72,7 @@ class Watcher:
 
     @property
     def state(self) -> State:
-        if self._departure:
+        if self._departure or self._held:
             return State.IN_FLIGHT
         return State.READY if self.setup and not self.tracker.lost else State.LOOKING
 
@@ -94,6 +96,7 @@ class Watcher:
         if kept.time_s - self._light_checked_s >= LIGHT_CHECK_EVERY_S:
             self._light_checked_s, self._dark = kept.time_s, is_dark(kept.colour(DARK_PX))
         jumps = self._follow(self.tracker.watch(kept, self._departure.reach_mm if self._departure else None))
+        jumps = self._release(at_once=bool(jumps)) + jumps
         if self._departure:
             self.tracker.footage.treasure(self._departure.change.time_s, kept.time_s)
             self._departure.work_ahead(kept.time_s, self.hands)
@@ -108,6 +111,7 @@ class Watcher:
             return []
         self._latest = None
         jumps = self._follow(self.tracker.watch(latest, last=True), last=True)
+        jumps = self._release(at_once=True) + jumps
         recent = any(each.launch_s > latest.time_s - LEAD_IN_S - 1 for each in self.called)
         if not (recent or self._departure) and (now := self.tracker.now()):
             self._note_departure(now, thorough=True)
@@ -148,8 +152,9 @@ class Watcher:
                 None,
                 replace(change, arrived=(), left=(), unexplained_mm=(), noticed=True),
             )
-        jumps = self._give_up(Doubt.CAMERA_MOVED) if change.is_first else []
+        jumps = []
         if change.is_first:
+            jumps = self._release(at_once=True) + self._give_up(Doubt.CAMERA_MOVED)
             self._lane_areas_mm, self.called = [], []
         expected = None
         if self._departure and self._departure.was_only_hidden(change):
@@ -170,24 +175,43 @@ class Watcher:
 
     def _call(self, change: Change, explanations: list[Explanation], *, last: bool) -> list[MeasuredJump]:
         best = explanations[0]
-        if best.flick and best.card and not self.called_at(best.at_s):
+        if best.flick and best.card and self._is_new(best.at_s):
             plane = change.model.plane
             at_rest = not last or change.still.holds_still(plane, best.card.corners_mm(Lane.of(plane)))
             doubt = None if at_rest else Doubt.REST_UNSEEN
             contact = self._departure.contact_for(best.flick) if self._departure else None
             if jump := measure(change, best.flick, best.card, self.hands, doubt, contact):
                 self._departure = self.setup = None
+                if not self._held and (held := HeldJump.if_in_doubt(jump, best.flick)):
+                    self._held = held
+                    self.tracker.footage.treasure(best.at_s - LEAD_IN_S, change.time_s)
+                    return []
                 return [self.remember(jump)]
         if best.cause is Cause.TOSSED:  # the players may yet say that it was a jump
             self.tracker.footage.treasure(best.at_s - LEAD_IN_S, change.time_s)
-        if not self.called_at(best.at_s):
+        if self._is_new(best.at_s):
             self._on_considered(change, explanations)
+        return []
+
+    def _is_new(self, launch_s: float) -> bool:
+        is_held = self._held and abs(self._held.launch_s - launch_s) < SAME_LAUNCH_S
+        return not (is_held or self.called_at(launch_s))
+
+    def _release(self, *, at_once: bool) -> list[MeasuredJump]:
+        """The held jump, once it is due. The players may have had it called meanwhile."""
+        if (held := self._held) is None or (now := self.tracker.now()) is None:
+            return []
+        if held.is_disproved(now) or self.called_at(held.launch_s):
+            self._held = None
+        elif at_once or held.is_due(self._watched_s):
+            self._held = None
+            return [self.remember(held.jump)]
         return []
 
     def _note_departure(self, change: Change, *, thorough: bool = False) -> None:
         explanations = look_back(change, None, thorough=thorough)
         best = explanations[0]
-        if best.flick and not self.called_at(best.at_s):
+        if best.flick and self._is_new(best.at_s):
             self._departure, self.setup = Departure(change, best.flick, [*change.unexplained_mm]), None
             self.tracker.footage.treasure(best.at_s - LEAD_IN_S, change.time_s)
         elif change.left and not change.arrived and not best.flick and len(explanations) > 1:

@@ -85,8 +85,9 @@ def test_a_devil_that_is_carried_by_its_end_is_no_attempt():
     assert generated.judge_jump(191, Kind.CARRIED, 6000, midgame=True)[1] == []
 
 
-def test_an_arm_that_reaches_over_devil_to_lay_the_last_creature_is_no_attempt():
-    [truth], verdicts, _ = generated.judge_jump(126, Kind.LAYING_OUT, 6000)
+@pytest.mark.parametrize(("number", "seed"), [(126, 6000), (204, 8000)], ids=["passing", "resting there"])
+def test_an_arm_that_reaches_over_devil_to_lay_the_last_creature_is_no_attempt(number, seed):
+    [truth], verdicts, _ = generated.judge_jump(number, Kind.LAYING_OUT, seed)
     assert [verdict.outcome for verdict in verdicts] == [truth["outcome"]]
 
 
