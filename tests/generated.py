@@ -1,4 +1,4 @@
-"""Judging the generator's scenes. Training and tuning used only seeds below 8000."""
+"""Judging the generator's scenes. Training and tuning used only seeds below 9000."""
 
 from functools import cache
 
@@ -19,7 +19,7 @@ from vision.detect.cards.finder import find_cards
 from vision.games.folds.counter import count_folds
 from vision.table.lane import shown
 
-SEED = 8000
+SEED = 9000
 MATCH_OVERLAP = 0.85
 WHOLE_SHARE = 0.9
 
