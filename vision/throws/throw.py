@@ -36,7 +36,7 @@ AWAY_MM = np.array(
 AWAY_S, AWAY_FRAMES = (0.4, 0.7), 3
 HOP_MM = 130.0
 ALONG_ROW_MM, ALONG_ROW_SLOPE = 100.0, 0.3  # to either side, for a card that flies in along a row (H12)
-HIDDEN_FOR_S = 3.0
+HIDDEN_FOR_S, EMPTY_SHARE = 3.0, 0.15
 BARE_ROUND_SHARE = 0.2
 SHORTEST_FLIGHT_S = 0.15
 RESTING_HAND_CARDS = 3.0
@@ -66,7 +66,7 @@ def weigh_throw(
     moments = [moment_of(table_map, frame, launch.before, now) for frame in frames]
     cleared = cleared_at_once(table_map, moments, launch.corners_mm, launch.time_s) if launch.sudden else []
     if landing is None:
-        unfilmed = bool(cleared) and _filmed_share(footage, start_s, end_s) < 1
+        unfilmed = bool(cleared) and footage.footage.longest_dropout_s(start_s, end_s) > GAP_S
         evidence = _of_departure(table_map, launch, moments, cleared, now)
         return Throw(table_map, launch, None, evidence | {"the footage lacks its flight": 1.5 * unfilmed})
     rest_mm = table_map.lane.from_plane(landing.corners_mm)
@@ -103,7 +103,12 @@ def weigh_throw(
         wide_mm = across_mm - ALONG_ROW_MM - ALONG_ROW_SLOPE * along_mm
         evidence["came down far to one side"] = -float(np.clip(wide_mm / 40, 0, 4))
     # In slow motion every step of the way shows. Otherwise, a late arrival must have been hidden.
-    elif flight_s > USUAL_FLIGHT_S and not (shot and (touched or uncovered) and flight_s < HIDDEN_FOR_S):
+    elif flight_s > USUAL_FLIGHT_S and not (
+        shot
+        and (touched or uncovered)
+        and flight_s < HIDDEN_FOR_S
+        and not _lay_empty_when_due(table_map.mask_of(rest_mm), launch, moments, now)
+    ):
         evidence["arrived long after"], shot = -1.5, False
     else:
         evidence["left at once"] = 0.5 * launch.sudden + 0.5 * bool(cleared) + 3.5 * shot
@@ -170,6 +175,18 @@ def _is_left_bare(
     if rest_mm is not None:
         beside &= ~table_map.mask_of(scaled(rest_mm, AROUND))
     return bool((solid(now.minus(launch.before)) & beside).sum() <= BARE_ROUND_SHARE * beside.sum())
+
+
+def _lay_empty_when_due(
+    place: Picture, launch: Launch, moments: Sequence[Moment], now: RegisteredFrame
+) -> bool:
+    """After any flight would have ended, the landing place still looked as it did before the launch."""
+    card = place & changed(now.minus(launch.before))
+    return any(
+        (card & changed(each.frame.minus(launch.before))).sum() < EMPTY_SHARE * card.sum()
+        for each in moments
+        if each.frame.time_s > launch.time_s + USUAL_FLIGHT_S
+    )
 
 
 def _possible_launches_s(

@@ -27,10 +27,11 @@ _TIME = attrgetter("time_s")
 class KeptFrame(Frame):
     """It is compressed in place as it ages, so that whoever still holds it holds little."""
 
-    __slots__ = ("_pixels", "precious")
+    __slots__ = ("_pixels", "precious", "previous_s")
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, previous_s: float) -> None:
         super().__init__(frame.time_s, frame.size_px)
+        self.previous_s = previous_s  # of the frame that came before it, which may have been thinned out
         self.precious = False
         self._pixels: Frame | Picture = frame.compact()
 
@@ -67,7 +68,7 @@ class Footage:
         frames = self._frames
         if frames and frame.time_s - frames[-1].time_s < SHORTEST_GAP_S:
             return None
-        frames.append(kept := KeptFrame(frame))
+        frames.append(kept := KeptFrame(frame, frames[-1].time_s if frames else frame.time_s))
         while (raw := len(frames) - self._packed_count) > 2 and (
             raw * kept.nbytes > self._raw_bytes or frames[-raw].time_s < kept.time_s - RECENT_S
         ):
@@ -90,6 +91,11 @@ class Footage:
     def between(self, start_s: float = -math.inf, end_s: float = math.inf) -> list[KeptFrame]:
         frames = self._frames
         return frames[bisect_left(frames, start_s, key=_TIME) : bisect_right(frames, end_s, key=_TIME)]
+
+    def longest_dropout_s(self, start_s: float, end_s: float) -> float:
+        """For how long the source gave no frame. A gap left by thinning does not count."""
+        later = self.between(start_s)
+        return max((min(each.time_s, end_s) - max(each.previous_s, start_s) for each in later), default=0.0)
 
     def _age(self) -> None:
         index, stirs_s = self._packed_count, self._stirs_s

@@ -41,3 +41,11 @@ def test_over_budget_it_thins_out_all_but_a_throw():
     footage = filmed(Footage(10 * PICTURE.nbytes, 450_000), 50, treasured=(5, 6))
     assert sum(frame.nbytes for frame in footage.between()) <= 10 * PICTURE.nbytes + 450_000
     assert len(footage.between(5, 6)) >= 25 > 2 * len(footage.between(20, 21)) > 0
+
+
+def test_a_stream_that_dropped_is_told_from_footage_that_was_thinned_out():
+    footage = filmed(Footage(), 20, moving=False)
+    footage.add(Frame.from_picture(21, PICTURE))
+    assert footage.longest_dropout_s(0, 15) < 0.04
+    assert 1 < footage.longest_dropout_s(19, 22) < 1.04
+    assert 0.5 < footage.longest_dropout_s(19, 20.5) < 0.54

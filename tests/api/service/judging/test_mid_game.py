@@ -1,5 +1,7 @@
 """Jumps in the middle of a game, and a game without one."""
 
+from itertools import takewhile
+
 import numpy as np
 import pytest
 
@@ -89,6 +91,11 @@ def test_a_devil_that_is_carried_by_its_end_is_no_attempt():
 def test_an_arm_that_reaches_over_devil_to_lay_the_last_creature_is_no_attempt(number, seed):
     [truth], verdicts, _ = generated.judge_jump(number, Kind.LAYING_OUT, seed)
     assert [verdict.outcome for verdict in verdicts] == [truth["outcome"]]
+
+
+def test_a_card_snatched_from_the_edge_is_not_the_one_that_is_dropped_seconds_later():
+    frames = takewhile(lambda frame: frame[0] < 48, generated.film_minute(8, 8000)[1])
+    assert list(judge_pictures(frames)) == []
 
 
 def test_ordinary_play_is_no_jump_and_is_never_ready():
