@@ -17,7 +17,7 @@ FINGER_RADIUS_MM, PALM_RADIUS_MM = 15.0, 24.0
 STUB_LENGTH_MM, TOOL_LENGTH_MM = 12.0, 28.0  # beyond the fingers; a stub is too little to accuse anyone
 NO_FINGER_MM = 64.0  # as long a thing of the hand's own colour is still no finger
 SLIM_MM, SLIM_LENGTH_MM = 10.0, 40.0  # nor is one as slim as this, for so long
-TOOL_WIDTH_MM = 40.0
+TOOL_WIDTH_MM, RIM_MM = 40.0, 15.0
 OWN_TINT_TONES, OWN_LIGHT_TONES = 11, 15  # between a finger and its own palm
 BLUR_SHARES = np.linspace(1, 0, 9) ** 2  # of the hand; most are small, as a little light tints a dark place
 SHARP_TONES = 7  # between a thing and what lies round it
@@ -110,9 +110,12 @@ def _tool_length_mm(zone: Zone, unexplained: Picture, body: Picture, own: Pictur
     for label in np.flatnonzero(np.bincount(labels[beside_hand > 0], minlength=count)[1:]) + 1:
         piece = labels == label
         width_mm, length_mm = np.sort(cv2.minAreaRect(np.argwhere(piece).astype(np.float32))[1]) * MM_PER_PX
-        leads_to_card = zone.from_card_mm[piece].min() < min(TIP_AT_CARD_MM, max(gap_mm - 15, 8))
+        from_card_mm = zone.from_card_mm[piece]
+        leads_to_card = from_card_mm.min() < min(TIP_AT_CARD_MM, max(gap_mm - 15, 8))
         if not leads_to_card or length_mm < STUB_LENGTH_MM or width_mm > min(TOOL_WIDTH_MM, length_mm / 1.3):
             continue
+        if from_card_mm.max() < RIM_MM and np.ptp(from_card_mm) < length_mm / 3:
+            continue  # the card's own edge, as it lifts
         colour, mask = np.median(zone.tones[piece], axis=0), piece.astype(np.uint8)
         around = np.median(zone.tones[(grown(mask, 9) & ~grown(mask, 3)) > 0], axis=0)
         if np.abs(colour - around).max() < SHARP_TONES:
