@@ -35,6 +35,11 @@ class Change:
         corners_px = transform(card.outline.corners_px, inverse(frame.thumbnail_to_reference))
         return is_same(card.appearance, appearance_at(thumbnail_pyramid(frame), corners_px))
 
+    def shows_again(self, card: TableCard, known_in: RegisteredFootage) -> bool:
+        """As `shows`, for a card from earlier footage: the tracker may have a new reference frame by now."""
+        frame = known_in.register(self.still.frame.thumbnail)
+        return bool(frame and self.shows(card, frame))
+
     def scene_in(self, frame: RegisteredFrame, cards: Sequence[TableCard]) -> Scene:
         """Those cards, in one frame's own pixels."""
         pyramid = self.still.pyramid if frame is self.still.frame else Pyramid(frame.colour())

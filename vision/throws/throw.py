@@ -75,8 +75,10 @@ def weigh_throw(
     short = bool(np.linalg.norm(ends_mm[1] - ends_mm[0]) < HOP_MM)
     watched = ~table_map.mask_of(scaled(launch.corners_mm, 1.2)) & (table_map.ahead if short else 1)
     near = watched if short and end_s - launch.time_s < HOP_S else 1
-    held_share = _share_held(table_map, launch, landing, watched, moments)
-    touched = landing.is_touched(near) or held_share > TOUCH_SHARE * (2 if short else 1)
+    grip_share = TOUCH_SHARE * (2 if short else 1)
+    touched = (
+        landing.is_touched(near) or _share_held(table_map, launch, landing, watched, moments) > grip_share
+    )
     uncovered = landing.is_uncovered(near)
     shot = not launch.drawn_back and any(is_loose_near(table_map, each, ends_mm[0]) for each in cleared)
     shot = shot and any(_is_left_bare(table_map, launch, frame, rest_mm) for frame in (now, landing.seen))

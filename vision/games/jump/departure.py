@@ -73,9 +73,8 @@ class Departure:
         return self.quiet_for_s(tracker, time_s) >= QUIET_S or waited_s > SLOWED_FLIGHT_S
 
     def was_only_hidden(self, change: Change) -> bool:
-        """The card shows in its place again. The tracker may have a new reference frame by now."""
-        card, frame = self.flick.at_start, self.change.footage.register(change.still.frame.thumbnail)
-        return bool(card and frame and self.change.shows(card, frame))
+        card = self.flick.at_start
+        return bool(card and change.shows_again(card, self.change.footage))
 
     def concluded(self, now: Change, hands: WindowSearch, doubt: Doubt | None) -> MeasuredJump | None:
         """It is a jump all the same (H3), unless the card was only out of sight."""

@@ -26,8 +26,7 @@ class HeldJump:
 
     def is_disproved(self, now: Change) -> bool:
         """Devil shows in its place again, sooner than anyone could have put it back."""
-        frame = self.jump.footage.register(now.still.frame.thumbnail)
-        return bool(frame and now.shows(self.at_start, frame))
+        return now.shows_again(self.at_start, self.jump.footage)
 
     def is_due(self, time_s: float) -> bool:
         return time_s > self.jump.frame.time_s + HELD_FOR_S
