@@ -8,12 +8,12 @@ import numpy as np
 from vision.detect.cards.card import scaled
 from vision.detect.cards.patches import Pyramid, card_to_picture, side_lengths
 from vision.pictures import Millimetres, Picture
-from vision.table.lane import Lane, box, sampled
+from vision.table.lane import Lane, box
 
 HALF_CARD_MM = 60  # half the side of a square that holds a card at any angle
 LIGHT_MM = 13  # anything broader may be glare or a shadow
 COARSE_MM, TURN_STEP_DEG = 2, 4
-FIT_STEPS, SETTLED_MM = 12, 0.02
+UNTIL = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-4
 SURE_LIKENESS, MIN_LIKENESS = 0.85, 0.6
 MIN_SEEN_SHARE = 0.2
 
@@ -93,21 +93,17 @@ def _searched(card: Picture, inside: Picture, table: Picture, seen: Picture, rea
 def _refined(
     card: Picture, inside: Picture, table: Picture, seen: Picture, slide: _Slide
 ) -> tuple[float, _Slide]:
-    """Gauss-Newton on the place and the turn, with the contrast as one more term."""
-    places = np.argwhere(inside)[::2]
-    points_mm, wanted = np.asarray(places[:, ::-1] - HALF_CARD_MM, float), card[places[:, 0], places[:, 1]]
-    layers = cv2.merge([table, *(cv2.Sobel(table, -1, x, 1 - x, ksize=1, scale=0.5) for x in (1, 0)), seen])
-    for _ in range(FIT_STEPS):
-        moved_mm = slide.of(points_mm)
-        found, slope_x, slope_y, shows = sampled(layers, moved_mm[None] + len(table) // 2)[0].T
-        x_mm, y_mm = (moved_mm - slide.shift_mm).T
-        terms = (
-            np.c_[slope_x, slope_y, (slope_y * x_mm - slope_x * y_mm) / HALF_CARD_MM, wanted] * shows[:, None]
+    """The nearest place and turn at which the part of the card that shows correlates best."""
+    turn = cv2.getRotationMatrix2D((0, 0), -np.degrees(slide.turn_rad), 1)[:, :2]
+    warp = np.c_[turn, slide.of(np.full(2, -HALF_CARD_MM)) + len(table) // 2].astype(np.float32)
+    masks = inside.astype(np.uint8), seen.astype(np.uint8)
+    try:
+        likeness, fitted = cv2.findTransformECCWithMask(
+            card, table, *masks, warp, cv2.MOTION_EUCLIDEAN, UNTIL, 1
         )
-        step = np.linalg.solve(terms.T @ terms + 1e-4 * np.eye(4), -terms.T @ found)[:3]
-        slide = _Slide(slide.turn_rad + step[2] / HALF_CARD_MM, tuple(slide.shift_mm + step[:2]))
-        if np.abs(step).max() < SETTLED_MM:
-            break
-    found, wanted = found * shows, wanted * shows
-    likeness = found @ wanted / (np.linalg.norm(found) * np.linalg.norm(wanted) + 1e-6)
-    return float(likeness) if shows.mean() >= MIN_SEEN_SHARE else 0.0, slide
+    except cv2.error:  # its way of saying that the two are not alike
+        return 0.0, slide
+    shows = cv2.warpAffine(seen, fitted, card.shape, flags=cv2.WARP_INVERSE_MAP)[inside > 0]
+    x_mm, y_mm = fitted @ (HALF_CARD_MM, HALF_CARD_MM, 1) - len(table) // 2
+    slide = _Slide(float(np.arctan2(fitted[1, 0], fitted[0, 0])), (x_mm, y_mm))
+    return likeness if shows.mean() >= MIN_SEEN_SHARE else 0.0, slide
