@@ -93,7 +93,10 @@ class _Problem:
         return np.asarray(terms[np.argsort(self.costs(terms))[:STARTS_TRIED]])
 
     def solve(self, terms: Floats) -> Floats:
-        """Gauss-Newton with reweighting, taking the best of a few step lengths."""
+        """Gauss-Newton with reweighting, taking the best of a few step lengths.
+
+        SciPy is too large a dependency to take on for this one loop.
+        """
         for _ in range(15):
             jacobian, residuals = self._weighted(terms)
             step = np.linalg.solve(jacobian.T @ jacobian, -jacobian.T @ residuals)

@@ -160,7 +160,10 @@ class StraightWay:
     def _fit(
         self, layers: Picture, turn_deg: float, place_px: Picture, blur_mm: float, free: Sequence[int]
     ) -> Pose:
-        """Stretch the print to match the frame: Gauss-Newton, with the light as two more terms."""
+        """Stretch the print to match the frame: Gauss-Newton, with the light as two more terms.
+
+        OpenCV's alignment cannot hold some terms of a stretch still while it fits the others.
+        """
         card, mask = self._template(turn_deg, blur_mm)
         rows, columns = np.nonzero(mask)
         offsets = np.c_[columns, rows, np.ones(len(rows))] - (TEMPLATE_MM / STEP_MM, TEMPLATE_MM / STEP_MM, 0)
