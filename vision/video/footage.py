@@ -68,7 +68,7 @@ class Footage:
         frames = self._frames
         if frames and frame.time_s - frames[-1].time_s < SHORTEST_GAP_S:
             return None
-        frames.append(kept := KeptFrame(frame, frames[-1].time_s if frames else frame.time_s))
+        frames.append(kept := KeptFrame(frame, frames[-1].time_s if frames else -math.inf))
         while (raw := len(frames) - self._packed_count) > 2 and (
             raw * kept.nbytes > self._raw_bytes or frames[-raw].time_s < kept.time_s - RECENT_S
         ):

@@ -49,3 +49,7 @@ def test_a_stream_that_dropped_is_told_from_footage_that_was_thinned_out():
     assert footage.longest_dropout_s(0, 15) < 0.04
     assert 1 < footage.longest_dropout_s(19, 22) < 1.04
     assert 0.5 < footage.longest_dropout_s(19, 20.5) < 0.54
+
+
+def test_the_time_before_a_recording_starts_is_a_dropout():
+    assert filmed(Footage(), 1, moving=False).longest_dropout_s(-0.5, 1) == 0.5

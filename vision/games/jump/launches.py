@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import numpy as np
 
@@ -164,9 +164,9 @@ class Launches:
     def _unfilmed_until_s(self) -> float | None:
         """The end of the last gap in which a launch could lie: a recording starts late, or a stream drops."""
         start_s = self._end_s - USUAL_FLIGHT_S
-        times_s = [start_s, *(frame.time_s for frame in self._footage.footage.between(start_s, self._end_s))]
+        frames = self._footage.footage.between(start_s, self._end_s)
         return max(
-            (after_s + 0.05 for before_s, after_s in pairwise(times_s) if after_s - before_s > GAP_S),
+            (each.time_s + 0.05 for each in frames if each.time_s - max(each.previous_s, start_s) > GAP_S),
             default=None,
         )
 
