@@ -1,5 +1,6 @@
 """What moved over the table in each frame: arms, and loose things that are attached to nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,12 +9,15 @@ import numpy as np
 from vision.motion.difference import changed
 from vision.motion.masks import closed, pieces
 from vision.motion.reference import RegisteredFrame
-from vision.pictures import Picture, Pixels
+from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.table_map import TableMap
 
 LOOSE_CARDS = 0.12  # a tumbling card, seen nearly edge on
 ARM_CARDS = 6.0  # more than a blurred card and its shadow
 REACHING_IN_CARDS = 2.5  # as much, from the picture's border, is someone's hand
+HAND_MM = 230.0  # from a wrist to the middle of the card that it holds
+BESIDE_MM = 150.0  # how far to one side of that card's way the wrist may pass
+ADVANCE_MM = 50.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +49,29 @@ def arms(table_map: TableMap, change: Picture, max_loose_cards: float = ARM_CARD
     count, labels = pieces(closed(change, 3))
     return np.asarray(
         _are_arms(table_map.cards_by_label(count, labels), labels, max_loose_cards)[labels], np.uint8
+    )
+
+
+def arm_followed(
+    table_map: TableMap, moments: Sequence[Moment], ends_mm: tuple[Millimetres, Millimetres]
+) -> bool:
+    """An arm went on along a card's way, to within a hand's length of its end.
+
+    A glove of the table's colour shows as nothing, so the card that it carries seems to be loose. An arm that
+    follows through after a flick has stopped by the later part of the flight.
+    """
+    way_mm, places_mm = ends_mm[1] - ends_mm[0], table_map.places_mm - ends_mm[0]
+    length_mm = np.linalg.norm(way_mm)
+    along_mm, across_mm = places_mm @ way_mm / length_mm, places_mm @ (way_mm[1], -way_mm[0]) / length_mm
+    on_way = (np.abs(across_mm) < BESIDE_MM) & (along_mm < length_mm)
+    reaches_mm = [
+        along_mm[on_way & (arms(table_map, each.changed_since, REACHING_IN_CARDS) > 0)].max(initial=-np.inf)
+        for each in moments[len(moments) // 3 :]
+    ]
+    return bool(
+        reaches_mm
+        and min(reaches_mm) > -HAND_MM
+        and np.median(reaches_mm[-3:]) > max(length_mm - HAND_MM, min(reaches_mm) + ADVANCE_MM)
     )
 
 

@@ -21,7 +21,7 @@ from vision.throws.course import (
 )
 from vision.throws.landing import AROUND, Landing
 from vision.throws.launch import Launch
-from vision.throws.movement import Moment, arms, moment_of
+from vision.throws.movement import Moment, arm_followed, arms, moment_of
 
 Evidence = dict[str, float]
 """What was seen, and by how much each thing raises the logarithm of the odds."""
@@ -82,6 +82,9 @@ def weigh_throw(
     uncovered = landing.is_uncovered(near)
     shot = not launch.drawn_back and any(is_loose_near(table_map, each, ends_mm[0]) for each in cleared)
     shot = shot and any(_is_left_bare(table_map, launch, frame, rest_mm) for frame in (now, landing.seen))
+    touched = touched or (
+        launch.seen and not (short or cleared) and arm_followed(table_map, moments, ends_mm)
+    )
     over_place = arms(table_map, changed(launch.before.minus(now)) & watched) & table_map.mask_of(rest_mm)
     evidence = {
         "arrived with a hand": (-1.5 if shot else -3.5) * touched,

@@ -85,6 +85,7 @@ CARRIES = {
     "one finger, on a busy mat": (3700, 52),
     "an arm that moves off the table": (3700, 27),
     "a hand that passes for a flying card": (5000, 74),
+    "a black glove on a black mat": (9000, 16),
 }
 
 
