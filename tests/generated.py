@@ -1,4 +1,4 @@
-"""Judging the generator's scenes. Training and tuning used only seeds below 9000."""
+"""Judging the generator's scenes. Training and tuning used only seeds below 10000."""
 
 from functools import cache
 
@@ -19,7 +19,7 @@ from vision.detect.cards.finder import find_cards
 from vision.games.folds.counter import count_folds
 from vision.table.lane import shown
 
-SEED = 9000
+SEED = 10000
 MATCH_OVERLAP = 0.85
 WHOLE_SHARE = 0.9
 
