@@ -27,17 +27,21 @@ _TIME = attrgetter("time_s")
 class KeptFrame(Frame):
     """It is compressed in place as it ages, so that whoever still holds it holds little."""
 
-    __slots__ = ("_pixels", "precious", "previous_s")
+    __slots__ = ("_pixels", "_previous_s", "precious")
 
     def __init__(self, frame: Frame, previous_s: float) -> None:
         super().__init__(frame.time_s, frame.size_px)
-        self.previous_s = previous_s  # of the frame that came before it, which may have been thinned out
+        self._previous_s = previous_s  # of the frame that came before it, which may have been thinned out
         self.precious = False
         self._pixels: Frame | Picture = frame.compact()
 
     @property
     def nbytes(self) -> int:
         return self._pixels.nbytes
+
+    def awaited_s(self, start_s: float, end_s: float) -> float:
+        """For how much of that time the source gave nothing before this frame."""
+        return min(self.time_s, end_s) - max(self._previous_s, start_s)
 
     def colour(self, long_side_px: int | None = None) -> Picture:
         pixels, size_px = self._pixels, fitted(self.size_px, long_side_px)
@@ -94,8 +98,7 @@ class Footage:
 
     def longest_dropout_s(self, start_s: float, end_s: float) -> float:
         """For how long the source gave no frame. A gap left by thinning does not count."""
-        later = self.between(start_s)
-        return max((min(each.time_s, end_s) - max(each.previous_s, start_s) for each in later), default=0.0)
+        return max((each.awaited_s(start_s, end_s) for each in self.between(start_s)), default=0.0)
 
     def _age(self) -> None:
         index, stirs_s = self._packed_count, self._stirs_s

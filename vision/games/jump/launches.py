@@ -166,7 +166,7 @@ class Launches:
         start_s = self._end_s - USUAL_FLIGHT_S
         frames = self._footage.footage.between(start_s, self._end_s)
         return max(
-            (each.time_s + 0.05 for each in frames if each.time_s - max(each.previous_s, start_s) > GAP_S),
+            (each.time_s + 0.05 for each in frames if each.awaited_s(start_s, self._end_s) > GAP_S),
             default=None,
         )
 
