@@ -13,7 +13,7 @@ from vision.table.lane import Lane, box
 HALF_CARD_MM = 60  # half the side of a square that holds a card at any angle
 LIGHT_MM = 13  # anything broader may be glare or a shadow
 COARSE_MM, TURN_STEP_DEG = 2, 4
-UNTIL = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-4
+FIT_STOP = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-4
 SURE_LIKENESS, MIN_LIKENESS = 0.85, 0.6
 MIN_SEEN_SHARE = 0.2
 
@@ -99,7 +99,7 @@ def _refined(
     masks = inside.astype(np.uint8), seen.astype(np.uint8)
     try:
         likeness, fitted = cv2.findTransformECCWithMask(
-            card, table, *masks, warp, cv2.MOTION_EUCLIDEAN, UNTIL, 1
+            card, table, *masks, warp, cv2.MOTION_EUCLIDEAN, FIT_STOP, 1
         )
     except cv2.error:  # its way of saying that the two are not alike
         return 0.0, slide

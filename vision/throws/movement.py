@@ -17,7 +17,7 @@ ARM_CARDS = 6.0  # more than a blurred card and its shadow
 REACHING_IN_CARDS = 2.5  # as much, from the picture's border, is someone's hand
 HAND_MM = 230.0  # from a wrist to the middle of the card that it holds
 BESIDE_MM = 150.0  # how far to one side of that card's way the wrist may pass
-ADVANCE_MM = 50.0
+ADVANCE_MM = 50.0  # an arm that gains less than this was only lying there
 
 
 @dataclass(frozen=True, eq=False)
