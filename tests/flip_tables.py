@@ -6,7 +6,7 @@ from api.service.judging.pipeline import Pipeline
 from api.service.live.cameras import Playlist
 from api.store.flips import FlipRecord
 from api.store.records import Source
-from referee.flip import Flip, Permanent
+from referee.dexterity.flip import Flip, Permanent
 from tests import scripted
 from tests.media import CLIPS
 from tests.serving import ThreadServer

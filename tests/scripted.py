@@ -14,9 +14,9 @@ import numpy as np
 
 from api.service.errors import TapNeeded
 from api.service.judging.pipeline import Pipeline
-from referee.facts import Attempt, Doubt, Flick, Layout, Outline
+from referee.dexterity.facts import Attempt, Doubt, Flick, Layout, Outline
+from referee.dexterity.verdict import Verdict, decide
 from referee.refusal import Refusal
-from referee.verdict import Verdict, decide
 from vision.video.recording import Recording
 from vision.video.writer import write_h264
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from api.service.errors import ConflictError, NotFoundError
 from api.service.judging.pipeline import Pipeline
 from api.store.errors import StoreError
-from referee.contortionist import Contortionist, Material
+from referee.dexterity.contortionist import Contortionist, Material
 from referee.refusal import Refusal
 
 if TYPE_CHECKING:

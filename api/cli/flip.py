@@ -14,7 +14,7 @@ from api.cli.out_folder import OutFolder
 from api.cli.output import JsonOption, Report, describe
 from api.cli.recordings import Recordings, StoreOption, save_evidence, usable_history, verdict_lines
 from api.store.errors import StoreError
-from referee.flip import Flipped
+from referee.dexterity.flip import Flipped
 
 if TYPE_CHECKING:
     from api.service.judging.judged_flip import JudgedFlip

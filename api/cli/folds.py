@@ -43,7 +43,7 @@ def _count(
     file: str, at_px: tuple[float, float] | None, saved: Calibration | None, out: OutFolder | None
 ) -> Report:
     from api.service.judging.fold_reading import read_folds
-    from referee.contortionist import Contortionist, cards_drawn, reckon
+    from referee.dexterity.contortionist import Contortionist, cards_drawn, reckon
     from vision.video.photo import load_photo
 
     photo = load_photo(file)

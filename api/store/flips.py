@@ -14,7 +14,7 @@ from api.store.evidence import EvidenceFiles, Part
 from api.store.parsing import parsed
 from api.store.players import enrolled
 from api.store.records import Source, new_id
-from referee.flip import Flip, FlipOutcome, rule
+from referee.dexterity.flip import Flip, FlipOutcome, rule
 
 Outline = tuple[tuple[float, float], ...]
 """Corners, as fractions of the evidence picture."""

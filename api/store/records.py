@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Literal
 
-from referee.contortionist import Material
-from referee.flip import Flipped
-from referee.jump import Outcome
-from referee.verdict import Verdict
+from referee.dexterity.contortionist import Material
+from referee.dexterity.flip import Flipped
+from referee.dexterity.jump import Outcome
+from referee.dexterity.verdict import Verdict
 
 
 def new_id() -> str:

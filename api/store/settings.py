@@ -2,7 +2,7 @@
 
 from api.store.database import Database
 from api.store.records import Source
-from referee.jump import Outcome, Reason
+from referee.dexterity.jump import Outcome, Reason
 
 
 class TrustSetting:

@@ -10,7 +10,7 @@ from api.store.errors import StoreError
 from api.store.files import Scratch, discard, plain_files, put_in_place
 from api.store.parsing import parsed
 from api.store.records import UploadRecord, UploadStatus
-from referee.flip import Flipped
+from referee.dexterity.flip import Flipped
 
 PHOTOS_KEPT = 20  # a photo is needed only while a player taps it
 

@@ -8,7 +8,7 @@ import pytest
 
 from api.service.rules.catalogue import load_catalogue
 from api.service.rules.questions import QUESTIONS, answer
-from referee.jump import CITED
+from referee.dexterity.jump import CITED
 from referee.rulings import RULINGS
 from tests.referee.boards import CARDS, CATALOGUE
 

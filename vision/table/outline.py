@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.fit import CARD_MM, shapes
 from calibration.plane import Plane, Term
-from referee.facts import Outline
+from referee.dexterity.facts import Outline
 from vision.detect.cards.card import Card
 from vision.pictures import Millimetres
 from vision.table.lane import Lane

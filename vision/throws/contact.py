@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.plane import transform
-from referee.facts import Flick
+from referee.dexterity.facts import Flick
 from vision.detect.hands.hand import Hand, Window
 from vision.motion.difference import changed
 from vision.motion.masks import opened

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.facts import Flick
+from referee.dexterity.facts import Flick
 from vision.detect.hands.hand import Hand
 from vision.motion.difference import TONES_PER_E_FOLD, changed
 from vision.motion.masks import grown, opened, pieces

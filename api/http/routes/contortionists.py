@@ -8,7 +8,7 @@ from pydantic import Field
 from api.http.routes.shared import Body, Id, Jpeg, Name, Seen, TapAt, TheServices, file_route
 from api.service.game.contortionists import ContortionistList, ContortionistView, Sacrifice
 from api.service.verdicts.taps import FoldsView
-from referee.contortionist import Material
+from referee.dexterity.contortionist import Material
 
 Counters = Annotated[int, Field(ge=0, le=9999, strict=True)]
 

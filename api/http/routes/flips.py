@@ -26,7 +26,7 @@ from api.service.flips.live_flips import FlipWatch
 from api.service.services import Services
 from api.store.evidence import Part
 from api.store.flips import FlipOverride
-from referee.flip import FlipOutcome, Flipped
+from referee.dexterity.flip import FlipOutcome, Flipped
 
 router = APIRouter(prefix="/flips", tags=["flips"])
 

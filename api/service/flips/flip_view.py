@@ -8,8 +8,8 @@ from api.service.verdicts.verdict_view import Availability, availability
 from api.store.evidence import EvidenceFiles, Part
 from api.store.flips import FlipOverride, FlipRecord, Outline
 from api.store.records import Source
-from referee.flip import FlipOutcome, Flipped, FlipReason, Permanent
-from referee.flip_verdict import decide_flip
+from referee.dexterity.flip import FlipOutcome, Flipped, FlipReason, Permanent
+from referee.dexterity.flip_verdict import decide_flip
 
 PLAYERS_CALLS = {
     FlipOutcome.HIT: "The players call it a hit.",

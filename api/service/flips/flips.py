@@ -15,7 +15,7 @@ from api.store.evidence import Part
 from api.store.flips import FlipOverride, FlipRecord
 from api.store.records import Source
 from api.store.store import Store
-from referee.flip import Flipped
+from referee.dexterity.flip import Flipped
 from referee.refusal import Refusal
 
 ONLY_THE_ORB_AIMS = "only Chaos Orb is aimed at one card: Falling Star hits each creature that it lands on"

@@ -16,8 +16,8 @@ from api.service.judging.entered import no_view_jpeg
 from api.store.errors import StoreError
 from api.store.flips import FlipOverride, FlipRecord
 from api.store.records import Source
-from referee.facts import Doubt
-from referee.flip import Flip, FlipOutcome, Flipped
+from referee.dexterity.facts import Doubt
+from referee.dexterity.flip import Flip, FlipOutcome, Flipped
 from referee.refusal import Refusal
 
 if TYPE_CHECKING:

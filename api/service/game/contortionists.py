@@ -12,7 +12,7 @@ from api.service.errors import ConflictError, NotFoundError, StaleError
 from api.service.events import Events
 from api.store.contortionists import ContortionistStore
 from api.store.records import ContortionistRecord
-from referee.contortionist import MOST_FOLDS, Contortionist, Material, cards_drawn, reckon
+from referee.dexterity.contortionist import MOST_FOLDS, Contortionist, Material, cards_drawn, reckon
 
 MAX_TOKENS = 100  # more than a table holds, and few enough to send whole with every change
 UNDO_DEPTH = MOST_FOLDS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from api.store.flips import NamedFlip
-from referee.flip import FlipOutcome
+from referee.dexterity.flip import FlipOutcome
 
 
 class FlipTally(BaseModel):

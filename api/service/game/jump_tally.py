@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from api.store.history import NamedJump
-from referee.jump import Outcome, Reason
+from referee.dexterity.jump import Outcome, Reason
 
 LEAVES_ATTEMPT_UNUSED = (Reason.TOOL, Reason.NO_CONTACT)  # H4
 

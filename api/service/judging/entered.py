@@ -3,8 +3,8 @@
 import io
 from dataclasses import replace
 
-from referee.facts import Attempt, Doubt, Layout, Outline
-from referee.verdict import Verdict, decide
+from referee.dexterity.facts import Attempt, Doubt, Layout, Outline
+from referee.dexterity.verdict import Verdict, decide
 
 NOT_MEASURED = "The camera did not measure this jump: you decide."
 NO_VIEW = "Entered by the players.\nThere was no live view."

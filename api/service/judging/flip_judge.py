@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from api.service.judging.tap import Tap
-from referee.flip import Flipped
+from referee.dexterity.flip import Flipped
 from referee.refusal import Refusal
 from vision.table.tapping import card_under
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from api.service.judging.judged_flip import JudgedFlip, judge_flip
 from api.service.judging.table_judge import PROGRESS_EVERY_S, RecordingReport
-from referee.flip import Flipped
+from referee.dexterity.flip import Flipped
 from vision.games.flip.spotter import flips_in
 from vision.table.tracker import TableTracker
 from vision.video.frame import Frame

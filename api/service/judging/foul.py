@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.jump import Reason
+from referee.dexterity.jump import Reason
 from vision.drawing import pen
 from vision.drawing.evidence import Inset
 from vision.drawing.overlay import Mark, Stroke, draw_marks

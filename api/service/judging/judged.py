@@ -9,8 +9,8 @@ import numpy as np
 from api.service.judging.foul import Foul, foul_in
 from api.service.judging.jump_marks import card_marks, line_in, margin_gap
 from api.service.judging.stored_scene import pack_scene
-from referee.facts import Attempt
-from referee.verdict import Verdict, decide
+from referee.dexterity.facts import Attempt
+from referee.dexterity.verdict import Verdict, decide
 from vision.drawing import pen
 from vision.drawing.evidence import draw_evidence
 from vision.drawing.replay import Film, Replay

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from api.store.flips import Outline
-from referee.flip import Flip, Flipped, FlipReason, Permanent
-from referee.flip_verdict import FlipVerdict, decide_flip, gap_in_words
-from referee.margin import SIGMAS_IN_BOUND, line_to_beat, measure, nearest_point
-from referee.verdict import as_reported
+from referee.dexterity.flip import Flip, Flipped, FlipReason, Permanent
+from referee.dexterity.flip_verdict import FlipVerdict, decide_flip, gap_in_words
+from referee.dexterity.margin import SIGMAS_IN_BOUND, line_to_beat, measure, nearest_point
+from referee.dexterity.verdict import as_reported
 from vision.detect.cards.card import scaled
 from vision.drawing import pen
 from vision.drawing.evidence import Gap, Inset, draw_evidence

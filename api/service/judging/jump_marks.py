@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from referee.facts import Layout
-from referee.margin import Margin, line_to_beat, nearest_point
-from referee.verdict import Verdict, distance_in_words
+from referee.dexterity.facts import Layout
+from referee.dexterity.margin import Margin, line_to_beat, nearest_point
+from referee.dexterity.verdict import Verdict, distance_in_words
 from vision.drawing import pen
 from vision.drawing.evidence import Gap
 from vision.drawing.overlay import Label, Mark, Stroke

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from api.service.judging.judged_flip import JudgedFlip
     from api.service.judging.table_judge import RecordingReport, TableJudge
     from calibration.saved import Calibration
-    from referee.flip import Flipped
+    from referee.dexterity.flip import Flipped
     from vision.detect.hands.finder import HandFinder
     from vision.pictures import Picture
     from vision.throws.contact import WindowSearch

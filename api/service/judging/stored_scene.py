@@ -12,8 +12,8 @@ import numpy as np
 
 from api.service.judging.foul import Foul
 from calibration.plane import Plane
-from referee.facts import Attempt, Doubt, Flick
-from referee.jump import Reason
+from referee.dexterity.facts import Attempt, Doubt, Flick
+from referee.dexterity.jump import Reason
 from referee.refusal import Refusal
 from vision.detect.cards.card import Card
 from vision.drawing import pen

@@ -11,8 +11,8 @@ from api.service.judging.judged import Judged
 from api.service.judging.stored_scene import StoredScene, unpack_scene
 from api.store.records import VerdictRecord
 from calibration.plane import inverse, transform
-from referee.flip import FlipOutcome, Flipped
-from referee.jump import Outcome
+from referee.dexterity.flip import FlipOutcome, Flipped
+from referee.dexterity.jump import Outcome
 from referee.refusal import Refusal
 from vision.drawing import pen
 from vision.drawing.caption import Caption, captioned

@@ -19,7 +19,7 @@ from api.service.judging.stored_scene import pack_scene
 from api.service.judging.tap import Tap
 from api.service.judging.token_judge import TokenJudge
 from calibration.saved import Calibration
-from referee.facts import Attempt
+from referee.dexterity.facts import Attempt
 from referee.refusal import Refusal
 from vision.drawing import pen
 from vision.drawing.overlay import draw_marks, draw_outlines

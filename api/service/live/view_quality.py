@@ -6,7 +6,7 @@ import numpy as np
 
 from api.service.judging.coaching import ADVICE
 from calibration.saved import Calibration
-from referee.margin import SIGMAS_IN_BOUND
+from referee.dexterity.margin import SIGMAS_IN_BOUND
 from vision.games.jump.setup import Flaw, find_setup, flaws_in, is_dark
 from vision.pictures import Picture
 from vision.table.outline import PIXEL_SIGMA

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
     from api.service.judging.judged import Judged
     from api.service.judging.judged_flip import JudgedFlip
-    from referee.flip import Flipped
+    from referee.dexterity.flip import Flipped
 
 PHOTO_QUALITY = 95  # it is measured from this copy
 PHOTO_HINT = "Tap Devil to measure a jump, or a Contortionist to count its folds."

@@ -21,8 +21,8 @@ from api.store.files import discard
 from api.store.flips import FlipOverride
 from api.store.records import Override, UploadRecord, UploadStatus
 from api.store.store import Store
-from referee.flip import FlipOutcome, Flipped
-from referee.jump import Outcome
+from referee.dexterity.flip import FlipOutcome, Flipped
+from referee.dexterity.jump import Outcome
 
 STOP_TIMEOUT_S = 3.0
 CANCELLED = "the upload was cancelled"

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from api.service.errors import ConflictError
 from api.store.flips import FlipRecord
 from api.store.records import Override, VerdictRecord
-from referee.jump import Outcome
+from referee.dexterity.jump import Outcome
+from referee.dexterity.verdict import Verdict
 from referee.refusal import Refusal
-from referee.verdict import Verdict
 
 UNDO_DEPTH = 20
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from api.store.records import VerdictRecord
-from referee.jump import Outcome
+from referee.dexterity.jump import Outcome
 
 TRUTH_VERSION = 1
 

@@ -16,7 +16,7 @@ from api.service.verdicts.verdict_view import VerdictView
 from api.service.verdicts.verdicts import Verdicts
 from api.store.records import Source, UploadStatus, new_id
 from api.store.store import Store
-from referee.contortionist import Contortionist, Material, cards_drawn, reckon
+from referee.dexterity.contortionist import Contortionist, Material, cards_drawn, reckon
 from referee.refusal import Refusal
 
 READING_PICTURES_KEPT = 16  # each is looked at once, by the phone that asked

@@ -10,7 +10,7 @@ from api.store.evidence import Part
 from api.store.records import Source, UploadRecord, UploadStatus, VerdictRecord
 from api.store.store import Store
 from api.store.uploads import PHOTOS_KEPT
-from referee.verdict import decide
+from referee.dexterity.verdict import decide
 from tests import scripted
 from tests.serving import ROOT
 
@@ -23,8 +23,8 @@ import os, pathlib, sys
 from api.store import history
 from api.store.records import Source, VerdictRecord
 from api.store.store import Store
-from referee.facts import Attempt, Layout
-from referee.verdict import decide
+from referee.dexterity.facts import Attempt, Layout
+from referee.dexterity.verdict import decide
 
 history._insert = lambda *_: os._exit(9)
 record = VerdictRecord(decide(Attempt(Layout((), None))), Source.LIVE, 1)

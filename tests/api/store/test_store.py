@@ -9,7 +9,7 @@ from api.store.evidence import Part
 from api.store.migrations import MIGRATIONS
 from api.store.records import Source, VerdictRecord
 from api.store.store import Store
-from referee.verdict import decide
+from referee.dexterity.verdict import decide
 from tests import scripted
 
 

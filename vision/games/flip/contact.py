@@ -7,7 +7,7 @@ import numpy as np
 from shapely import MultiPoint, Point, Polygon
 from shapely.ops import nearest_points
 
-from referee.facts import Layout, Outline
+from referee.dexterity.facts import Layout, Outline
 from vision.detect.cards.card import Card
 from vision.pictures import Millimetres
 from vision.table.lane import Lane

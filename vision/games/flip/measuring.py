@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plane import inverse
-from referee.facts import Doubt, PointMm
+from referee.dexterity.facts import Doubt, PointMm
 from vision.detect.cards.card import Card, apart
 from vision.games.flip.arrival import Arrival
 from vision.games.flip.contact import Contact, contact_between

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from referee.facts import Doubt
+from referee.dexterity.facts import Doubt
 from vision.games.flip.arrival import CALLED_SUPPORT, Arrival, find_arrival
 from vision.games.flip.measuring import MeasuredFlip, measure_flip
 from vision.pictures import Millimetres

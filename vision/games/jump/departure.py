@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 
-from referee.facts import Doubt, Flick
+from referee.dexterity.facts import Doubt, Flick
 from vision.games.jump.launches import SLOWED_FLIGHT_S, Leaving
 from vision.games.jump.look_back import Flicked
 from vision.games.jump.measuring import MeasuredJump, measure

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.facts import Doubt
+from referee.dexterity.facts import Doubt
 from vision.games.jump.look_back import Flicked
 from vision.games.jump.measuring import MeasuredJump
 from vision.table.change import Change

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.plane import inverse
-from referee.facts import Attempt, Doubt
+from referee.dexterity.facts import Attempt, Doubt
 from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, overlap, scaled, shared_area
 from vision.detect.cards.finder import is_in_picture
 from vision.detect.cards.fitting import fit_edges, is_usable

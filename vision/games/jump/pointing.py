@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from referee.facts import Attempt, Doubt
+from referee.dexterity.facts import Attempt, Doubt
 from vision.detect.cards.card import Card
 from vision.detect.cards.patches import Pyramid
 from vision.games.jump.resting import Resting

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.plane import inverse
-from referee.facts import Layout, Outline
+from referee.dexterity.facts import Layout, Outline
 from vision.detect.cards.card import Card
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane

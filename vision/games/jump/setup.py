@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from referee.facts import Doubt
+from referee.dexterity.facts import Doubt
 from vision.detect.cards.card import Card, shared_area
 from vision.games.jump.row import LIKELY, Row, read_row
 from vision.games.jump.starts import EDGE_WEIGHT, LaidCards, laid_starts, with_edge

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from calibration.saved import Calibration
-from referee.facts import Doubt
+from referee.dexterity.facts import Doubt
 from vision.games.jump.departure import QUIET_S, Departure
 from vision.games.jump.held import HeldJump
 from vision.games.jump.look_back import Cause, Explanation, look_back

@@ -9,7 +9,7 @@ from api.service.rules.forms import Count, Form, LowerCase, Number
 from api.service.rules.questions.shapes import Answer, Reply
 from referee.battlefield import MOST_PERMANENTS
 from referee.catalogue import Catalogue
-from referee.contortionist import Contortionist, Material, reckon
+from referee.dexterity.contortionist import Contortionist, Material, reckon
 
 
 class TokenForm(Form):

@@ -9,10 +9,10 @@ from pydantic import Field, field_validator
 from api.service.rules.forms import Count, Flag, Form, LowerCase, Number
 from api.service.rules.questions.shapes import Answer, Reply
 from referee.catalogue import Catalogue
-from referee.facts import Flick
-from referee.jump import Jump, Outcome, Reason, rule
-from referee.margin import Margin
-from referee.verdict import summarise
+from referee.dexterity.facts import Flick
+from referee.dexterity.jump import Jump, Outcome, Reason, rule
+from referee.dexterity.margin import Margin
+from referee.dexterity.verdict import summarise
 
 
 class JumpQuestion(Form):

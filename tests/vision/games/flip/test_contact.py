@@ -7,7 +7,7 @@ from fixtures.generator.cards import Card as GeneratedCard
 from fixtures.generator.flips import gap_mm
 from fixtures.generator.motion import Place
 from fixtures.generator.tracks import Track
-from referee.margin import measure
+from referee.dexterity.margin import measure
 from vision.detect.cards.card import Card
 from vision.games.flip.contact import contact_between
 from vision.table.lane import Lane

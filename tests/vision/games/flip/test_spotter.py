@@ -2,7 +2,7 @@ import pytest
 
 from api.service.judging.judged_flip import judge_flip
 from fixtures.generator.flips import FlipKind
-from referee.flip import Flipped
+from referee.dexterity.flip import Flipped
 from tests.generated_flips import film_flip, grade
 from tests.media import clip
 from vision.games.flip.spotter import flips_in

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from referee.margin import measure
+from referee.dexterity.margin import measure
 from tests.tables import DEVIL_AND_ROW, empty_table, lay
 from vision.games.jump.resting import Resting
 from vision.games.jump.setup import find_setup

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from referee.margin import measure
+from referee.dexterity.margin import measure
 from tests.tables import CAMERA, CROSSWISE, empty_table, lay
 from vision.games.jump.pointing import read_as_lying
 from vision.games.jump.row import read_row, walk

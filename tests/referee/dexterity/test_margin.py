@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from referee.facts import Attempt, Flick, Layout, Outline
-from referee.margin import measure
-from referee.verdict import decide
+from referee.dexterity.facts import Attempt, Flick, Layout, Outline
+from referee.dexterity.margin import measure
+from referee.dexterity.verdict import decide
 
 
 def card(across_mm, along_mm, turn_deg=0, size_mm=(88, 63), **options):

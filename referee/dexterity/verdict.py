@@ -4,9 +4,9 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from referee.facts import Attempt, Flick
-from referee.jump import Call, Jump, Outcome, Reason, rule, trusted
-from referee.margin import Margin, measure
+from referee.dexterity.facts import Attempt, Flick
+from referee.dexterity.jump import Call, Jump, Outcome, Reason, rule, trusted
+from referee.dexterity.margin import Margin, measure
 
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 

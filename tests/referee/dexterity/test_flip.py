@@ -1,8 +1,8 @@
 import pytest
 
-from referee.facts import Doubt
-from referee.flip import CITED, Flip, Flipped, Permanent
-from referee.flip_verdict import decide_flip
+from referee.dexterity.facts import Doubt
+from referee.dexterity.flip import CITED, Flip, Flipped, Permanent
+from referee.dexterity.flip_verdict import decide_flip
 from referee.rulings import RULINGS
 
 FAIR = {"height_mm": 350, "height_uncertainty_mm": 30, "turned_over": True}

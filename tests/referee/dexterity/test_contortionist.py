@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from referee.contortionist import MOST_FOLDS, Contortionist, Material, reckon
+from referee.dexterity.contortionist import MOST_FOLDS, Contortionist, Material, reckon
 from referee.refusal import Refusal
 
 

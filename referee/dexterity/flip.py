@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.facts import Doubt, PointMm
-from referee.margin import Margin
+from referee.dexterity.facts import Doubt, PointMm
+from referee.dexterity.margin import Margin
 
 LEAST_HEIGHT_MM = 305  # O1
 

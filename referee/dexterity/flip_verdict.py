@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from referee.flip import Flip, FlipCall, FlipOutcome, Flipped, FlipReason, Permanent, cited, rule
-from referee.verdict import distance_in_words
+from referee.dexterity.flip import Flip, FlipCall, FlipOutcome, Flipped, FlipReason, Permanent, cited, rule
+from referee.dexterity.verdict import distance_in_words
 from referee.wording import counted, listed
 
 NAMES = {Flipped.ORB: "the Orb", Flipped.STAR: "the Star"}

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from referee.facts import Doubt, Flick
-from referee.margin import Margin
+from referee.dexterity.facts import Doubt, Flick
+from referee.dexterity.margin import Margin
 
 
 class Outcome(StrEnum):

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from referee.facts import Layout, Outline, PointMm
+from referee.dexterity.facts import Layout, Outline, PointMm
 
 SIGMAS_IN_BOUND = 2.0  # holds the truth 95 times in 100
 

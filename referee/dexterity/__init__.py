@@ -1,0 +1,1 @@
+"""The rules of the cards that are flicked, flipped and folded."""
