@@ -11,8 +11,7 @@ from pathlib import Path
 
 from api.service.rules.bulk import read_bulk
 from api.service.rules.profile import not_understood, parts
-from api.service.rules.reading.scryfall import checked_cards, read_faces
-from referee.cards.effects import (
+from referee.desk.cards.effects import (
     Aspect,
     Ban,
     CounterChange,
@@ -24,8 +23,9 @@ from referee.cards.effects import (
     Retype,
     Trigger,
 )
-from referee.cards.terms import Amount, Measure
-from referee.cards.words import ability_words, effect_words, yield_words
+from referee.desk.cards.terms import Amount, Measure
+from referee.desk.cards.words import ability_words, effect_words, yield_words
+from referee.desk.reading.scryfall import checked_cards, read_faces
 
 DRAWN = 100
 STATIC = r"^(?!(.* — )?(When|At )|[^\"\n]*: |[IVX, ]+ —|•)"

@@ -17,10 +17,10 @@ from pathlib import Path
 from api.service.rules.catalogue import EXAMPLES, Catalogue, load_catalogue
 from api.service.rules.facts_file import SHIPPED_FACTS, FactsFile
 from api.service.rules.questions import Refusal, answer
-from referee.battlefield import MOST_PERMANENTS
-from referee.cards.effects import Condition, Effect, Replacement
-from referee.mana.amounts import ManaType
-from referee.mana.replacements import MOST_REPLACEMENTS
+from referee.desk.battlefield import MOST_PERMANENTS
+from referee.desk.cards.effects import Condition, Effect, Replacement
+from referee.desk.cards.mana import ManaType
+from referee.desk.mana.replacements import MOST_REPLACEMENTS
 from tests.benchmarks.start_up import target
 
 BUDGET_MS = 100

@@ -10,7 +10,7 @@ from api.service.rules.catalogue import load_catalogue
 from api.service.rules.questions import QUESTIONS, answer
 from referee.dexterity.jump import CITED
 from referee.rulings import RULINGS
-from tests.referee.boards import CARDS, CATALOGUE
+from tests.referee.desk.boards import CARDS, CATALOGUE
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "rulings.md").read_text(encoding="utf-8")

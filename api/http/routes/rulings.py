@@ -14,8 +14,8 @@ from api.service.rules.forms import Name
 from api.service.rules.json_document import parse_json
 from api.service.rules.questions import QUESTIONS, Question, answer
 from api.service.rules.showing import ShownAnswer, show
-from referee.battlefield import MOST_PERMANENTS
-from referee.catalogue import FAN_CONTENT_NOTICE
+from referee.desk.battlefield import MOST_PERMANENTS
+from referee.desk.catalogue import FAN_CONTENT_NOTICE
 from referee.refusal import Refusal
 from referee.wording import listed
 

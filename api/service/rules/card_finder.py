@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from api.service.rules.catalogue import rulings_with_cards
 from api.service.rules.name_search import Named, NameSearch
-from referee.catalogue import Catalogue
+from referee.desk.catalogue import Catalogue
 
 MATCHES_OFFERED = 12
 PERMANENT_TYPES = re.compile("Land|Creature|Artifact|Enchantment|Planeswalker|Battle")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from api.service.rules.facts_file import NEWER_FACTS, SHIPPED_FACTS, FactsFile
-from referee.catalogue import Catalogue, name_key
+from referee.desk.catalogue import Catalogue, name_key
 from referee.refusal import Refusal
 from referee.rulings import RULINGS, Ruling
 

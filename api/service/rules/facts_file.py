@@ -16,10 +16,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from referee.cards import abilities, card, effects, terms
-from referee.cards.card import Card
-from referee.catalogue import FAN_CONTENT_NOTICE, name_key
-from referee.mana.amounts import Mana
+from referee.desk.cards import abilities, card, effects, terms
+from referee.desk.cards.card import Card
+from referee.desk.cards.mana import Mana
+from referee.desk.catalogue import FAN_CONTENT_NOTICE, name_key
 from referee.refusal import Refusal
 
 FORMAT_VERSION = 1
@@ -130,7 +130,7 @@ def _line(name: str, versions: tuple[Card, ...]) -> str:
 
 def write_facts(cards: Iterable[Mapping[str, Any]], path: Path) -> int:
     """Reads Scryfall's card objects, and gives the count of names. The same cards give the same lines."""
-    from api.service.rules.reading.scryfall import by_name, checked_cards, read_faces  # Lark is slow to load
+    from referee.desk.reading.scryfall import by_name, checked_cards, read_faces  # Lark is slow to load
 
     given = checked_cards(cards)
     # A file of one new set may speak of creature types that none of its own cards has.

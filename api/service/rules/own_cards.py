@@ -9,13 +9,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from api.service.rules.forms import Count, Flag, Form, LowerCase, Name, UpperCase, checked
 from api.service.rules.json_document import read_json
-from referee.cards.abilities import Ability, Cost, Lookup, Yield
-from referee.cards.card import Card, XUse, mana_value
-from referee.cards.effects import Condition, Devour, Effect, EntersWith, Keyword, Replacement, Trigger
-from referee.cards.terms import ITSELF, ONE, Amount, Group, Measure, Whose
-from referee.cards.types import CardType, family
-from referee.catalogue import Catalogue, name_key
-from referee.mana.amounts import Mana, ManaType, in_order
+from referee.desk.cards.abilities import Ability, Cost, Lookup, Yield
+from referee.desk.cards.card import Card, XUse, mana_value
+from referee.desk.cards.effects import Condition, Devour, Effect, EntersWith, Keyword, Replacement, Trigger
+from referee.desk.cards.mana import Mana, ManaType, in_order
+from referee.desk.cards.terms import ITSELF, ONE, Amount, Group, Measure, Whose
+from referee.desk.cards.types import CardType, family
+from referee.desk.catalogue import Catalogue, name_key
 from referee.refusal import Refusal
 
 FORMAT_VERSION = 1

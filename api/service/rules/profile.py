@@ -5,12 +5,12 @@ from dataclasses import fields, is_dataclass
 
 from api.service.rules.questions.mana import AbilityView
 from api.service.rules.questions.shapes import OptionView, Reply
-from referee.board.unknowns import chosen_options
-from referee.cards.card import Card
-from referee.cards.effects import Aspect, Devour, Unread
-from referee.cards.terms import CHOSEN, Amount, Measure, Quality, Trait
-from referee.cards.words import ability_words, effect_words, version_labels, yield_words
-from referee.catalogue import Catalogue
+from referee.desk.board.unknowns import chosen_options
+from referee.desk.cards.card import Card
+from referee.desk.cards.effects import Aspect, Devour, Unread
+from referee.desk.cards.terms import CHOSEN, Amount, Measure, Quality, Trait
+from referee.desk.cards.words import ability_words, effect_words, version_labels, yield_words
+from referee.desk.catalogue import Catalogue
 from referee.rulings import RULINGS
 
 _COUNTERS_MEASURED = {Measure.POWER: "+1/+1", Measure.TOUGHNESS: "+1/+1", Measure.CHAPTER: "lore"}

@@ -54,5 +54,5 @@ def test_it_loads_no_vision_or_web_library():
     command = [sys.executable, "-X", "importtime", "-m", "api.cli", "rules", "x", "-"]
     done = subprocess.run(command, input=ASKED, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "referee.x_value" in loaded
+    assert "referee.desk.x_value" in loaded
     assert not loaded & {"cv2", "numpy", "av", "mediapipe", "PIL", "fastapi", "uvicorn"}

@@ -7,7 +7,7 @@ from typing import Any
 from api.service.rules.forms import Form, checked
 from api.service.rules.questions import contortionist, devour, jump, mana, x_value
 from api.service.rules.questions.shapes import Answer
-from referee.catalogue import Catalogue
+from referee.desk.catalogue import Catalogue
 from referee.refusal import Refusal
 from referee.wording import listed
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from api.service.rules.forms import Count, Flag, Form, LowerCase, Name, UpperCase, whole_number
-from referee.battlefield import MOST_PERMANENTS, Battlefield, Permanent, Player, Slot, Value
-from referee.cards.card import Card
-from referee.catalogue import Catalogue
-from referee.mana.amounts import COLOURS, ManaType, in_order
+from referee.desk.battlefield import MOST_PERMANENTS, Battlefield, Permanent, Player, Slot, Value
+from referee.desk.cards.card import Card
+from referee.desk.cards.mana import COLOURS, ManaType, in_order
+from referee.desk.catalogue import Catalogue
 from referee.refusal import Refusal
 
 

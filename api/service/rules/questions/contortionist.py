@@ -7,8 +7,8 @@ from pydantic import Field
 
 from api.service.rules.forms import Count, Form, LowerCase, Number
 from api.service.rules.questions.shapes import Answer, Reply
-from referee.battlefield import MOST_PERMANENTS
-from referee.catalogue import Catalogue
+from referee.desk.battlefield import MOST_PERMANENTS
+from referee.desk.catalogue import Catalogue
 from referee.dexterity.contortionist import Contortionist, Material, reckon
 
 

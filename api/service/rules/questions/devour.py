@@ -5,9 +5,9 @@ from pydantic import Field
 from api.service.rules.forms import Name
 from api.service.rules.questions.battlefield import BattlefieldQuestion, CardInQuestion
 from api.service.rules.questions.shapes import CardAnswer, Given, Reply, given, open_choices
-from referee.battlefield import MOST_PERMANENTS, Permanent
-from referee.catalogue import Catalogue
-from referee.devour import Entering, devour, may_devour
+from referee.desk.battlefield import MOST_PERMANENTS, Permanent
+from referee.desk.catalogue import Catalogue
+from referee.desk.devour import Entering, devour, may_devour
 
 
 class EnteringForm(CardInQuestion):

@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 
 from api.service.rules.forms import Count, Flag, Form, LowerCase, Number
 from api.service.rules.questions.shapes import Answer, Reply
-from referee.catalogue import Catalogue
+from referee.desk.catalogue import Catalogue
 from referee.dexterity.facts import Flick
 from referee.dexterity.jump import Jump, Outcome, Reason, rule
 from referee.dexterity.margin import Margin

@@ -7,14 +7,14 @@ from pydantic import BeforeValidator, Field
 from api.service.rules.forms import Count, Name, UpperCase
 from api.service.rules.questions.battlefield import BattlefieldQuestion
 from api.service.rules.questions.shapes import CardAnswer, Given, Reply, given, open_choices
-from referee.battlefield import Battlefield
-from referee.board.explaining import numbered_abilities
-from referee.board.survey import Supposed
-from referee.catalogue import Catalogue
-from referee.mana.activation import activate
-from referee.mana.amounts import ManaType
-from referee.mana.potential import could_produce
-from referee.mana.ways import Way
+from referee.desk.battlefield import Battlefield
+from referee.desk.board.explaining import numbered_abilities
+from referee.desk.board.survey import Supposed
+from referee.desk.cards.mana import ManaType
+from referee.desk.catalogue import Catalogue
+from referee.desk.mana.activation import activate
+from referee.desk.mana.potential import could_produce
+from referee.desk.mana.ways import Way
 
 MOST_PICKS = 1000
 

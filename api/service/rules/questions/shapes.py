@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from referee.battlefield import Slot, Value
-from referee.board.survey import Supposed
-from referee.board.unknowns import Unknown
+from referee.desk.battlefield import Slot, Value
+from referee.desk.board.survey import Supposed
+from referee.desk.board.unknowns import Unknown
 
 
 class Reply(BaseModel):

@@ -5,9 +5,9 @@ from pydantic import Field
 from api.service.rules.forms import Count, Flag, Name
 from api.service.rules.questions.battlefield import Assumptions, BattlefieldQuestion, PermanentForm, assumed
 from api.service.rules.questions.shapes import CardAnswer, Given, Reply, given, open_choices
-from referee.battlefield import MOST_PERMANENTS
-from referee.catalogue import Catalogue
-from referee.x_value import arrive
+from referee.desk.battlefield import MOST_PERMANENTS
+from referee.desk.catalogue import Catalogue
+from referee.desk.x_value import arrive
 
 
 class XQuestion(BattlefieldQuestion):

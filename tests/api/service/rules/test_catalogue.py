@@ -5,7 +5,7 @@ import pytest
 
 from api.service.rules.catalogue import load_catalogue, rulings_with_cards
 from api.service.rules.questions import Refusal, answer
-from tests.referee.boards import CATALOGUE, ask
+from tests.referee.desk.boards import CATALOGUE, ask
 
 RELEASED = Path(__file__).with_name("version-1") / "catalogue.json"
 LAND = {"name": "Tundra", "types": ["land"], "abilities": [{"cost": "{T}", "makes": ["W", "U"]}]}

@@ -6,7 +6,7 @@ import pytest
 from api.service.rules.catalogue import load_catalogue
 from api.service.rules.facts_file import NEWER_FACTS, SHIPPED_FACTS, write_facts
 from referee.refusal import Refusal
-from tests.referee.boards import ask
+from tests.referee.desk.boards import ask
 
 TEXT = "{T}: Add {B}{W}. The marsh remembers."
 MARSH = {"name": "Forest", "type_line": "Land", "oracle_text": TEXT, "colors": []}

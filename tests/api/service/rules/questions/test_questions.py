@@ -1,7 +1,7 @@
 import pytest
 
 from api.service.rules.questions import Refusal, answer
-from tests.referee.boards import CATALOGUE
+from tests.referee.desk.boards import CATALOGUE
 
 
 def ask(question, payload):

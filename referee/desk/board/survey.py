@@ -1,0 +1,114 @@
+"""Answering a question for every value of what it leaves unstated, and keeping what they agree on."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Generic, Protocol, TypeVar
+
+from referee.desk.battlefield import Slot, Value
+from referee.desk.board.unknowns import Unknown, UnreadError, UnstatedError
+from referee.desk.cards.effects import Aspect
+from referee.refusal import Refusal
+
+MOST_TRIALS = 150
+
+Supposed = Mapping[Slot, Value]
+
+
+class Explained(Protocol):
+    """Equal results may differ in these, so they take no part in comparing."""
+
+    @property
+    def summary(self) -> str: ...
+    @property
+    def rulings(self) -> tuple[str, ...]: ...
+    @property
+    def steps(self) -> tuple[str, ...]: ...
+
+
+Result = TypeVar("Result", bound=Explained)
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True, slots=True)
+class Survey(Generic[Result]):
+    """`cases` has each distinct result with what leads to it. `open` is what the results hang on."""
+
+    cases: tuple[tuple[Supposed, Result], ...]
+    open: tuple[Unknown, ...]
+    complete: bool
+    summary: str
+    rulings: tuple[str, ...]
+    steps: tuple[str, ...]
+
+    @property
+    def choices(self) -> tuple[tuple[Supposed, Result], ...]:
+        return self.cases if self.open else ()
+
+    def agreed(self, part: Callable[[Result], Part]) -> Part | None:
+        first, *others = (part(result) for _, result in self.cases)
+        return first if self.complete and all(other == first for other in others) else None
+
+
+def survey(decide: Callable[[Supposed], Result], asked_about: Collection[str]) -> Survey[Result]:
+    """A supposition that makes the question senseless gives no case, but leaves the question open."""
+    unknowns: dict[Slot, Unknown] = {}
+    trials: list[tuple[Supposed, Result | Refusal]] = []
+    pending: list[Supposed] = [{}]
+    all_read = True
+    while pending and len(trials) < MOST_TRIALS:
+        supposed = pending.pop()
+        try:
+            trials.append((supposed, decide(supposed)))
+        except UnstatedError as error:
+            unknown = unknowns.setdefault(error.unknown.slot, error.unknown)
+            pending += [{**supposed, unknown.slot: each} for each in reversed(error.unknown.values_to_try)]
+        except UnreadError as error:
+            if Slot(error.holder.id, "version") not in supposed:
+                raise _refusal(error, asked_about) from error
+            trials.append((supposed, _refusal(error, asked_about)))  # its other versions may be understood
+            all_read = False
+        except Refusal as refusal:
+            trials.append((supposed, refusal))
+    answered = [(supposed, result) for supposed, result in trials if not isinstance(result, Refusal)]
+    if not answered:
+        raise next(result for _, result in trials if isinstance(result, Refusal))
+
+    deciding = set(_deciding_slots(trials)) | {slot for supposed in pending[:1] for slot in supposed}
+    still_open = tuple(unknown for slot, unknown in unknowns.items() if slot in deciding)
+    cases: list[tuple[Supposed, Result]] = []
+    for supposed, result in answered:
+        if all(result != known for _, known in cases):
+            cases.append(({slot: value for slot, value in supposed.items() if slot in deciding}, result))
+    results = [result for _, result in answered]
+    return Survey(
+        cases=tuple(cases),
+        open=still_open,
+        complete=all_read and not pending,
+        summary=depends_on(still_open) if still_open else results[0].summary,
+        rulings=tuple(dict.fromkeys(ruling for result in results for ruling in result.rulings)),
+        steps=tuple(step for step in results[0].steps if all(step in result.steps for result in results)),
+    )
+
+
+def depends_on(unknowns: Iterable[Unknown]) -> str:
+    return f"That depends. {' '.join(dict.fromkeys(unknown.prompt for unknown in unknowns))}"
+
+
+def _deciding_slots(trials: Iterable[tuple[Supposed, object]]) -> Iterator[Slot]:
+    """Those that alone tell apart two trials with different results."""
+    results = [(supposed, None if isinstance(result, Refusal) else result) for supposed, result in trials]
+    for (one, one_result), (other, other_result) in combinations(results, 2):
+        differing = [slot for slot, value in one.items() if other.get(slot, value) != value]
+        if len(differing) == 1 and one_result != other_result:
+            yield differing[0]
+
+
+def _refusal(error: UnreadError, asked_about: Collection[str]) -> Refusal:
+    holder = error.holder
+    cause = f"part of the text of {holder.name} is not understood, and may bear on {error.aspect}"
+    if error.aspect is Aspect.COPYING:
+        cause = f"{holder.name} may be a copy of another card, which should be named in its place"
+    if holder.id in asked_about:
+        return Refusal(f"{cause}; rule on this one yourselves, or describe the card in a catalogue file")
+    return Refusal(f"{cause}; leave out {holder.id!r} to ask without it", holder.id)
