@@ -14,7 +14,8 @@ from api.store.evidence import EvidenceFiles, Part
 from api.store.parsing import parsed
 from api.store.players import enrolled
 from api.store.records import Source, new_id
-from referee.dexterity.flip import Flip, FlipOutcome, rule
+from referee.dexterity.flip import Flip, rule
+from referee.dexterity.outcome import Outcome
 
 Outline = tuple[tuple[float, float], ...]
 """Corners, as fractions of the evidence picture."""
@@ -24,7 +25,7 @@ Outline = tuple[tuple[float, float], ...]
 class FlipOverride:
     """The players' call."""
 
-    outcome: FlipOutcome
+    outcome: Outcome
     note: str | None = None
 
 
@@ -47,7 +48,7 @@ class FlipRecord:
     created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
-    def outcome(self) -> FlipOutcome:
+    def outcome(self) -> Outcome:
         return (self.override or rule(self.flip)).outcome
 
 

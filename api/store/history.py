@@ -16,7 +16,7 @@ from api.store.parsing import parsed
 from api.store.players import enrolled
 from api.store.records import Source, VerdictRecord
 from api.store.waiting import WaitingVerdicts
-from referee.dexterity.jump import Outcome
+from referee.dexterity.outcome import Outcome
 
 VERDICT_PATIENCE_S = 0.3  # the table is waiting for it
 

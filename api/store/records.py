@@ -8,7 +8,7 @@ from typing import Literal
 
 from referee.dexterity.contortionist import Material
 from referee.dexterity.flip import Flipped
-from referee.dexterity.jump import Outcome
+from referee.dexterity.outcome import Outcome
 from referee.dexterity.verdict import Verdict
 
 

@@ -2,7 +2,8 @@
 
 from api.store.database import Database
 from api.store.records import Source
-from referee.dexterity.jump import Outcome, Reason
+from referee.dexterity.jump import Reason
+from referee.dexterity.outcome import Outcome
 
 
 class TrustSetting:

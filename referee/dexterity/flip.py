@@ -5,21 +5,17 @@ from enum import StrEnum
 
 from referee.dexterity.facts import Doubt, PointMm
 from referee.dexterity.margin import Margin
+from referee.dexterity.outcome import Outcome
 
 LEAST_HEIGHT_MM = 305  # O1
+
+ShownAt = tuple[tuple[float, float], ...]
+"""A card's corners, as fractions of the evidence picture."""
 
 
 class Flipped(StrEnum):
     ORB = "orb"
     STAR = "star"
-
-
-class FlipOutcome(StrEnum):
-    HIT = "hit"
-    MISSED = "missed"
-    ILLEGAL = "illegal"
-    UNDECIDED = "undecided"
-    NO_ATTEMPT = "no_attempt"  # only ever the players' call
 
 
 class FlipReason(StrEnum):
@@ -68,7 +64,7 @@ class Flip:
 
     permanents: tuple[Permanent, ...]
     card: Flipped = Flipped.ORB
-    aimed_at: int | None = None  # a permanent's number
+    aimed_at: int | None = None  # a permanent's number. It is kept for the Orb while the card is the Star.
     height_mm: float | None = None
     height_uncertainty_mm: float | None = None
     turned_over: bool | None = None
@@ -76,6 +72,12 @@ class Flip:
     cards_unclear: bool = False  # it may touch a card that is not among the permanents
     launch_s: float | None = None
     rest_s: float | None = None
+    outlines: tuple[ShownAt, ...] = ()  # of its permanents
+
+    @property
+    def aim(self) -> int | None:
+        """O6: the number of the one permanent that counts."""
+        return self.aimed_at if self.card is Flipped.ORB else None
 
     @property
     def is_low(self) -> bool | None:
@@ -86,8 +88,7 @@ class Flip:
 
     @property
     def counted(self) -> list[Permanent]:
-        """O6."""
-        return [each for each in self.permanents if self.aimed_at in (None, each.number)]
+        return [each for each in self.permanents if self.aim in (None, each.number)]
 
     @property
     def touched(self) -> list[Permanent]:
@@ -105,40 +106,40 @@ class Flip:
 
 @dataclass(frozen=True, slots=True)
 class FlipCall:
-    outcome: FlipOutcome
+    outcome: Outcome
     reason: FlipReason
-    leaning: FlipOutcome | None = None
+    leaning: Outcome | None = None
 
 
 def rule(flip: Flip) -> FlipCall:
     """The first line that fits gives the outcome."""
     if flip.is_low:  # O1
-        return FlipCall(FlipOutcome.ILLEGAL, FlipReason.LOW)
+        return FlipCall(Outcome.ILLEGAL, FlipReason.LOW)
     if flip.turned_over is False:  # O2
-        return FlipCall(FlipOutcome.ILLEGAL, FlipReason.FLAT)
+        return FlipCall(Outcome.ILLEGAL, FlipReason.FLAT)
     if flip.touched:  # O3
-        return FlipCall(FlipOutcome.HIT, FlipReason.TOUCHING)
+        return FlipCall(Outcome.HIT, FlipReason.TOUCHING)
     if flip.doubt:
-        return FlipCall(FlipOutcome.UNDECIDED, FlipReason(flip.doubt), _leaning(flip))
+        return FlipCall(Outcome.UNDECIDED, FlipReason(flip.doubt), _leaning(flip))
     if flip.too_close:  # H11
-        return FlipCall(FlipOutcome.UNDECIDED, FlipReason.TOO_CLOSE, _leaning(flip))
-    if flip.cards_unclear and flip.aimed_at is None:
-        return FlipCall(FlipOutcome.UNDECIDED, FlipReason.CARDS_UNCLEAR)
-    return FlipCall(FlipOutcome.MISSED, FlipReason.APART)
+        return FlipCall(Outcome.UNDECIDED, FlipReason.TOO_CLOSE, _leaning(flip))
+    if flip.cards_unclear and flip.aim is None:
+        return FlipCall(Outcome.UNDECIDED, FlipReason.CARDS_UNCLEAR)
+    return FlipCall(Outcome.MISSED, FlipReason.APART)
 
 
 def cited(flip: Flip, call: FlipCall) -> tuple[str, ...]:
-    if call.outcome is FlipOutcome.ILLEGAL:
+    if call.outcome is Outcome.ILLEGAL:
         return CITED[call.reason]
     also = {
-        "O6": flip.aimed_at is not None,
+        "O6": flip.aim is not None,
         "H10": flip.is_low is None or flip.turned_over is None,
-        "H11": call.outcome is FlipOutcome.HIT,
+        "H11": call.outcome is Outcome.HIT,
     }
     return (*CITED[call.reason], EFFECTS[flip.card], *(ruling for ruling, holds in also.items() if holds))
 
 
-def _leaning(flip: Flip) -> FlipOutcome | None:
+def _leaning(flip: Flip) -> Outcome | None:
     if not flip.counted:
         return None
-    return FlipOutcome.HIT if any(each.gap_mm <= 0 for each in flip.counted) else FlipOutcome.MISSED
+    return Outcome.HIT if any(each.gap_mm <= 0 for each in flip.counted) else Outcome.MISSED

@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from referee.dexterity.flip import Flip, FlipCall, FlipOutcome, Flipped, FlipReason, Permanent, cited, rule
+from referee.dexterity.flip import Flip, FlipCall, Flipped, FlipReason, Permanent, cited, rule
+from referee.dexterity.outcome import Outcome
 from referee.dexterity.verdict import distance_in_words
 from referee.wording import counted, listed
 
@@ -13,7 +14,7 @@ SENTENCES: dict[FlipReason, str] = {
     FlipReason.APART: "Missed: {it} {apart}",
     FlipReason.LOW: "Illegal: {it} was let go {height} above the table, which is under a foot",
     FlipReason.FLAT: "Illegal: {it} did not turn over, so it does nothing",
-    FlipReason.TOO_CLOSE: "Too close to call, {closest}: you decide",
+    FlipReason.TOO_CLOSE: "Too close to call for {nearest}, {gap}: you decide",
     FlipReason.CARDS_UNCLEAR: "A card beside {it} could not be made out: you decide",
     FlipReason.REST_UNCLEAR: "Something landed, but {it}'s edges could not be made out: you decide",
     FlipReason.REST_UNSEEN: "The picture ended before {it} was seen to lie still: you decide",
@@ -25,7 +26,7 @@ SENTENCES: dict[FlipReason, str] = {
 class FlipVerdict:
     """Its fields are the public JSON."""
 
-    outcome: FlipOutcome
+    outcome: Outcome
     card: Flipped
     aimed_at: int | None
     touched: list[Permanent]
@@ -36,7 +37,7 @@ class FlipVerdict:
     height_uncertainty_mm: float | None
     turned_over: bool | None
     reason: FlipReason
-    leaning: FlipOutcome | None
+    leaning: Outcome | None
     launch_s: float | None
     rest_s: float | None
     summary: str
@@ -51,11 +52,11 @@ def decide_flip(flip: Flip) -> FlipVerdict:
     return FlipVerdict(
         outcome=call.outcome,
         card=flip.card,
-        aimed_at=flip.aimed_at,
+        aimed_at=flip.aim,
         touched=flip.touched,
         too_close=flip.too_close,
         closest=flip.closest,
-        cards_unclear=flip.cards_unclear and flip.aimed_at is None,
+        cards_unclear=flip.cards_unclear and flip.aim is None,
         height_mm=flip.height_mm if height_seen else None,
         height_uncertainty_mm=flip.height_uncertainty_mm if height_seen else None,
         turned_over=flip.turned_over,
@@ -72,26 +73,32 @@ def gap_in_words(permanent: Permanent) -> str:
     return f"{distance_in_words(permanent.gap)} {'apart' if permanent.gap_mm > 0 else 'overlap'}"
 
 
+def _named(permanent: Permanent, *, aimed: bool) -> str:
+    """By its number in the evidence picture."""
+    return f"card {permanent.number}" + (" (the one aimed at)" if aimed else "")
+
+
 def _summary(flip: Flip, call: FlipCall) -> str:
     """One sentence to read out at the table."""
-    closest, aimed = flip.closest, flip.aimed_at is not None
-    touched = "the card aimed at" if aimed else counted(len(flip.touched), "card")
+    closest, aimed = flip.closest, flip.aim is not None
+    touched = counted(len(flip.touched), "card")
     if len(flip.touched) == 1:
-        touched += f", by {distance_in_words(flip.touched[0].gap)}"
-    nearest = "the card aimed at" if aimed else "the nearest card"
+        touched = f"{_named(flip.touched[0], aimed=aimed)}, by {distance_in_words(flip.touched[0].gap)}"
+    nearest = _named(closest, aimed=aimed) if closest else ""
     sentence = SENTENCES[call.reason].format(
         it=NAMES[flip.card],
         touched=touched,
         apart=f"lies {distance_in_words(closest.gap)} from {nearest}" if closest else "touches no card",
-        closest=gap_in_words(closest) if closest else "",
+        nearest=nearest,
+        gap=gap_in_words(closest) if closest else "",
         height=f"{flip.height_mm or 0:.0f} mm (±{flip.height_uncertainty_mm or 0:.0f})",
     )
-    if call.outcome is FlipOutcome.HIT:
+    if call.outcome is Outcome.HIT:
         if flip.too_close:
             sentence += f", with {len(flip.too_close)} more too close to call"
         if flip.cards_unclear and not aimed:
             sentence += ", and may touch one that could not be made out"
     unseen = [name for name, fact in (("height", flip.is_low), ("turn", flip.turned_over)) if fact is None]
-    if unseen and call.outcome in (FlipOutcome.HIT, FlipOutcome.MISSED):  # H10
+    if unseen and call.outcome in (Outcome.HIT, Outcome.MISSED):  # H10
         sentence += f"; its {listed(unseen)} {'was' if len(unseen) == 1 else 'were'} not seen"
     return sentence + "."

@@ -5,14 +5,7 @@ from enum import StrEnum
 
 from referee.dexterity.facts import Doubt, Flick
 from referee.dexterity.margin import Margin
-
-
-class Outcome(StrEnum):
-    CLEARED = "cleared"
-    FAILED = "failed"
-    ILLEGAL = "illegal"
-    UNDECIDED = "undecided"
-    NO_ATTEMPT = "no_attempt"
+from referee.dexterity.outcome import Outcome
 
 
 class Reason(StrEnum):

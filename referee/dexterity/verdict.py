@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from referee.dexterity.facts import Attempt, Flick
-from referee.dexterity.jump import Call, Jump, Outcome, Reason, rule, trusted
+from referee.dexterity.jump import Call, Jump, Reason, rule, trusted
 from referee.dexterity.margin import Margin, measure
+from referee.dexterity.outcome import Outcome
 
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 

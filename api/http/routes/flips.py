@@ -26,7 +26,8 @@ from api.service.flips.live_flips import FlipWatch
 from api.service.services import Services
 from api.store.evidence import Part
 from api.store.flips import FlipOverride
-from referee.dexterity.flip import FlipOutcome, Flipped
+from referee.dexterity.flip import Flipped
+from referee.dexterity.outcome import Outcome
 
 router = APIRouter(prefix="/flips", tags=["flips"])
 
@@ -76,9 +77,7 @@ def flips(
 @router.post("", status_code=201)
 def enter_flip(services: TheServices, flip: FlipEntryRequest) -> FlipView:
     """A flip that the players enter themselves. Their call is its override."""
-    return services.live_flips.enter(
-        flip.card, FlipOutcome(flip.outcome), flip.known_name(services), flip.after
-    )
+    return services.live_flips.enter(flip.card, Outcome(flip.outcome), flip.known_name(services), flip.after)
 
 
 @router.get("/watch")
@@ -166,7 +165,7 @@ def override_flip(
     services: TheServices, id: str, call: FlipOverrideRequest, revision: Seen = None
 ) -> FlipView:
     """The players' call. The outcome `no_attempt` dismisses the flip."""
-    return services.flips.set_override(id, FlipOverride(FlipOutcome(call.outcome), call.note), revision)
+    return services.flips.set_override(id, FlipOverride(Outcome(call.outcome), call.note), revision)
 
 
 @router.delete("/{id}/override")

@@ -20,7 +20,7 @@ from api.http.routes.shared import (
 from api.service.verdicts.verdict_view import VerdictView
 from api.service.verdicts.verdicts import VerdictPage
 from api.store.records import Override, Source
-from referee.dexterity.jump import Outcome
+from referee.dexterity.outcome import Outcome
 from referee.refusal import Refusal
 
 MAX_PAGE = 200

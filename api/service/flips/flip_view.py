@@ -8,14 +8,15 @@ from api.service.verdicts.verdict_view import Availability, availability
 from api.store.evidence import EvidenceFiles, Part
 from api.store.flips import FlipOverride, FlipRecord, Outline
 from api.store.records import Source
-from referee.dexterity.flip import FlipOutcome, Flipped, FlipReason, Permanent
+from referee.dexterity.flip import Flipped, FlipReason, Permanent
 from referee.dexterity.flip_verdict import decide_flip
+from referee.dexterity.outcome import Outcome
 
 PLAYERS_CALLS = {
-    FlipOutcome.HIT: "The players call it a hit.",
-    FlipOutcome.MISSED: "The players call it a miss.",
-    FlipOutcome.ILLEGAL: "The players call it illegal, so it does nothing.",
-    FlipOutcome.NO_ATTEMPT: "The players say that this was no flip.",
+    Outcome.HIT: "The players call it a hit.",
+    Outcome.MISSED: "The players call it a miss.",
+    Outcome.ILLEGAL: "The players call it illegal, so it does nothing.",
+    Outcome.NO_ATTEMPT: "The players say that this was no flip.",
 }
 
 
@@ -33,7 +34,7 @@ class FlipView(BaseModel):
     game: int
     upload_id: str | None
     revision: int = Field(description="0 when first announced, and one more with each correction or undo.")
-    outcome: FlipOutcome
+    outcome: Outcome
     card: Flipped
     aimed_at: int | None = Field(description="The number of the one permanent that counts (O6).")
     touched: list[Permanent]
@@ -45,14 +46,14 @@ class FlipView(BaseModel):
     height_uncertainty_mm: float | None
     turned_over: bool | None
     reason: FlipReason
-    leaning: FlipOutcome | None
+    leaning: Outcome | None
     launch_s: float | None
     rest_s: float | None
     summary: str
     rulings: list[str]
     override: FlipOverride | None
     earlier_override: FlipOverride | None = Field(description="The call that an undo would bring back.")
-    measured_outcome: FlipOutcome = Field(description="The camera's call, whatever the players made of it.")
+    measured_outcome: Outcome = Field(description="The camera's call, whatever the players made of it.")
     measured_summary: str
     replay: Availability
     entered: bool = Field(description="The players entered this flip themselves.")

@@ -17,7 +17,8 @@ from api.store.errors import StoreError
 from api.store.flips import FlipOverride, FlipRecord
 from api.store.records import Source
 from referee.dexterity.facts import Doubt
-from referee.dexterity.flip import Flip, FlipOutcome, Flipped
+from referee.dexterity.flip import Flip, Flipped
+from referee.dexterity.outcome import Outcome
 from referee.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ class LiveFlips:
             self.stop_expecting()
             return view
 
-    def enter(self, card: Flipped, outcome: FlipOutcome, player: str | None, after: str | None) -> FlipView:
+    def enter(self, card: Flipped, outcome: Outcome, player: str | None, after: str | None) -> FlipView:
         """`after` is the newest flip that the player knows of: empty for none, None for no check."""
         flip, game = Flip((), card, doubt=Doubt.OUT_OF_VIEW), self._store.history.current_game()
         record = FlipRecord(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from api.store.flips import NamedFlip
-from referee.dexterity.flip import FlipOutcome
+from referee.dexterity.outcome import Outcome
 
 
 class FlipTally(BaseModel):
@@ -26,6 +26,4 @@ def flip_tallies(flips: Sequence[NamedFlip], game: int) -> FlipTallies:
 
 def _tally(flips: Sequence[NamedFlip]) -> FlipTally:
     outcomes = [flip.outcome for flip in flips]
-    return FlipTally(
-        flips=len(flips) - outcomes.count(FlipOutcome.NO_ATTEMPT), hits=outcomes.count(FlipOutcome.HIT)
-    )
+    return FlipTally(flips=len(flips) - outcomes.count(Outcome.NO_ATTEMPT), hits=outcomes.count(Outcome.HIT))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from api.store.history import NamedJump
-from referee.dexterity.jump import Outcome, Reason
+from referee.dexterity.jump import Reason
+from referee.dexterity.outcome import Outcome
 
 LEAVES_ATTEMPT_UNUSED = (Reason.TOOL, Reason.NO_CONTACT)  # H4
 

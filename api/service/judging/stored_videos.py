@@ -11,8 +11,8 @@ from api.service.judging.judged import Judged
 from api.service.judging.stored_scene import StoredScene, unpack_scene
 from api.store.records import VerdictRecord
 from calibration.plane import inverse, transform
-from referee.dexterity.flip import FlipOutcome, Flipped
-from referee.dexterity.jump import Outcome
+from referee.dexterity.flip import Flipped
+from referee.dexterity.outcome import Outcome
 from referee.refusal import Refusal
 from vision.drawing import pen
 from vision.drawing.caption import Caption, captioned
@@ -29,8 +29,8 @@ TITLES: dict[Outcome, tuple[str, pen.Colour]] = {
     Outcome.NO_ATTEMPT: ("No attempt", (171, 179, 167)),
 }
 FLIP_TITLES = {
-    FlipOutcome.HIT: ("Hit!", TITLES[Outcome.CLEARED][1]),
-    FlipOutcome.MISSED: ("Missed", TITLES[Outcome.FAILED][1]),
+    Outcome.HIT: ("Hit!", TITLES[Outcome.CLEARED][1]),
+    Outcome.MISSED: ("Missed", TITLES[Outcome.FAILED][1]),
 }
 CARD_NAMES = {Flipped.ORB: "Chaos Orb", Flipped.STAR: "Falling Star"}
 CREDIT = "Devil K. Nevil's jump · Table Referee"
@@ -63,7 +63,7 @@ def caption_for(outcome: Outcome, player: str | None, summary: str) -> Caption:
     return Caption(*TITLES[outcome], player or "", summary, CREDIT)
 
 
-def flip_caption(outcome: FlipOutcome, card: Flipped, player: str | None, summary: str) -> Caption:
+def flip_caption(outcome: Outcome, card: Flipped, player: str | None, summary: str) -> Caption:
     title = FLIP_TITLES.get(outcome) or TITLES[Outcome(outcome)]
     return Caption(*title, player or "", summary, f"{CARD_NAMES[card]} · Table Referee")
 

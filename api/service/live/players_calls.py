@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from api.service.live.live_table import LiveTable
     from api.service.verdicts.verdict_view import VerdictView
     from api.store.store import Store
-    from referee.dexterity.jump import Outcome
+    from referee.dexterity.outcome import Outcome
 
 log = logging.getLogger(__name__)
 

@@ -21,8 +21,8 @@ from api.store.files import discard
 from api.store.flips import FlipOverride
 from api.store.records import Override, UploadRecord, UploadStatus
 from api.store.store import Store
-from referee.dexterity.flip import FlipOutcome, Flipped
-from referee.dexterity.jump import Outcome
+from referee.dexterity.flip import Flipped
+from referee.dexterity.outcome import Outcome
 
 STOP_TIMEOUT_S = 3.0
 CANCELLED = "the upload was cancelled"
@@ -190,9 +190,7 @@ class Uploads:
                 self._verdicts.set_override(verdict_id, DISMISSAL, seen=0)
         for flip_id in self._store.flips.ids_from_upload(upload_id):
             with suppress(StaleError, StoreError):
-                self._flips.set_override(
-                    flip_id, FlipOverride(FlipOutcome.NO_ATTEMPT, DISMISSAL.note), seen=0
-                )
+                self._flips.set_override(flip_id, FlipOverride(Outcome.NO_ATTEMPT, DISMISSAL.note), seen=0)
 
     def _finish(self, result: UploadRecord) -> None:
         store = self._store

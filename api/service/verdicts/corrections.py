@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from api.service.errors import ConflictError
 from api.store.flips import FlipRecord
 from api.store.records import Override, VerdictRecord
-from referee.dexterity.jump import Outcome
+from referee.dexterity.outcome import Outcome
 from referee.dexterity.verdict import Verdict
 from referee.refusal import Refusal
 

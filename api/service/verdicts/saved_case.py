@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from api.store.records import VerdictRecord
-from referee.dexterity.jump import Outcome
+from referee.dexterity.outcome import Outcome
 
 TRUTH_VERSION = 1
 

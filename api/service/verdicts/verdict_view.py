@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field
 from api.store.evidence import EvidenceFiles, Part
 from api.store.records import Override, Source, VerdictRecord
 from referee.dexterity.facts import Flick
-from referee.dexterity.jump import Outcome, Reason
+from referee.dexterity.jump import Reason
+from referee.dexterity.outcome import Outcome
 from referee.wording import counted
 
 Availability = Literal["ready", "pending", "none"]

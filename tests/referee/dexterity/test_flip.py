@@ -42,7 +42,7 @@ def test_the_first_line_that_fits_gives_the_outcome(gaps_mm, facts, outcome, rea
 def test_a_sure_touch_is_a_hit_and_leaves_the_close_card_to_the_players():
     call = verdict(-12, 0.3, 40)
     assert (numbers(call.touched), numbers(call.too_close), call.closest.number) == ([1], [2], 2)
-    assert call.summary == "Hit: the Orb lies on 1 card, by 12 mm (±1), with 1 more too close to call."
+    assert call.summary == "Hit: the Orb lies on card 1, by 12 mm (±1), with 1 more too close to call."
 
 
 def test_a_height_that_may_be_a_foot_is_no_foul_and_counts_as_unseen():

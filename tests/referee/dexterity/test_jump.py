@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.dexterity.facts import Doubt, Flick
-from referee.dexterity.jump import Jump, Outcome, rule, trusted
+from referee.dexterity.jump import Jump, rule, trusted
 from referee.dexterity.margin import Margin
+from referee.dexterity.outcome import Outcome
 
 PAST, SHORT, CLOSE = Margin(14, 1), Margin(-14, 1), Margin(0.5, 1)
 WORST_TO_BEST = (Outcome.FAILED, Outcome.UNDECIDED, Outcome.CLEARED)

@@ -10,8 +10,9 @@ from api.service.rules.forms import Count, Flag, Form, LowerCase, Number
 from api.service.rules.questions.shapes import Answer, Reply
 from referee.desk.catalogue import Catalogue
 from referee.dexterity.facts import Flick
-from referee.dexterity.jump import Jump, Outcome, Reason, rule
+from referee.dexterity.jump import Jump, Reason, rule
 from referee.dexterity.margin import Margin
+from referee.dexterity.outcome import Outcome
 from referee.dexterity.verdict import summarise
 
 
