@@ -1,7 +1,8 @@
-"""The array types that vision passes around."""
+"""The array types that vision passes around, and reading a picture at any points."""
 
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,3 +14,17 @@ Pixels = NDArray[np.float64]
 
 Millimetres = NDArray[np.float64]
 """(..., 2) points on the table's plane."""
+
+SAMPLED_ROW = 1024  # OpenCV refuses 32,767 points in a row or a column
+
+
+def sampled(
+    picture: Picture, points_px: Pixels, smoothing: int = cv2.INTER_LINEAR, beyond: int = cv2.BORDER_REPLICATE
+) -> Picture:
+    """The picture at (..., 2) points, however many or few."""
+    count = points_px.size // 2
+    places = np.zeros((count // SAMPLED_ROW + 1, min(count + 1, SAMPLED_ROW), 2), np.float32)
+    places.reshape(-1, 2)[:count] = points_px.reshape(-1, 2)
+    seen = cv2.remap(picture, places, None, smoothing, borderMode=beyond)
+    channels = picture.shape[2:]
+    return seen.reshape(-1, *channels)[:count].reshape(*points_px.shape[:-1], *channels)

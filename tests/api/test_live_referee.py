@@ -30,7 +30,7 @@ def test_a_file_played_as_if_live_gives_a_verdict_whose_saved_case_is_judged_the
     )
 
 
-def test_the_live_view_keeps_its_blur_after_a_pause_and_a_dropped_stream(tmp_path):
+def test_the_live_view_is_blurred_from_the_start_and_after_a_pause_and_a_dropped_stream(tmp_path):
     table = picture_at("glove-clears.mp4", 0).copy()
     table[:64, :64] = np.kron(np.indices((8, 8)).sum(axis=0) % 2, np.full((8, 8), 255))[..., None]  # a face
 
@@ -41,10 +41,10 @@ def test_the_live_view_keeps_its_blur_after_a_pause_and_a_dropped_stream(tmp_pat
     with ThreadServer(tmp_path, real=True) as server, FilmingPhone(server) as phone:
         bare = phone.picture = np.full_like(table, 90)
         bare[:64, :64] = table[:64, :64]
-        wait_for(shows_the_face, "a sharp view to aim by")
+        assert not shows_the_face()
         phone.picture = table
         server.wait_for_state("ready")
-        wait_for(lambda: not shows_the_face(), "the blur")
+        assert not shows_the_face()
         phone.picture = bare  # so that the blur cannot come from finding the cards afresh
         server.api.put("/camera", json={"paused": True})
         server.api.put("/camera", json={"paused": False})

@@ -10,7 +10,7 @@ import numpy as np
 from vision.drawing import pen
 from vision.drawing.overlay import Label, Mark, Stroke, draw_marks
 from vision.drawing.screen import crop_to
-from vision.pictures import Millimetres, Picture, Pixels
+from vision.pictures import Millimetres, Picture, Pixels, sampled
 from vision.table.lane import Lane, box, grid
 
 EVIDENCE_PX = 1080
@@ -132,8 +132,8 @@ def _close_up(scene: Picture, lane: Lane, gap: Gap, side_px: int) -> Picture:
     """As if from straight above, with the lane running up."""
     middle_mm, px_per_mm = gap.ends_mm.mean(axis=0), side_px / CLOSE_UP_MM
     offsets_mm = (np.arange(side_px) - side_px / 2) / px_per_mm
-    places_px = lane.to_px(grid(middle_mm[0] - offsets_mm, middle_mm[1] - offsets_mm)).astype(np.float32)
-    close_up = cv2.remap(scene, places_px[..., 0], places_px[..., 1], cv2.INTER_CUBIC)
+    places_px = lane.to_px(grid(middle_mm[0] - offsets_mm, middle_mm[1] - offsets_mm))
+    close_up = sampled(scene, places_px, cv2.INTER_CUBIC, cv2.BORDER_CONSTANT)
     for end_mm, reach_mm, colour in ((gap.to_mm, CLOSE_UP_MM, pen.LINE), (gap.from_mm, 8, pen.THROWN)):
         ends_mm = end_mm + np.outer([-reach_mm, reach_mm], gap.sideways)
         pen.stroke(

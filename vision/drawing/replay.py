@@ -8,7 +8,7 @@ import numpy as np
 from calibration.plane import inverse, transform
 from vision.drawing import pen
 from vision.drawing.overlay import Mark, draw_marks
-from vision.drawing.screen import crop_to, letterboxed, screened
+from vision.drawing.screen import crop_to, letterboxed
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane, box
 from vision.video.frame import Frame
@@ -25,14 +25,13 @@ TimedPictures = Iterator[tuple[float, Picture]]
 
 @dataclass(frozen=True, eq=False)
 class Film:
-    """Each frame comes with the lane as that frame shows it."""
+    """Masked frames, each with the lane as it shows it."""
 
     frames: Sequence[tuple[Frame, Lane]]
-    sharp_mm: Sequence[Millimetres]
 
     def at_own_speed(self) -> TimedPictures:
-        for frame, lane in self.frames:
-            yield frame.time_s, screened(frame.colour(), lane, self.sharp_mm)
+        for frame, _ in self.frames:
+            yield frame.time_s, frame.colour()
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +71,8 @@ class Replay:
             pause=self.pause and replace(self.pause, time_s=self.pause.time_s + by_s),
         )
 
-    def pictures(
-        self, frames: Iterable[tuple[Frame, Lane | None]], sharp_mm: Sequence[Millimetres] | None = None
-    ) -> TimedPictures:
-        """Without `sharp_mm`, the frames are blurred already. One without a lane is shown whole, unmarked."""
+    def pictures(self, frames: Iterable[tuple[Frame, Lane | None]]) -> TimedPictures:
+        """The frames are masked already. One without a lane is shown whole, unmarked."""
         pause = self.pause
         start_s = min(self.launch_s - LEAD_IN_S, pause.time_s if pause else np.inf)
         end_s = (self.launch_s + UNSEEN_FLIGHT_S if self.rest_s is None else self.rest_s) + LEAD_OUT_S
@@ -92,7 +89,6 @@ class Replay:
             here = pause if pause and not paused_s and frame.time_s > pause.time_s - SAME_FRAME_S else None
             if lane:
                 cropped = lane.seen_from(to_frame)
-                picture = picture if sharp_mm is None else screened(picture, cropped, sharp_mm)
                 draw_marks(picture, cropped, self.marks)
                 if here:
                     here.draw(picture, cropped)

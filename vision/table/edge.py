@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from vision.detect.cards.card import scaled
-from vision.pictures import Millimetres, Picture
-from vision.table.lane import Lane, grid, sampled, shown
+from vision.pictures import Millimetres, Picture, sampled
+from vision.table.lane import Lane, grid, shown
 from vision.table.scene import Scene
 
 SEGMENT_MM = 16  # the edge is sought in pieces this long, so that grain averages out

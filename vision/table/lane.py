@@ -68,16 +68,16 @@ def box(left: float, near: float, right: float, far: float) -> Millimetres:
     return np.array([(left, near), (right, near), (right, far), (left, far)], float)
 
 
+def rounded_hull(points_mm: Millimetres, reach_mm: float) -> Millimetres:
+    """A convex polygon of all that is within reach of the points, or of the space between them."""
+    turns = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+    grown_mm = points_mm[:, None] + reach_mm * np.c_[np.cos(turns), np.sin(turns)]
+    return np.asarray(cv2.convexHull(grown_mm.reshape(-1, 2).astype(np.float32)), float).reshape(-1, 2)
+
+
 def grid(across_mm: Millimetres, along_mm: Millimetres) -> Millimetres:
     """(along, across, 2) points."""
     return np.dstack(np.meshgrid(across_mm, along_mm)).astype(float)
-
-
-def sampled(picture: Picture, points_px: Pixels) -> Picture:
-    places = points_px.astype(np.float32)
-    return cv2.remap(
-        picture, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-    )
 
 
 def shown(picture: Picture, points_px: Pixels, border_px: float = 0.0) -> Picture:

@@ -38,7 +38,7 @@ def read_scene(picture: Picture, last_plane: Plane | None = None) -> Scene | Non
     pyramid = Pyramid(picture)
     found = []
     if last_plane is not None and last_plane.size_px == pyramid.size_px:
-        found = find_cards(picture, _best_shrink(last_plane))
+        found = find_cards(picture, best_shrink(last_plane))
     if not (found := found or find_cards(picture)):
         return None
     plane = plane_from(pyramid.size_px, found, last_plane)
@@ -59,7 +59,8 @@ def plane_from(size_px: tuple[int, int], cards: list[Card], start: Plane | None 
     return fit_plane(size_px, rectangles, start)
 
 
-def _best_shrink(plane: Plane) -> float:
+def best_shrink(plane: Plane) -> float:
+    """What brings its cards to the size at which they are found best."""
     return float(VIEW_PX_PER_MM / np.sqrt(np.prod(plane.px_per_mm(np.zeros(2)))))
 
 

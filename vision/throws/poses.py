@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from vision.motion.reference import RegisteredFrame
-from vision.pictures import Millimetres, Picture, Pixels
+from vision.pictures import Millimetres, Picture, Pixels, sampled
 from vision.table.flat import long_axis
-from vision.table.lane import Lane, grid, sampled, shown
+from vision.table.lane import Lane, grid, shown
 
 STEP_MM = 1.5
 ROOM_MM = 75.0  # round the straight line from start to rest, which a slide keeps to

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from api.service.judging.photos import taps_px
@@ -12,11 +13,14 @@ from referee.wording import counted
 from vision.detect.cards.card import scaled
 from vision.drawing import pen
 from vision.drawing.evidence import EVIDENCE_PX
-from vision.drawing.screen import crop_to, revealed
+from vision.drawing.screen import crop_to
 from vision.games.folds.counter import Count, Obstacle, count_folds
-from vision.pictures import Picture
+from vision.pictures import Picture, Pixels
+from vision.privacy.mask import blurred_outside
 from vision.table.lane import box
 
+LAY_IT_IN_VIEW = "lay the token beside a card, take your hand away, and tap it once it is sharp"
+SHARP_SHARE = 0.9  # of a token, that the mask has left as it was
 ADVICE = {
     Obstacle.NO_SCALE: "Cannot tell: lay a whole card face up beside the token, to give the scale.",
     Obstacle.POOR_SCALE: "Cannot tell: move the camera nearer, and lay a whole card right beside the token.",
@@ -37,17 +41,22 @@ class FoldReading:
 def read_folds(
     picture: Picture, at: Tap | None, saved: Calibration | None = None, backdrop: Picture | None = None
 ) -> FoldReading:
-    """The evidence is drawn on `backdrop`, where the picture itself may show more than players should see."""
+    """`backdrop` is a live picture through its mask. What that hides is neither counted nor shown."""
     own_plane = saved.plane if saved and saved.still_fits(picture) else None
     [at_px] = taps_px(picture, at)
     count = count_folds(picture, at_px, own_plane)
-    if backdrop is not None and count.folds and count.outline_px is not None:
-        picture = revealed(backdrop, picture, scaled(count.outline_px, 1.3))
-    elif backdrop is not None:
-        picture = backdrop
-    return FoldReading(
-        count.folds, ADVICE[count.obstacle] if count.obstacle else "", pen.jpeg(_drawn(picture, count))
-    )
+    advice = ADVICE[count.obstacle] if count.obstacle else ""
+    if backdrop is None:
+        found_px = [count.outline_px, *(card.corners_px for card in count.scale_cards)]
+        backdrop = blurred_outside(picture, [scaled(each, 1.5) for each in found_px if each is not None])
+    elif count.outline_px is not None and not _is_sharp(backdrop, picture, count.outline_px):
+        count, advice = Count(), f"Cannot tell: that place is blurred, so {LAY_IT_IN_VIEW}."
+    return FoldReading(count.folds, advice, pen.jpeg(_drawn(backdrop, count)))
+
+
+def _is_sharp(backdrop: Picture, picture: Picture, outline_px: Pixels) -> bool:
+    inside = cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.uint8), outline_px.round().astype(np.int32), 1)
+    return bool((backdrop == picture).all(axis=2)[inside > 0].mean() > SHARP_SHARE)
 
 
 def _drawn(picture: Picture, count: Count) -> Picture:

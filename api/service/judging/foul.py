@@ -9,7 +9,7 @@ from vision.drawing import pen
 from vision.drawing.evidence import Inset
 from vision.drawing.overlay import Mark, Stroke, draw_marks
 from vision.drawing.replay import Film, Pause
-from vision.drawing.screen import crop_to, screened
+from vision.drawing.screen import crop_to
 from vision.games.jump.measuring import SeenThrow
 from vision.pictures import Millimetres, Picture
 from vision.table.lane import box
@@ -63,7 +63,6 @@ def foul_in(throw: SeenThrow, reason: Reason, film: Film) -> Foul | None:
     else:
         return None
     frame, lane = min(film.frames, key=lambda pair: abs(pair[0].time_s - time_s))
-    whole = screened(frame.colour(), lane, film.sharp_mm)
-    picture, to_frame = crop_to(whole, lane.to_px(place_mm + SHOWN_MM), PICTURE_PX)
+    picture, to_frame = crop_to(frame.colour(), lane.to_px(place_mm + SHOWN_MM), PICTURE_PX)
     draw_marks(picture, lane.seen_from(to_frame), [Stroke.ring(place_mm, RING_MM, pen.FOUL, weight=3)])
     return Foul(reason, frame.time_s, place_mm, track_mm, picture)

@@ -1,6 +1,5 @@
 """Where vision meets the referee: an observed attempt becomes a verdict with its evidence."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,16 +10,18 @@ from api.service.judging.jump_marks import card_marks, line_in, margin_gap
 from api.service.judging.stored_scene import pack_scene
 from referee.dexterity.facts import Attempt
 from referee.dexterity.verdict import Verdict, decide
+from vision.detect.cards.card import scaled
 from vision.drawing import pen
 from vision.drawing.evidence import draw_evidence
 from vision.drawing.replay import Film, Replay
-from vision.drawing.screen import crop_to, screened
+from vision.drawing.screen import crop_to
 from vision.games.jump.measuring import MeasuredJump
 from vision.games.jump.privacy import hand_areas_mm, lane_areas_mm
 from vision.games.jump.resting import Resting
 from vision.games.jump.watcher import LEAD_IN_S
 from vision.motion.registration import resizing
-from vision.pictures import Millimetres, Picture
+from vision.pictures import Picture
+from vision.privacy.watched import filmed_mask
 from vision.video.writer import TO_MEASURE, GiveWay, write_h264
 
 
@@ -76,7 +77,7 @@ class Judged:
     def write_replay(self, path: Path, give_way: GiveWay = None) -> None:
         assert self.film and self.attempt.launch_s is not None
         replay = self.replay(self.attempt.launch_s, self.attempt.rest_s)
-        write_h264(path, replay.pictures(self.film.frames, self.film.sharp_mm), give_way=give_way)
+        write_h264(path, replay.pictures(self.film.frames), give_way=give_way)
 
     def write_footage(self, path: Path, give_way: GiveWay = None) -> None:
         assert self.film
@@ -93,21 +94,20 @@ def judge(attempt: Attempt, resting: Resting, foul: Foul | None = None, *, trust
     return Judged(decide(attempt, trusting=trusting), attempt, resting, foul)
 
 
-def judge_filmed(
-    jump: MeasuredJump, sharp_on_plane_mm: Sequence[Millimetres], jump_key: str, *, trusting: bool
-) -> Judged:
-    """Its pictures and its footage are blurred outside those areas."""
-    sharp_mm = [jump.resting.lane.from_plane(area) for area in sharp_on_plane_mm]
-    judged = judge(jump.attempt, _fit_to_show(jump.resting, sharp_mm), trusting=trusting)
-    launch_s = jump.attempt.launch_s
-    sharp_mm = [*sharp_mm, *hand_areas_mm(jump.throw.contact.hands_mm if jump.throw else ())]
-    film = None if launch_s is None else Film(jump.frames_from(launch_s - LEAD_IN_S), sharp_mm)
+def judge_filmed(jump: MeasuredJump, jump_key: str, *, trusting: bool) -> Judged:
+    """Only a throw that was seen keeps more than the known table sharp: a tap may point at anything."""
+    resting, launch_s = jump.resting, jump.attempt.launch_s
+    lane_mm = lane_areas_mm(resting.row_mm, resting.devil_mm)
+    kept_px, own_px = [], []
+    if jump.throw:
+        kept_px = [resting.lane.to_px(area) for area in lane_mm]
+        own_px = [resting.lane.to_px(area) for area in hand_areas_mm(jump.throw.contact.hands_mm)]
+        own_px += [card.corners_px for card in resting.own]
+    mask = filmed_mask(resting.scene, jump.footage, jump.frame.time_s, kept_px, own_px)
+    # A Devil that was not found may be beside any of the cards.
+    others_px = [] if resting.devil else [scaled(card.corners_px, 2) for card in resting.others]
+    shown_px = np.concatenate([*map(resting.lane.to_px, lane_mm), *others_px])
+    judged = judge(jump.attempt, resting.reframed(*crop_to(mask.still(), shown_px)), trusting=trusting)
+    film = None if launch_s is None else Film(mask.film(jump.frames_from(launch_s - LEAD_IN_S)))
     foul = foul_in(jump.throw, judged.verdict.reason, film) if jump.throw and film else None
     return replace(judged, foul=foul, film=film, jump_key=jump_key)
-
-
-def _fit_to_show(resting: Resting, sharp_mm: Sequence[Millimetres]) -> Resting:
-    """Blurred outside those areas, and cropped to the jump. A Devil that was not found may be anywhere."""
-    shown_mm = lane_areas_mm(resting.row_mm, resting.devil_mm) if resting.devil else sharp_mm
-    picture, to_whole = crop_to(resting.picture, resting.lane.to_px(np.concatenate(shown_mm)))
-    return resting.reframed(screened(picture, resting.lane.seen_from(to_whole), sharp_mm), to_whole)

@@ -18,12 +18,12 @@ from vision.drawing import pen
 from vision.drawing.evidence import Gap, Inset, draw_evidence
 from vision.drawing.overlay import Label, Mark, Stroke
 from vision.drawing.replay import Film, Pause, Replay
-from vision.drawing.screen import crop_to, screened
+from vision.drawing.screen import crop_to
 from vision.games.flip.contact import Contact
 from vision.games.flip.measuring import MeasuredFlip
-from vision.games.jump.privacy import cards_area_mm
 from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Picture
+from vision.privacy.watched import filmed_mask
 from vision.table.lane import Lane, box
 from vision.table.tapping import card_under
 from vision.video.writer import GiveWay, write_h264
@@ -72,7 +72,7 @@ class JudgedFlip:
         closing_lane = lane.seen_from(resizing(closing.shape[1::-1], picture.shape[1::-1]))
         assert self.flip.launch_s is not None
         replay = Replay(self.flip.launch_s, self.flip.rest_s, closing, closing_lane, pause=self.held)
-        write_h264(path, replay.pictures(self.film.frames, self.film.sharp_mm), give_way=give_way)
+        write_h264(path, replay.pictures(self.film.frames), give_way=give_way)
 
     def write_footage(self, path: Path, give_way: GiveWay = None) -> None:
         write_h264(path, self.film.at_own_speed(), give_way=give_way)
@@ -98,7 +98,7 @@ class JudgedFlip:
         if self.verdict.reason is not FlipReason.LOW or (held := self.held) is None:
             return None
         frame, lane = min(self.film.frames, key=lambda pair: abs(pair[0].time_s - held.time_s))
-        picture = screened(frame.colour(), lane, self.film.sharp_mm)
+        picture = frame.colour()
         outline = next(mark for mark in held.marks if isinstance(mark, Stroke))
         pen.stroke(picture, lane.to_px(outline.points_mm), pen.FOUL)
         picture, _ = crop_to(picture, scaled(lane.to_px(outline.points_mm), 2.2))
@@ -133,8 +133,10 @@ def judge_flip(measured: MeasuredFlip, card: Flipped, aimed_mm: Millimetres | No
     landing_mm = rest_mm.mean(axis=0) + box(-1, -1, 1, 1) * ROUND_ORB_MM
     shown_mm = np.concatenate([landing_mm, *([lane.to_mm(aimed.corners_px)] if aimed else [])])
     fall_mm = _fall_area_mm(measured)
-    sharp_mm = [*cards_area_mm(change.model, Lane.of(change.model.plane)), landing_mm, fall_mm]
-    picture = screened(change.still.pyramid.picture, lane, sharp_mm)
+    kept_px = [lane.to_px(landing_mm), lane.to_px(fall_mm)]
+    own_px = [lane.to_px(rest_mm), *(card.corners_px for card in cards)]
+    mask = filmed_mask(change.scene(), change.footage, change.still.frame.time_s, kept_px, own_px)
+    picture = mask.still()
     near, whole = (crop_to(picture, lane.to_px(each)) for each in (shown_mm, np.r_[shown_mm, fall_mm]))
     return JudgedFlip(
         flip,
@@ -142,7 +144,7 @@ def judge_flip(measured: MeasuredFlip, card: Flipped, aimed_mm: Millimetres | No
         lane.to_mm(measured.orb.corners_px) if measured.orb else None,
         near[0],
         lane.seen_from(near[1]),
-        Film(measured.frames_from(measured.launch_s - LEAD_IN_S), sharp_mm),
+        Film(mask.film(measured.frames_from(measured.launch_s - LEAD_IN_S))),
         (whole[0], lane.seen_from(whole[1])),
         _held(measured, flip),
     )

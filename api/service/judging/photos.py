@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from api.service.judging.tap import Tap
 from referee.refusal import Refusal
 from vision.games.jump.pointing import UnclearError, corrected, read_as_lying
 from vision.pictures import Picture, Pixels
+from vision.privacy.mask import Mask
 from vision.table.scene import read_scene
 
 
@@ -22,7 +24,9 @@ def judge_photo(picture: Picture, devil_at: Tap, last_creature_at: Tap | None, *
         raise Refusal("no whole card shows in the photo")
     [last_px] = taps_px(picture, last_creature_at)
     with asking_for_taps():
-        return judge(*read_as_lying(scene, tapped_px(picture, devil_at), last_px), trusting=trusting)
+        attempt, resting = read_as_lying(scene, tapped_px(picture, devil_at), last_px)
+    mask = Mask.of(resting.scene, own_px=[card.corners_px for card in resting.own])
+    return judge(attempt, replace(resting, picture=mask.still()), trusting=trusting)
 
 
 def remeasure(scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None, *, trusting: bool) -> Judged:

@@ -23,7 +23,6 @@ from referee.dexterity.facts import Attempt
 from referee.refusal import Refusal
 from vision.drawing import pen
 from vision.drawing.overlay import draw_marks, draw_outlines
-from vision.drawing.screen import screened
 from vision.games.jump.calling import call_jump
 from vision.games.jump.measuring import MeasuredJump
 from vision.games.jump.resting import Resting
@@ -31,6 +30,7 @@ from vision.games.jump.setup import Flaw
 from vision.games.jump.watcher import State, Watcher
 from vision.motion.registration import resizing
 from vision.pictures import Picture
+from vision.privacy.watched import LiveMasks, filmed_mask
 from vision.table.lane import Lane
 from vision.throws.contact import WindowSearch
 from vision.video.frame import Frame
@@ -58,7 +58,8 @@ class TableJudge:
         self._trusting = trusting
         self._name = secrets.token_hex(4)
         self._busy = threading.Lock()
-        self.tokens = TokenJudge(self._watcher.tracker, self._busy)
+        self._masks = LiveMasks(self._watcher.tracker)
+        self.tokens = TokenJudge(self._watcher.tracker, self._masks, self._busy)
         self.flips = FlipJudge(self._watcher, self._busy)
         self._keys: dict[int, str] = {}  # by the jump's number
         self._entry: tuple[float, str] | None = None  # when a jump that it could not call was entered
@@ -101,7 +102,7 @@ class TableJudge:
             return [self._judged(jump) for jump in jumps]
 
     def finish(self) -> list[Judged]:
-        """It can be fed again afterwards, and keeps its cards and its blur if the camera has not moved."""
+        """It can be fed again afterwards, and keeps its cards if the camera has not moved."""
         with self._busy:
             return [self._judged(jump) for jump in self._watcher.finish()]
 
@@ -134,16 +135,14 @@ class TableJudge:
             if now is None or self._watcher.tracker.lost:
                 return None
             scene = now.scene()
-            lane = Lane.of(scene.plane)
-            resting = Resting(
-                screened(scene.picture, lane, self._watcher.sharp_mm), lane, [], None, scene.cards
-            )
+            picture = filmed_mask(scene, now.footage, now.time_s).still()
+            resting = Resting(picture, Lane.of(scene.plane), [], None, scene.cards)
         return pack_scene(Attempt(resting.layout), resting)
 
     def screened(self, frame: Frame, long_side_px: int | None = None) -> Picture:
-        picture = frame.colour(long_side_px)
-        lane, sharp_mm = self._plane_in(picture), self._watcher.sharp_mm
-        return screened(picture, lane, sharp_mm) if lane else picture
+        with self._busy:
+            mask = self._masks.now()
+        return mask.applied(frame, long_side_px)
 
     def view_jpeg(self, frame: Frame) -> bytes:
         picture, watcher = self.screened(frame, VIEW_PX), self._watcher
@@ -166,7 +165,7 @@ class TableJudge:
 
     def _judged(self, jump: MeasuredJump) -> Judged:
         key = self._keys.setdefault(jump.number, f"{self._name}-{jump.number}")
-        return judge_filmed(jump, self._watcher.sharp_mm, key, trusting=self._trusting())
+        return judge_filmed(jump, key, trusting=self._trusting())
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass
 
+from api.service.judging.fold_reading import LAY_IT_IN_VIEW
 from api.service.judging.photos import tapped_px
 from api.service.judging.tap import Tap
 from calibration.plane import transform
@@ -12,6 +13,7 @@ from vision.drawing import pen
 from vision.games.folds.follower import Following, Tokens
 from vision.motion.registration import resizing
 from vision.pictures import Picture
+from vision.privacy.watched import LiveMasks
 from vision.table.tracker import TableTracker
 
 
@@ -24,7 +26,8 @@ class Sighting:
 class TokenJudge:
     """`busy` is held by whoever feeds the tracker, and so by the caller of `look`."""
 
-    def __init__(self, tracker: TableTracker, busy: threading.Lock) -> None:
+    def __init__(self, tracker: TableTracker, masks: LiveMasks, busy: threading.Lock) -> None:
+        self._masks = masks
         self._tracker, self._busy, self._tokens = tracker, busy, Tokens(tracker)
 
     def look(self, time_s: float) -> None:
@@ -35,6 +38,8 @@ class TokenJudge:
         with self._busy:
             if (now := self._tracker.now()) is None or self._tracker.lost:
                 raise Refusal("the camera sees no whole card: lay one in view, to give the scale")
+            if not self._masks.now().shows(now.still.frame.thumbnail.frame, at):
+                raise Refusal(f"that place is blurred: {LAY_IT_IN_VIEW}")
             return self._tokens.follow(name, now, tapped_px(now.still.pyramid.picture, at), folds)
 
     def sighting(self, name: str) -> Sighting | None:

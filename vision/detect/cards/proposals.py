@@ -8,7 +8,7 @@ import numpy as np
 from vision.detect import networks
 from vision.detect.cards import votes
 from vision.detect.cards.card import clockwise
-from vision.pictures import Picture, Pixels
+from vision.pictures import Picture, Pixels, sampled
 
 BEST_CARD_PX = 62  # a card's length where the network sees it best
 NETWORK_STEP_PX = 16
@@ -28,9 +28,8 @@ class CardMap:
     map_px_per_px: Pixels
 
     def cover_at(self, points_px: Pixels) -> Pixels:
-        cells = ((points_px + 0.5) * self.map_px_per_px / votes.CELL_PX - 0.5).astype(np.float32)
-        x, y = cells.reshape(1, -1, 2).transpose(2, 0, 1)
-        return np.asarray(cv2.remap(self.cover, x, y, cv2.INTER_LINEAR), float).reshape(points_px.shape[:-1])
+        cells = (points_px + 0.5) * self.map_px_per_px / votes.CELL_PX - 0.5
+        return sampled(self.cover, cells, beyond=cv2.BORDER_CONSTANT).astype(float)
 
     def outlines_px(self) -> list[Pixels]:
         voting = self.weights > MIN_VOTE

@@ -10,9 +10,9 @@ from vision.detect.cards.fitting import EVEN_SIGMA_MM
 from vision.detect.cards.patches import Pyramid
 from vision.games.flip.arrival import Arrival
 from vision.motion.difference import solid, tones
-from vision.pictures import Millimetres, Picture
+from vision.pictures import Millimetres, Picture, sampled
 from vision.table.change import Change
-from vision.table.lane import Lane, grid, sampled
+from vision.table.lane import Lane, grid
 from vision.table.model import VOUCHED, TableCard
 from vision.table.reading import KNOCK_REACH, MOSTLY, SAME_PLACE
 from vision.table.search import Region, cards_at

@@ -9,7 +9,7 @@ from calibration.plane import inverse, transform
 from vision.detect.cards.patches import Pyramid, card_to_picture, side_lengths
 from vision.motion.difference import tones
 from vision.motion.masks import grown
-from vision.pictures import Picture, Pixels
+from vision.pictures import Picture, Pixels, sampled
 
 SIDE_PX = 64
 TURNS = 90
@@ -67,7 +67,6 @@ def _edges(tones: Picture) -> Picture:
 
 def _print_at(tones: Picture, places: Picture) -> Picture:
     """A unit vector for each row of places, which are complex."""
-    x, y = places.real.astype(np.float32), places.imag.astype(np.float32)
-    seen = cv2.remap(tones, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
+    seen = sampled(tones, np.stack([places.real, places.imag], axis=-1)).astype(np.float32)
     rows = (seen - seen.mean(axis=1, keepdims=True)).reshape(len(places), -1)
     return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1))

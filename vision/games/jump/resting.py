@@ -7,9 +7,11 @@ import numpy as np
 from calibration.plane import inverse
 from referee.dexterity.facts import Layout, Outline
 from vision.detect.cards.card import Card
+from vision.detect.cards.patches import Pyramid
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane
 from vision.table.outline import outline_of, scale_sigma
+from vision.table.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,15 @@ class Resting:
     row: list[Card]
     devil: Card | None
     others: list[Card]
+
+    @property
+    def own(self) -> list[Card]:
+        """The cards of the jump itself."""
+        return [*self.row, self.devil] if self.devil else self.row
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(Pyramid(self.picture), self.lane.plane, [*self.own, *self.others])
 
     @property
     def row_mm(self) -> list[Millimetres]:

@@ -11,9 +11,7 @@ from vision.games.jump.departure import QUIET_S, Departure
 from vision.games.jump.held import HeldJump
 from vision.games.jump.look_back import Cause, Explanation, look_back
 from vision.games.jump.measuring import MeasuredJump, measure
-from vision.games.jump.privacy import cards_area_mm, lane_areas_mm
 from vision.games.jump.setup import Flaw, Setup, find_setup, flaws_in, is_dark
-from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.lane import Lane
 from vision.table.tracker import TableTracker
@@ -57,11 +55,9 @@ class Watcher:
         self.hands = hands
         self.setup: Setup | None = None
         self.flaws: list[Flaw] = []
-        self.sharp_mm: list[Millimetres] = []  # on the plane; empty until a card has been found
         self.called: list[Called] = []
         self.claims: Callable[[Change], bool] | None = None  # another game's first look: True if it is theirs
         self._on_considered = on_considered or (lambda *_: None)
-        self._lane_areas_mm: list[Millimetres] = []
         self._departure: Departure | None = None
         self._held: HeldJump | None = None
         self._unsurveyed: Change | None = None
@@ -126,11 +122,6 @@ class Watcher:
         launch_s = jump.frame.time_s if jump.attempt.launch_s is None else jump.attempt.launch_s
         self.called = [*self.called[-20:], Called(jump.number, launch_s, devil)]
         self.tracker.footage.treasure(launch_s - LEAD_IN_S, jump.frame.time_s)
-        lane, resting = jump.resting.lane, jump.resting
-        self._lane_areas_mm = [
-            lane.to_plane(area) for area in lane_areas_mm(resting.row_mm, resting.devil_mm)
-        ]
-        self._update_sharp_areas()
         return jump
 
     def called_at(self, launch_s: float) -> Called | None:
@@ -155,7 +146,7 @@ class Watcher:
         jumps = []
         if change.is_first:
             jumps = self._release(at_once=True) + self._give_up(Doubt.CAMERA_MOVED)
-            self._lane_areas_mm, self.called = [], []
+            self.called = []
         expected = None
         if self._departure and self._departure.was_only_hidden(change):
             self._departure = None
@@ -169,8 +160,6 @@ class Watcher:
             self._note_departure(change)
         if change.arrived or change.left or change.is_first or change.noticed:
             self._unsurveyed = change
-        if change.is_first:  # the blur must not wait
-            self._update_sharp_areas()
         return jumps
 
     def _call(self, change: Change, explanations: list[Explanation], *, last: bool) -> list[MeasuredJump]:
@@ -231,14 +220,3 @@ class Watcher:
             setup if setup and change.shows(change.model.cards[scene.cards.index(setup.devil)]) else None
         )
         self.flaws = flaws_in(scene, self.setup)
-        if self.setup:
-            self._lane_areas_mm = [
-                self.setup.lane.to_plane(area) for area in lane_areas_mm(self.setup.row_mm)
-            ]
-        self._update_sharp_areas()
-
-    def _update_sharp_areas(self) -> None:
-        model = self.tracker.model
-        assert model
-        areas_mm = [*cards_area_mm(model, Lane.of(model.plane)), *self._lane_areas_mm]
-        self.sharp_mm = areas_mm or self.sharp_mm

@@ -23,7 +23,7 @@ def fed(pictures):
 
 
 def after_an_unseen_jump():
-    return fed((number / 10, RESTING) for number in range(5))[0]
+    return fed((number / 10, RESTING) for number in range(10))[0]
 
 
 def as_tap(card, judged):

@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 from contextlib import closing
 from functools import cache
-from itertools import islice
 
 import av
 import cv2
@@ -111,10 +110,10 @@ def test_saved_footage_keeps_enough_detail_for_a_thin_pen_on_a_full_table(tmp_pa
 
 def test_the_hand_that_holds_the_pen_is_not_blurred_and_the_corners_are():
     jump = judged("pen")
-    index = [frame.time_s for frame, _ in jump.film.frames].index(jump.foul.time_s)
-    (frame, lane), (_, saved) = jump.film.frames[index], next(islice(jump.film.at_own_speed(), index, None))
-    kept = (saved == frame.colour()).all(axis=2)
-    hand = max(hand_finder().find(frame.colour()), key=lambda hand: hand.score)
+    masked, lane = next(pair for pair in jump.film.frames if pair[0].time_s == jump.foul.time_s)
+    picture = masked._frame.colour()
+    kept = (masked.colour() == picture).all(axis=2)
+    hand = max(hand_finder().find(picture), key=lambda hand: hand.score)
     x, y = hand.landmarks_px.round().astype(int).T
     assert np.abs(lane.to_mm(hand.landmarks_px)[:, 0]).max() > FLICK_MM[:, 0].max()
     assert kept[y, x].all() and kept[:60, -60:].mean() < 0.5
@@ -134,7 +133,7 @@ def test_the_replay_follows_a_new_measurement_and_its_undo_with_a_camera_that_mo
     # The same measurement, drawn on the frames themselves with their own lanes.
     measured = remeasure(jump.scene(), None, taps["last_creature_at"], trusting=False)
     replay = measured.replay(jump.attempt.launch_s, jump.attempt.rest_s)
-    wanted = [picture for _, picture in replay.pictures(jump.film.frames, jump.film.sharp_mm)]
+    wanted = [picture for _, picture in replay.pictures(jump.film.frames)]
     assert len(unpack_scene(jump.scene()).camera) > 10
     assert len(frames(again)) == len(wanted)
     for right, (_, old), (_, new) in list(zip(wanted, frames(first), frames(again), strict=True))[:-2]:

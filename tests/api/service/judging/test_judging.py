@@ -128,16 +128,6 @@ def test_the_hint_says_what_to_do(time_s, light, hint):
     assert table.hint.startswith(hint)
 
 
-def test_once_the_lane_is_known_what_lies_well_outside_it_is_blurred():
-    picture = picture_at(CLEARS.name, 0)
-    picture[:96, :96] = 255 * (np.indices((96, 96)) // 16).sum(axis=0)[..., None] % 2 * 255  # someone's cards
-    table, frame = watching(picture)
-    view = cv2.imdecode(np.frombuffer(table.view_jpeg(frame), np.uint8), cv2.IMREAD_COLOR)
-    screened = table.screened(frame)
-    assert picture[:64, :64].std() > 100 and screened[:64, :64].std() < 15 and view[:40, :40].std() < 15
-    assert 0.05 < (screened == picture).all(axis=2).mean() < 0.7
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("frame_s", [1 / 30, 2.0])
 @pytest.mark.parametrize("cut_to", ["black", "another table", "another size", "one pixel", "noise"])

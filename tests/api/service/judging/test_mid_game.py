@@ -119,16 +119,6 @@ def test_a_stream_that_drops_in_flight_gets_one_undecided_verdict():
     assert [(each.verdict.outcome, each.verdict.reason) for each in judged] == [("undecided", "rest_unseen")]
 
 
-def test_the_blur_outlives_a_reconnection():
-    table, picture = TableJudge(hand_finder(), trusting=lambda: False), picture_at("glove-clears.mp4", 0)
-    frame = Frame.from_picture(0, picture)
-    table.feed(frame)
-    blurred = table.screened(frame)
-    table.finish()
-    table.feed(frame)
-    assert (table.screened(frame) == blurred).all() and (blurred != picture).any()
-
-
 @pytest.mark.parametrize("name", ["mid-game.mp4", "pen.mp4", "slide.mp4", "out-of-view.mp4"])
 def test_stored_footage_gets_the_same_call_in_spite_of_its_blur(name, tmp_path):
     first, again = [], []

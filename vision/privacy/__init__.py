@@ -1,0 +1,1 @@
+"""The one mask through which every picture and video leaves. It fails closed."""
