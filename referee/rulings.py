@@ -93,7 +93,8 @@ _FLIP = {
     "H9": "The referee looks for a flip only after a player announces one, beforehand or straight "
     "afterwards.",
     "H10": "The referee calls a flip low or flat only if it saw that. If it missed the height or the turn, "
-    "it rules on the contact alone and says what it missed.",
+    "it rules on the contact alone and says what it missed. A height that is within its uncertainty "
+    "of a foot counts as missed.",
     "H11": "If a gap is smaller than its uncertainty, the players decide on that card. The camera shows "
     "which cards are touched; which of them are tokens or creatures is for the players to say.",
 }

@@ -81,10 +81,13 @@ class Flip:
 
     @property
     def is_low(self) -> bool | None:
-        """H10: a height that is under a foot by less than its uncertainty settles nothing."""
-        if self.height_mm is None or self.height_mm >= LEAST_HEIGHT_MM:
-            return None if self.height_mm is None else False
-        return self.height_mm + (self.height_uncertainty_mm or 0) < LEAST_HEIGHT_MM or None
+        """H10: a height that is within its uncertainty of a foot settles nothing."""
+        if self.height_mm is None:
+            return None
+        uncertainty_mm = self.height_uncertainty_mm or 0
+        if self.height_mm - uncertainty_mm >= LEAST_HEIGHT_MM:
+            return False
+        return True if self.height_mm + uncertainty_mm < LEAST_HEIGHT_MM else None
 
     @property
     def counted(self) -> list[Permanent]:

@@ -3,7 +3,16 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from referee.dexterity.flip import Flip, FlipCall, Flipped, FlipReason, Permanent, cited, rule
+from referee.dexterity.flip import (
+    LEAST_HEIGHT_MM,
+    Flip,
+    FlipCall,
+    Flipped,
+    FlipReason,
+    Permanent,
+    cited,
+    rule,
+)
 from referee.dexterity.outcome import Outcome
 from referee.dexterity.verdict import distance_in_words
 from referee.wording import counted, listed
@@ -48,7 +57,8 @@ class FlipVerdict:
 
 
 def decide_flip(flip: Flip) -> FlipVerdict:
-    call, height_seen = rule(flip), flip.is_low is not None
+    call = rule(flip)
+    height_seen = flip.is_low or (flip.height_mm or 0) >= LEAST_HEIGHT_MM
     return FlipVerdict(
         outcome=call.outcome,
         card=flip.card,
@@ -85,13 +95,14 @@ def _summary(flip: Flip, call: FlipCall) -> str:
     if len(flip.touched) == 1:
         touched = f"{_named(flip.touched[0], aimed=aimed)}, by {distance_in_words(flip.touched[0].gap)}"
     nearest = _named(closest, aimed=aimed) if closest else ""
+    height = f"{flip.height_mm or 0:.0f} mm (±{flip.height_uncertainty_mm or 0:.0f})"
     sentence = SENTENCES[call.reason].format(
         it=NAMES[flip.card],
         touched=touched,
         apart=f"lies {distance_in_words(closest.gap)} from {nearest}" if closest else "touches no card",
         nearest=nearest,
         gap=gap_in_words(closest) if closest else "",
-        height=f"{flip.height_mm or 0:.0f} mm (±{flip.height_uncertainty_mm or 0:.0f})",
+        height=height,
     )
     if call.outcome is Outcome.HIT:
         if flip.too_close:
@@ -101,4 +112,6 @@ def _summary(flip: Flip, call: FlipCall) -> str:
     unseen = [name for name, fact in (("height", flip.is_low), ("turn", flip.turned_over)) if fact is None]
     if unseen and call.outcome in (Outcome.HIT, Outcome.MISSED):  # H10
         sentence += f"; its {listed(unseen)} {'was' if len(unseen) == 1 else 'were'} not seen"
+        if flip.is_low is None and flip.height_mm is not None:
+            sentence += f" well enough: it was let go at {height}"
     return sentence + "."

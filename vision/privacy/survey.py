@@ -122,7 +122,7 @@ def _on_one_table(surroundings: list[Picture]) -> list[int]:
 
 
 def _share(mask: Picture, within: Picture) -> float:
-    return float(np.count_nonzero(mask & within) / max(np.count_nonzero(within), 1))
+    return float(mask[within > 0].mean()) if within.any() else 0.0
 
 
 def _union(*masks: Picture) -> Picture:

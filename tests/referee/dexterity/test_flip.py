@@ -45,11 +45,18 @@ def test_a_sure_touch_is_a_hit_and_leaves_the_close_card_to_the_players():
     assert call.summary == "Hit: the Orb lies on card 1, by 12 mm (±1), with 1 more too close to call."
 
 
-def test_a_height_that_may_be_a_foot_is_no_foul_and_counts_as_unseen():
-    call = verdict(-5, -9, height_mm=275, turned_over=None)
-    assert (call.outcome, call.height_mm, call.turned_over) == ("hit", None, None)
+@pytest.mark.parametrize(("height_mm", "reported_mm"), [(275, None), (334, 334)])
+def test_a_height_that_may_be_either_side_of_a_foot_is_no_foul_and_no_plain_hit(height_mm, reported_mm):
+    call = verdict(-5, -9, height_mm=height_mm)
+    assert (call.outcome, call.height_mm) == ("hit", reported_mm) and "H10" in call.rulings
+    assert call.summary.endswith(
+        f"its height was not seen well enough: it was let go at {height_mm} mm (±30)."
+    )
+
+
+def test_what_was_not_seen_is_said():
+    call = verdict(-5, -9, height_mm=None, turned_over=None)
     assert call.summary == "Hit: the Orb lies on 2 cards; its height and turn were not seen."
-    assert "H10" in call.rulings
 
 
 def test_each_card_cites_its_own_effect_and_only_real_rulings():

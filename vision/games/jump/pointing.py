@@ -1,5 +1,6 @@
 """Reading resting cards with a player's help: a tap says which is Devil, or which is the last creature."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -9,7 +10,7 @@ from referee.dexterity.facts import Attempt, Doubt
 from vision.detect.cards.card import Card
 from vision.detect.cards.patches import Pyramid
 from vision.games.jump.resting import Resting
-from vision.games.jump.row import IN_LINE_MM, STACKED_MM, read_row
+from vision.games.jump.row import IN_LINE_MM, STACKED_MM, read_row, walk
 from vision.games.jump.starts import LaidCards, Start, implied_starts, with_edge
 from vision.pictures import Pixels
 from vision.table.scene import Scene
@@ -35,32 +36,36 @@ def corrected(
     if devil_px is None and resting.devil is None:
         raise UnclearError("Devil was not seen at rest: tap Devil, or decide the call yourselves", "devil")
     if devil_px is not None and not resting.row:
-        return read_as_lying(
-            Scene(Pyramid(resting.picture), resting.lane.plane, resting.others), devil_px, last_px
-        )
-    if devil_px is not None:
-        seen, resting = resting.devil, _with_devil(resting, devil_px)
-        if (
-            resting.devil is not seen
-        ):  # what was made of another card's flight and rest says nothing of this one's
-            about_row = attempt.doubt in (Doubt.ROW_UNCLEAR, Doubt.BAD_SETUP)
-            attempt = replace(attempt, airborne=None, doubt=attempt.doubt if about_row else None)
+        return read_as_lying(resting.scene, devil_px, last_px)
+    if devil_px is not None and (devil := _devil_at(resting.scene, devil_px)) is not resting.devil:
+        if attempt.launch_s is None:  # the lane and the row were only inferred, from the wrong Devil
+            with suppress(UnclearError):
+                return read_as_lying(resting.scene, devil_px, last_px)
+        attempt, resting = _with_devil(attempt, resting, devil)
     if last_px is not None:
         resting = _with_last_creature(resting, last_px)
         attempt = replace(attempt, doubt=None if attempt.doubt is Doubt.ROW_UNCLEAR else attempt.doubt)
     return replace(attempt, layout=resting.layout), resting
 
 
-def _with_devil(resting: Resting, at_px: Pixels) -> Resting:
-    """The same scene with the tapped card for Devil."""
-    cards = [*resting.row, *resting.others, *filter(None, [resting.devil])]
-    devil = _devil_at(Scene(Pyramid(resting.picture), resting.lane.plane, cards), at_px)
+def _with_devil(attempt: Attempt, resting: Resting, devil: Card) -> tuple[Attempt, Resting]:
+    """The same scene with another card for Devil. The former one goes back in the row if it lies there."""
+    cards = [card for card in resting.scene.cards if card is not devil]
     row = [card for card in resting.row if card is not devil]
+    # What was made of another card's flight and rest says nothing of this one's.
+    doubt = attempt.doubt if attempt.doubt in (Doubt.ROW_UNCLEAR, Doubt.BAD_SETUP) else None
+    if resting.devil and attempt.airborne is None:  # one that was seen on its way was never in the row
+        candidates = [*row, resting.devil]
+        outlines_mm = np.array([resting.lane.to_mm(card.corners_px) for card in candidates])
+        front_mm = np.array([resting.row_mm[0][:, 0].mean(), 0.0])
+        walked, unclear = walk(outlines_mm, front_mm, resting.lane.to_mm(devil.corners_px))
+        if len(row) in walked:
+            row = sorted(candidates, key=lambda card: resting.lane.to_mm(card.corners_px)[:, 1].mean())
+            doubt = doubt or (Doubt.ROW_UNCLEAR if unclear else None)
     if not row:
         raise UnclearError("that is the row's only creature: tap the middle of Devil", "devil")
-    return replace(
-        resting, devil=devil, row=row, others=[c for c in cards if c is not devil and c not in row]
-    )
+    resting = replace(resting, devil=devil, row=row, others=[card for card in cards if card not in row])
+    return replace(attempt, airborne=None, doubt=doubt), resting
 
 
 def _with_last_creature(resting: Resting, at_px: Pixels) -> Resting:

@@ -73,12 +73,8 @@ def test_a_jump_that_the_players_entered_can_be_measured_afterwards():
 
 def test_another_devil_is_measured_and_the_first_one_can_be_had_back():
     _, [seen] = fed(timed_pictures(CLIPS / NAME))
-    other = remeasure(seen.scene(), as_tap(seen.resting.row[-1], seen), None, trusting=False)
+    for creature in seen.resting.row:
+        other = remeasure(seen.scene(), as_tap(creature, seen), None, trusting=False)
+        back = remeasure(other.scene(), as_tap(seen.resting.devil, seen), None, trusting=False).verdict
+        assert (back.creatures, back.margin_mm) == (3, pytest.approx(seen.verdict.margin_mm, abs=0.1))
     assert (other.verdict.creatures, other.verdict.airborne) == (2, None)
-    back = remeasure(
-        other.scene(), as_tap(seen.resting.devil, seen), as_tap(seen.resting.row[-1], seen), trusting=False
-    )
-    assert (back.verdict.creatures, back.verdict.margin_mm) == (
-        3,
-        pytest.approx(seen.verdict.margin_mm, abs=0.1),
-    )

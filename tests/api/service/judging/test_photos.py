@@ -35,6 +35,20 @@ def test_a_tap_on_devil_gives_the_margin_with_the_flick_unseen(name):
     assert verdict.reason == ("hand_unseen" if truth["margin_mm"] > 0 else "short")
 
 
+@pytest.mark.parametrize("mistaken", range(3))
+def test_a_creature_that_was_tapped_as_devil_goes_back_in_the_row(mistaken):
+    [truth] = TRUTH["glove-clears.mp4"]
+    picture = picture_at("glove-clears.mp4", truth["rest_s"] + 0.5)
+    devil_at = as_tap(truth["devil_corners_px"], picture)
+    right = judge_photo(picture, devil_at, None, trusting=False)
+    wrong = judge_photo(
+        picture, as_tap(right.resting.row[mistaken].corners_px, picture), None, trusting=False
+    )
+    again = remeasure(wrong.scene(), devil_at, None, trusting=False).verdict
+    assert (again.creatures, again.reason) == (3, right.verdict.reason)
+    assert again.margin_mm == pytest.approx(right.verdict.margin_mm, abs=0.5)
+
+
 def test_a_tap_on_bare_table_is_refused():
     with pytest.raises(Refusal, match="no card lies there"):
         judge_photo(picture_at("glove-clears.mp4", 4), (0.5, 0.97), None, trusting=False)
