@@ -10,8 +10,12 @@ from calibration.plane import Floats, Plane, Term, unproject
 CARD_MM = np.array([63.0, 88.0])
 
 # What is believed before any card is seen: a 65° lens with little distortion, perhaps cropped.
-PRIOR = np.array([0, 0, 0.45, 6.0, 0.01, 0, 0, 3.2])
-PRIOR_SIGMAS = np.array([1.0, 1.0, 0.3, 5.0, 0.03, 0.07, 0.07, 0.45])
+PRIOR = np.array([0, 0, 0.45, 6.0, 0.01, 0, 0, 3.2, 0])
+PRIOR_SIGMAS = np.array([1.0, 1.0, 0.3, 5.0, 0.03, 0.07, 0.07, 0.45, 1e-4])
+# A file may have lost the tag that says that its pixels are not square.
+STRETCHES, STRETCH_SIGMA = (0.5, 0.75, 1.33, 2.0), 0.5
+SQUEEZE_COST = 15.0  # by which that must explain the cards better
+USUAL_CARD_COST = 3.0
 
 SIZE_SPREAD_MM = 0.25  # between cards of one kind
 OUTLIER_SIGMAS = 2.5  # past this, a measurement's pull fades
@@ -35,13 +39,14 @@ def fit_plane(size_px: tuple[int, int], cards: Rectangles, start: Plane | None =
     """Needs one card at least. A `start` that still fits most of the cards saves the search."""
     problem = _Problem(size_px, cards, cards.sleeved > 0.5)
     if start is not None and start.size_px == size_px and fits(start, cards.corners_px).mean() > 0.6:
-        terms = start.terms
+        problem, terms = _sort_sleeves(replace(problem, squeezed=start.is_squeezed), start.terms)
     else:
-        # Loose at first, so that a rough start is not trapped by calling good cards outliers.
-        loose = replace(problem, cards=replace(cards, sigmas_mm=cards.sigmas_mm + 1))
-        solved = np.array([loose.solve(terms) for terms in loose.starts()])
-        terms = solved[loose.costs(solved).argmin()]
-    problem, terms = _sort_sleeves(problem, terms)
+        problem, terms = _sort_sleeves(problem, problem.searched())
+    usual_cost = USUAL_CARD_COST * len(cards.sleeved) + SQUEEZE_COST
+    if len(cards.sleeved) > 1 and not problem.squeezed and problem.cost(terms) > usual_cost:
+        squeezed = replace(problem, squeezed=True)
+        rivals = (problem, terms), _sort_sleeves(squeezed, squeezed.searched())
+        problem, terms = min(rivals, key=lambda fit: fit[0].cost(fit[1]))
     return Plane(size_px, terms, problem.covariance(terms), _sleeve_doubt(problem))
 
 
@@ -68,6 +73,7 @@ class _Problem:
     size_px: tuple[int, int]
     cards: Rectangles
     in_sleeve: NDArray[np.bool_]
+    squeezed: bool = False
 
     def residuals(self, terms: Floats) -> Floats:
         """(planes, terms) to (planes, residuals), in sigmas. The prior's come last."""
@@ -77,16 +83,28 @@ class _Problem:
         sizes = (sizes_mm - wanted_mm) / np.hypot(np.sqrt(2) * sigmas_mm, SIZE_SPREAD_MM)
         flaws = flaws_mm / np.hypot(1.5 * sigmas_mm, 0.1)
         measured = np.concatenate([sizes, flaws], axis=-1).reshape(len(terms), -1)
-        return np.concatenate([measured, (terms - PRIOR) / PRIOR_SIGMAS], axis=1)
+        sigmas = np.r_[PRIOR_SIGMAS[:-1], STRETCH_SIGMA] if self.squeezed else PRIOR_SIGMAS
+        return np.concatenate([measured, (terms - PRIOR) / sigmas], axis=1)
 
     def costs(self, terms: Floats) -> Floats:
         squares = self.residuals(terms) ** 2
         robust = OUTLIER_SIGMAS**2 * np.log1p(squares[:, : -len(Term)] / OUTLIER_SIGMAS**2)
         return np.asarray(robust.sum(axis=1) + squares[:, -len(Term) :].sum(axis=1))
 
+    def cost(self, terms: Floats) -> float:
+        return float(self.costs(terms[None])[0] + SQUEEZE_COST * self.squeezed)
+
+    def searched(self) -> Floats:
+        """Loose at first, so that a rough start is not trapped by calling good cards outliers."""
+        loose = replace(self, cards=replace(self.cards, sigmas_mm=self.cards.sigmas_mm + 1))
+        solved = np.array([loose.solve(terms) for terms in loose.starts()])
+        return np.asarray(solved[loose.costs(solved).argmin()])
+
     def starts(self) -> Floats:
         tilts = np.outer(np.radians(START_TILTS_DEG), np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
-        terms = np.tile(PRIOR, (len(tilts), 1))
+        stretches = np.log(STRETCHES) if self.squeezed else [0.0]
+        terms = np.tile(PRIOR, (len(tilts) * len(stretches), 1))
+        terms[:, Term.LOG_STRETCH], tilts = np.repeat(stretches, len(tilts)), np.tile(tilts, len(stretches))
         terms[:, Term.TILT_X], terms[:, Term.TILT_Y] = tilts.real, tilts.imag
         sizes_mm, _ = shapes(unproject(terms, self.size_px, self.cards.corners_px))
         terms[:, Term.LOG_SPAN_MM] -= np.median(np.log((sizes_mm + 1e-6) / CARD_MM).mean(axis=-1), axis=1)
@@ -131,9 +149,7 @@ def _sort_sleeves(problem: _Problem, terms: Floats) -> tuple[_Problem, Floats]:
     for in_sleeve in np.unique(guesses, axis=0):
         sorted_problem = replace(problem, in_sleeve=in_sleeve)
         solved = sorted_problem.solve(terms)
-        results.append(
-            (sorted_problem.costs(solved[None])[0] + looks_cost @ in_sleeve, sorted_problem, solved)
-        )
+        results.append((sorted_problem.cost(solved) + looks_cost @ in_sleeve, sorted_problem, solved))
     return min(results, key=lambda result: result[0])[1:]
 
 

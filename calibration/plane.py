@@ -24,6 +24,7 @@ class Term(IntEnum):
     CENTRE_X = 5
     CENTRE_Y = 6
     SLEEVE_EXTRA_MM = 7  # how much wider and taller than a bare card this table's sleeves are
+    LOG_STRETCH = 8  # by how much a squeezed picture must be widened; 0 for square pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,10 @@ class Plane:
     def tilt_deg(self) -> float:
         return float(np.degrees(np.hypot(self.terms[Term.TILT_X], self.terms[Term.TILT_Y])))
 
+    @property
+    def is_squeezed(self) -> bool:
+        return bool(abs(self.terms[Term.LOG_STRETCH]) > 0.01)
+
     @cached_property
     def camera_mm(self) -> Floats:
         """(x, y, height) of the lens."""
@@ -56,7 +61,7 @@ class Plane:
         """`unproject` for this one plane, by rows of coordinates, which is several times as fast."""
         flat_px = points_px.reshape(-1, 2)
         x, y = _mapped(flat_px[:, 0], flat_px[:, 1], self._to_seen)
-        scale = _stretch(x, y, self.terms[Term.BARREL]) / np.exp(self.terms[Term.LOG_FOCAL])
+        scale = _unbent(x, y, self.terms[Term.BARREL]) / np.exp(self.terms[Term.LOG_FOCAL])
         rays = self._rotation[:, :2] @ (x * scale, y * scale) + self._rotation[:, 2:]
         points_mm = rays[:2] * (self.camera_mm[2] / np.maximum(rays[2], MIN_RAY_DROP))
         return np.ascontiguousarray(points_mm.T + self.camera_mm[:2]).reshape(points_px.shape)
@@ -69,7 +74,7 @@ class Plane:
         rays = self._rotation[:2].T @ offsets_mm + self._rotation[2, :, None] * drop_mm
         seen = ideal = rays[:2] * (np.exp(self.terms[Term.LOG_FOCAL]) / np.maximum(rays[2], 1.0))
         for _ in range(5):
-            seen = ideal / _stretch(seen[0], seen[1], self.terms[Term.BARREL])
+            seen = ideal / _unbent(seen[0], seen[1], self.terms[Term.BARREL])
         return np.ascontiguousarray(_mapped(seen[0], seen[1], self._from_seen).T).reshape(points_mm.shape)
 
     def px_per_mm(self, at_mm: Floats) -> tuple[float, float]:
@@ -105,10 +110,11 @@ class Plane:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Plane":
         width, height = map(int, stored["size_px"])
+        count = max(len(stored["terms"]), Term.LOG_STRETCH)  # older planes end before that term
         return cls(
             (width, height),
-            np.array(stored["terms"], float).reshape(len(Term)),
-            np.array(stored["covariance"], float).reshape(len(Term), len(Term)),
+            np.pad(np.array(stored["terms"], float).reshape(count), (0, len(Term) - count)),
+            np.pad(np.array(stored["covariance"], float).reshape(count, count), (0, len(Term) - count)),
             float(stored["sleeve_doubt"]),
             np.array(stored["to_fitted"], float).reshape(3, 3),
         )
@@ -116,9 +122,9 @@ class Plane:
     @cached_property
     def _to_seen(self) -> Floats:
         """From pixels to half long sides about the lens's centre."""
-        half_px = max(self.size_px) / 2
-        x, y = (np.array(self.size_px) - 1) / 2 + half_px * self.terms[Term.CENTRE_X : Term.CENTRE_Y + 1]
-        return np.asarray(np.array([[1, 0, -x], [0, 1, -y], [0, 0, half_px]]) @ self.to_fitted)
+        [per_px] = _units_per_px(self.terms[None], self.size_px)
+        x, y = (np.array(self.size_px) - 1) / 2 * per_px + self.terms[Term.CENTRE_X : Term.CENTRE_Y + 1]
+        return np.asarray(np.array([[per_px[0], 0, -x], [0, per_px[1], -y], [0, 0, 1]]) @ self.to_fitted)
 
     @cached_property
     def _from_seen(self) -> Floats:
@@ -145,10 +151,12 @@ def inverse(homography: Floats) -> Floats:
 
 def unproject(terms: Floats, size_px: tuple[int, int], points_px: Floats) -> Floats:
     """(planes, terms) and (..., 2) pixels to (planes, ..., 2) millimetres."""
-    flat = (points_px.reshape(1, -1, 2) - (np.array(size_px) - 1) / 2) / (max(size_px) / 2)
+    flat = (points_px.reshape(1, -1, 2) - (np.array(size_px) - 1) / 2) * _units_per_px(terms, size_px)[
+        :, None
+    ]
     seen = flat - terms[:, None, Term.CENTRE_X : Term.CENTRE_Y + 1]
     focal = np.exp(terms[:, Term.LOG_FOCAL, None, None])
-    ideal = seen * _stretch(seen[..., :1], seen[..., 1:], terms[:, Term.BARREL, None, None]) / focal
+    ideal = seen * _unbent(seen[..., :1], seen[..., 1:], terms[:, Term.BARREL, None, None]) / focal
     rotations = _rotations(terms)
     axis = rotations[:, None, :, 2]
     rays = ideal @ rotations[:, :, :2].transpose(0, 2, 1) + axis
@@ -158,7 +166,13 @@ def unproject(terms: Floats, size_px: tuple[int, int], points_px: Floats) -> Flo
     return np.asarray(points_mm.reshape(len(terms), *points_px.shape))
 
 
-def _stretch(x: Floats, y: Floats, barrel: Floats | float) -> Floats:
+def _units_per_px(terms: Floats, size_px: tuple[int, int]) -> Floats:
+    """(planes, 2): a pixel's width and height, in half long sides of the picture as the lens made it."""
+    pixels = np.exp(terms[:, Term.LOG_STRETCH, None] * (1, 0))
+    return np.asarray(2 * pixels / (pixels * size_px).max(axis=1, keepdims=True))
+
+
+def _unbent(x: Floats, y: Floats, barrel: Floats | float) -> Floats:
     radius_squared = np.minimum(x * x + y * y, 2.0)  # the model ends at the corners
     return np.asarray(1 + barrel * radius_squared)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from calibration.plane import Plane
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has no term for a squeezed picture
 THUMBNAIL_PX = (160, 90)
 MIN_LIKENESS = 0.5  # fine detail stops matching when the view moves by one percent
 
@@ -37,7 +37,7 @@ class Calibration:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Calibration":
         try:
-            if stored["version"] != FORMAT_VERSION:
+            if stored["version"] not in range(1, FORMAT_VERSION + 1):
                 raise ValueError(
                     f"it is of version {stored['version']}, and this release reads {FORMAT_VERSION}"
                 )
