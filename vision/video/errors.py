@@ -2,7 +2,15 @@
 
 from typing import Literal
 
-TroubleCode = Literal["no_webcam", "phone_lost", "phone_asleep", "phone_stopped"]
+TroubleCode = Literal[
+    "no_webcam",
+    "phone_lost",
+    "phone_asleep",
+    "phone_asking",
+    "phone_stopped",
+    "phone_shut_out",
+    "phone_absent",
+]
 
 
 class SourceError(Exception):

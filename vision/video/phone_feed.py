@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import cast
 
@@ -23,8 +23,8 @@ MICROSECOND = Fraction(1, 1_000_000)
 class PhoneFeed(LiveSource):
     name = "the phone"
 
-    def __init__(self, silence: CameraError, read_timeout_s: float = READ_TIMEOUT_S) -> None:
-        """`silence` is raised if no frame comes."""
+    def __init__(self, silence: Callable[[], CameraError], read_timeout_s: float = READ_TIMEOUT_S) -> None:
+        """`silence` gives the error to raise when no frame comes."""
         super().__init__()
         self.needs_key = True  # no frame can be decoded without all since the last key frame
         self._silence = silence
@@ -55,9 +55,6 @@ class PhoneFeed(LiveSource):
             self._changed.notify()
         return kept_up
 
-    def blame_silence_on(self, trouble: CameraError) -> None:
-        self._silence = trouble
-
     def break_off(self) -> None:
         """No more will come. The frames that wait are still given."""
         with self._changed:
@@ -79,7 +76,7 @@ class PhoneFeed(LiveSource):
                 raise SourceError("the phone's video cannot be read: film with another phone or browser")
             yield from frames
         if not self._stopping.is_set():
-            raise self._silence
+            raise self._silence()
 
     def _next(self) -> Chunk | None:
         with self._changed:

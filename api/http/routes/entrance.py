@@ -71,6 +71,7 @@ def renew_token(
 ) -> Invitation:
     """Make a new token. The caller stays paired; everyone else must scan the new code."""
     pairing.renew()
+    services.cameras.shut_phones_out()
     services.events.hang_up()
     set_cookie(response, COOKIE, pairing.cookie)
     return invitation(pairing, request)

@@ -101,6 +101,9 @@ class CameraChoice:
         self._remember(https_port=https_port)
         self._live.warm_up()
 
+    def shut_phones_out(self) -> None:
+        self._phones.shut_out()
+
     def call_in(self, phone_id: str, name: str, state: PhoneState) -> Orders:
         self._phones.call_in(PHONE_SCHEME + phone_id, name, state)
         return self._orders(PHONE_SCHEME + phone_id)

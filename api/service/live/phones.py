@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -15,15 +16,20 @@ if TYPE_CHECKING:
     from vision.video.chunks import Chunk
     from vision.video.phone_feed import PhoneFeed
 
-PhoneState = Literal["awake", "asleep", "stopped"]
+PhoneState = Literal["awake", "asleep", "asking", "stopped"]
 
 LISTED_FOR_S = 5.0  # a phone that stands by calls in every second
+GONE_AFTER_S = 600.0  # longer than any fault of the Wi-Fi that players would wait out
+UNDER_WAY_S = 1.0  # a request may be let in just before the code is renewed, and arrive after
 MOST_PHONES = 16
 
-SILENCES: dict[PhoneState, tuple[TroubleCode, str]] = {
-    "awake": ("phone_lost", "No word from the filming phone: check its Wi-Fi"),
-    "asleep": ("phone_asleep", "The filming phone is asleep: wake its page"),
-    "stopped": ("phone_stopped", "The phone has stopped filming"),
+SILENCES: dict[TroubleCode, str] = {
+    "phone_lost": "No word from the filming phone: check its Wi-Fi",
+    "phone_asleep": "The filming phone is asleep: wake its page",
+    "phone_asking": "Tap Allow on the filming phone",
+    "phone_stopped": "The phone has stopped filming",
+    "phone_shut_out": "The new code shut the filming phone out: scan it there",
+    "phone_absent": "The phone that filmed last time is not here",
 }
 
 
@@ -43,10 +49,12 @@ class Delivery:
 class Phones:
     """Each goes by its spec. Only one has a feed at a time."""
 
-    def __init__(self, clock_s: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, clock_s: Callable[[], float] = time.time) -> None:
+        """The wall clock, because it also counts the week for which a laptop slept."""
         self._clock_s = clock_s
         self._lock = threading.Lock()
         self._phones: dict[str, Phone] = {}
+        self._renewed_s = -math.inf
         self._feeding: tuple[str, PhoneFeed] | None = None
 
     def at_hand(self) -> dict[str, str]:
@@ -55,7 +63,7 @@ class Phones:
             return {
                 spec: phone.name
                 for spec, phone in self._phones.items()
-                if phone.state == "awake" and self._is_near(phone)
+                if phone.state in ("awake", "asking") and self._is_near(phone)
             }
 
     def call_in(self, spec: str, name: str, state: PhoneState) -> None:
@@ -66,10 +74,12 @@ class Phones:
             else:
                 name = self._phones[spec].name
             self._phones[spec] = Phone(name, state, self._clock_s())
-            if feed := self._feed_of(spec):
-                feed.blame_silence_on(CameraError(*SILENCES[state]))
-                if state != "awake":
-                    feed.break_off()
+            if state != "awake" and (feed := self._feed_of(spec)):
+                feed.break_off()
+
+    def shut_out(self) -> None:
+        """The pairing code is new. A phone that is heard from later has got in all the same."""
+        self._renewed_s = self._clock_s()
 
     def deliver(self, spec: str, chunks: Sequence[Chunk]) -> Delivery:
         with self._lock:
@@ -86,10 +96,25 @@ class Phones:
         from vision.video.phone_feed import PhoneFeed
 
         with self._lock:
-            phone = self._phones.get(spec)
-            feed = PhoneFeed(CameraError(*SILENCES[phone.state if phone else "awake"]))
+            feed = PhoneFeed(lambda: self._silence_of(spec))
             self._feeding = spec, feed
             return feed
+
+    def _silence_of(self, spec: str) -> CameraError:
+        with self._lock:
+            code = self._cause_of_silence(self._phones.get(spec))
+        return CameraError(code, SILENCES[code])
+
+    def _cause_of_silence(self, phone: Phone | None) -> TroubleCode:
+        if phone is None or self._clock_s() - phone.heard_from_s > GONE_AFTER_S:
+            return "phone_absent"
+        if phone.state == "stopped":
+            return "phone_stopped"
+        if phone.heard_from_s < self._renewed_s + UNDER_WAY_S:
+            return "phone_shut_out"
+        if phone.state == "asleep":
+            return "phone_asleep"
+        return "phone_asking" if phone.state == "asking" and self._is_near(phone) else "phone_lost"
 
     def _feed_of(self, spec: str) -> PhoneFeed | None:
         if self._feeding and self._feeding[0] == spec and self._feeding[1].is_open:

@@ -5,9 +5,11 @@ import pytest
 
 from api.service.live import live_table
 from api.service.live.cameras import CameraWish
+from api.service.live.phones import Phones
 from tests import scripted
 from tests.filming import FilmingPhone, body_of, key_chunks
 from tests.serving import ThreadServer, wait_for
+from vision.video.errors import CameraError
 
 
 @pytest.fixture
@@ -27,7 +29,7 @@ def test_its_picture_is_the_live_table(desk, phone):
     assert desk.get("/table")["camera"] == "Phone" and desk.api.get("/view").status_code == 200
 
 
-@pytest.mark.parametrize("state", ["asleep", "stopped", "lost"])
+@pytest.mark.parametrize("state", ["asleep", "asking", "stopped", "lost"])
 def test_one_that_goes_silent_is_told_of_and_keeps_its_judge(desk, phone, state):
     judge = desk.table.live.watch.judge
     if state == "lost":
@@ -38,6 +40,40 @@ def test_one_that_goes_silent_is_told_of_and_keeps_its_judge(desk, phone, state)
     assert (table["hint_code"], table["has_view"]) == (f"phone_{state}", False)
     phone.call_in()
     assert desk.jump()["outcome"] == "cleared" and desk.table.live.watch.judge is judge
+
+
+def test_one_that_a_new_code_shut_out_is_not_blamed_on_the_wifi(tmp_path):
+    with ThreadServer(tmp_path, token=None) as server, FilmingPhone(server):
+        server.wait_for_state("ready")
+        server.api.post("/pairing/renew")  # this client is the phone's too, and keeps the old token
+        wait_for(lambda: server.table.live.view().state == "camera_lost")
+        assert server.table.live.view().hint_code == "phone_shut_out"
+
+
+def test_last_weeks_phone_is_not_blamed_on_the_wifi(tmp_path, monkeypatch):
+    monkeypatch.setattr("vision.video.cameras.list_cameras", list)
+    with ThreadServer(tmp_path) as server:
+        with FilmingPhone(server):
+            server.wait_for_state("ready")
+        server.wish = CameraWish(webcams=True)
+        server.restart()
+        assert server.wait_for_state("camera_lost")["hint_code"] == "phone_absent"
+
+
+@pytest.mark.parametrize(
+    ("state", "silent_s", "code"),
+    [("asking", 1, "phone_asking"), ("asking", 30, "phone_lost"), ("awake", 7 * 86400, "phone_absent")],
+)
+def test_the_cause_of_a_silence_changes_as_it_lasts(state, silent_s, code):
+    now_s = 0
+    phones = Phones(lambda: now_s)
+    phones.call_in("phone:a", "Phone", state)
+    feed = phones.open("phone:a")
+    now_s += silent_s
+    feed.break_off()
+    with pytest.raises(CameraError) as raised:
+        next(iter(feed))
+    assert raised.value.code == code
 
 
 def test_one_that_turns_is_a_new_view_and_the_table_is_told(desk, phone, monkeypatch):

@@ -44,7 +44,7 @@ def webcam(_tmp_path, _stack, monkeypatch):
 
 
 def phone(_tmp_path, _stack, _monkeypatch):
-    feed = PhoneFeed(CameraError("phone_lost", "No word"))
+    feed = PhoneFeed(lambda: CameraError("phone_lost", "No word"))
     feed.put(key_chunks(quartered(), FRAMES))
     return feed
 

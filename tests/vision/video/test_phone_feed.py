@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -8,7 +9,7 @@ from vision.video.chunks import Chunk, read_chunks
 from vision.video.errors import CameraError, SourceError
 from vision.video.phone_feed import MOST_WAITING_FRAMES, PhoneFeed
 
-SILENCE = CameraError("phone_lost", "No word")
+SILENCE = partial(CameraError, "phone_lost", "No word")
 
 
 def times_s(*requests):
