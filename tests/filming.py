@@ -2,7 +2,6 @@
 
 import shutil
 import threading
-import time
 import uuid
 from contextlib import contextmanager, suppress
 from fractions import Fraction
@@ -102,13 +101,18 @@ def held(name, before_s, after_s):
         yield (number + later) / FPS, shown
 
 
+def find_chromium():
+    """The headless shell if it is there, since it opens a page for half the CPU."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 @contextmanager
 def fake_camera(chromium, y4m):
     """A browser whose camera plays the file in a loop, from when a page opens it."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))))
     switches = ("device-for-media-stream", "ui-for-media-stream")
     arguments = [*(f"--use-fake-{each}" for each in switches), f"--use-file-for-fake-video-capture={y4m}"]
-    browser = chromium.launch(executable_path=path, args=arguments)
+    browser = chromium.launch(executable_path=find_chromium(), args=arguments)
     try:
         yield browser
     finally:
@@ -125,5 +129,4 @@ def filming_link(server):
 
 
 def start_filming(page):
-    time.sleep(0.7)  # the page takes a quicker tap for a double one
     page.get_by_role("button", name="Start filming").tap()

@@ -1,8 +1,10 @@
 import os
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.gestures import CLOCK
+from tests.filming import find_chromium
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 60_000))
@@ -10,7 +12,7 @@ PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 60_000))
 
 @pytest.fixture(scope="package")
 def browser():
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    chromium = find_chromium()
     if chromium is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("the browser tests need Chromium on the PATH")
     expect.set_options(timeout=PATIENCE_MS)
@@ -23,8 +25,9 @@ def open_phone(browser):
     """Opens an address on a new phone. A script's error, or a request to another site, fails the test."""
     contexts, faults = [], []
 
-    def open_at(url):
-        contexts.append(browser.new_context(**PHONE))
+    def open_at(url, script="", **device):
+        contexts.append(browser.new_context(**PHONE | device, reduced_motion="reduce"))
+        contexts[-1].add_init_script(CLOCK + script)
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", faults.append)

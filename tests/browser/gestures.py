@@ -1,22 +1,28 @@
 """What a player does with a phone."""
 
 import time
+from pathlib import Path
 
-from tests.serving import wait_for
+from playwright.sync_api import expect
 
-LOOKING_S = 0.5  # a player looks before tapping again; the page takes a quicker tap for a double one
+CLOCK = Path(__file__).with_name("clock.js").read_text(encoding="utf-8")
+LOOKING_MS = 650  # a player looks before tapping again; the page takes a quicker tap for a double one
 DOUBLE_TAP_S = 0.25
+SPEAKING = """
+window.spoken = [];
+localStorage.setItem("table-referee.v1.speak", "true");
+speechSynthesis.speak = ({ text }) => text && spoken.push(text);
+"""
 
 
 def look(page):
-    """Waits for as much of that time as has not passed since this phone's last tap."""
-    time.sleep(max(0.0, getattr(page, "tapped_at_s", time.monotonic()) + LOOKING_S - time.monotonic()))
+    page.evaluate("ms => window.skip?.(ms)", LOOKING_MS)
 
 
 def tap_on(page, control, **options):
+    control.wait_for()
     look(page)
     control.tap(**options)
-    page.tapped_at_s = time.monotonic()
 
 
 def tap(page, name, within=None):
@@ -30,6 +36,7 @@ def go_to(page, screen):
 def double_tap(page, name, between=lambda: None):
     """The taps carry their own times, so the page may take as long as it likes to answer the first."""
     control = page.get_by_role("button", name=name, exact=True)
+    control.wait_for()
     look(page)
     control.tap(trial=True)
     box, pointer, first_s = control.bounding_box(), page.context.new_cdp_session(page), time.time()
@@ -44,14 +51,17 @@ def double_tap(page, name, between=lambda: None):
     click(first_s)
     between()
     click(first_s + DOUBLE_TAP_S)
-    page.tapped_at_s = time.monotonic() + DOUBLE_TAP_S
+    page.evaluate("ms => skip(ms)", 1000 * DOUBLE_TAP_S)
+
+
+def loaded(picture):
+    expect(picture).not_to_have_js_property("naturalWidth", 0)
 
 
 def tap_picture(page, at):
     """`at` is in fractions of the open sheet's picture."""
-    look(page)
-    picture = page.locator("dialog img")
-    wait_for(lambda: picture.evaluate("picture => picture.naturalWidth"), "the picture")
+    picture = page.locator("dialog .tappable img")
+    loaded(picture)
     box = picture.bounding_box()
     tap_on(page, picture, position={"x": at[0] * box["width"], "y": at[1] * box["height"]})
 
@@ -64,3 +74,15 @@ def choose_file(page, button, path):
 
 def headline(page):
     return page.locator("#latest-verdict h2")
+
+
+def card(page):
+    return page.locator("#latest-verdict")
+
+
+def chip(page, row, name):
+    return page.get_by_role("group", name=row).get_by_role("button", name=name, exact=True)
+
+
+def playing(video):
+    expect(video).not_to_have_js_property("currentTime", 0)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import scripted
-from tests.browser.gestures import go_to, tap, tap_on
+from tests.browser.gestures import CLOCK, go_to, tap, tap_on
 from tests.filming import FPS, fake_camera, filming_link, held, new_phone, start_filming, write_y4m
 from tests.serving import ThreadServer, wait_for
 
@@ -36,7 +36,7 @@ def open_camera(camera_browser):
     def open_at(url, script=""):
         page = new_phone(camera_browser)
         page.on("pageerror", faults.append)
-        page.add_init_script(script)
+        page.add_init_script(CLOCK + script)
         page.goto(url)
         return page
 
