@@ -2,11 +2,10 @@
 
 import json
 
+from api.service.calls.archive import new_record, store_call
 from api.service.judging.pipeline import Pipeline
 from api.service.live.cameras import Playlist
-from api.store.flips import FlipRecord
 from api.store.records import Source
-from referee.dexterity.flip import Flip, Permanent
 from tests import scripted
 from tests.media import CLIPS
 from tests.serving import ThreadServer
@@ -28,9 +27,6 @@ def flipping_table(data_dir, **playing):
 
 def stored_flip(server, *gaps_mm):
     """Its permanents lie side by side across the picture."""
-    permanents = tuple(Permanent(number, (), gap_mm, 1.0) for number, gap_mm in enumerate(gaps_mm, 1))
-    sides = [(number / len(gaps_mm), (number + 1) / len(gaps_mm)) for number in range(len(gaps_mm))]
-    outlines = tuple(((left, 0.0), (right, 0.0), (right, 1.0), (left, 1.0)) for left, right in sides)
-    record = FlipRecord(Flip(permanents), outlines, Source.LIVE, server.store.history.current_game())
-    server.store.flips.add(record, scripted.jpeg(scripted.picture()))
-    return server.table.flips.announce(record.id).model_dump(mode="json")
+    judged = scripted.Judged(scripted.flip(gaps_mm), has_footage=False)
+    store_call(server.store, judged, record := new_record(server.store, judged, Source.LIVE))
+    return server.table.calls.announce(record.id).model_dump(mode="json")

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
+from api.service.judging import measuring_again
+from api.service.judging.said import Said
 from api.service.judging.table_judge import TableJudge
 from vision.detect.hands.finder import HandFinder
 from vision.video.frame import Frame
@@ -38,13 +40,17 @@ def timed_pictures(path):
             yield frame.time_s, frame.colour()
 
 
-def judge_pictures(pictures, *, trusting=False):
-    """Judge (seconds, BGR) pairs."""
-    table = TableJudge(hand_finder(), trusting=lambda: trusting)
+def judge_pictures(pictures, card=None, *, trusting=False):
+    """Judge (seconds, BGR) pairs, for that card's flips or else for jumps."""
+    table = TableJudge(hand_finder(), trusting=lambda: trusting, only=Said(card))
     judged = [
         each for time_s, picture in pictures for each in table.feed(Frame.from_picture(time_s, picture))
     ]
     return judged + table.finish()
+
+
+def remeasure(scene, devil_at, last_creature_at, *, trusting):
+    return measuring_again.remeasure([scene], Said(None, devil_at, last_creature_at), trusting=trusting)
 
 
 @dataclass

@@ -1,12 +1,13 @@
 """A judge that reads its call off the picture, so that the server can be tested without measuring anything.
 
-Each call has a cue: a grey square in the corner. Cameras, files, the store and HTTP are all the real ones.
+Each call has a cue: two grey squares in the corner. Cameras, files, the store and HTTP are all the real ones.
 """
 
 import json
+import math
 import time
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
 
 import cv2
@@ -14,7 +15,10 @@ import numpy as np
 
 from api.service.errors import TapNeeded
 from api.service.judging.pipeline import Pipeline
+from api.service.judging.said import Identity, Said
+from referee.dexterity.calls import verdict_on
 from referee.dexterity.facts import Attempt, Doubt, Flick, Layout, Outline
+from referee.dexterity.flip import Flip, Flipped, Permanent
 from referee.dexterity.verdict import Verdict, decide
 from referee.refusal import Refusal
 from vision.video.recording import Recording
@@ -22,7 +26,7 @@ from vision.video.writer import write_h264
 
 SIZE_PX = (320, 180)
 FELT_BGR = (70, 110, 40)
-CUE_PX, CUE_STEP = 32, 18
+CUE_PX, CUE_STEP, CUE_LEVELS = 32, 36, 7
 FRAME_S = 1 / 30
 BARE_TABLE_X = 0.1  # a tap to the left of this finds no card
 CROWDED_X = 0.8  # for a Devil to the right of this, the row must be tapped too
@@ -53,14 +57,35 @@ CALLS = {
 CALLS["comes_to_rest"] = CALLS["cleared"]  # the same throw as the call before it
 SILENT = ("overlooked", "unseen", "swept_up")
 """These give no verdict, and become the hint. A call then finds a throw, needs a tap, or finds no card."""
-CUES = (None, *CALLS, *SILENT, "defect", "hang")
+FLIPS = {"flip": (-12.0, 30.0), "close_flip": (0.4, 30.0), "doubtful_flip": (-12.0, 30.0)}
+"""Each permanent's gap. One that is not awaited is silent too."""
+CALLS["doubtful"] = CALLS["cleared"]  # it gives a question
+CUES = (None, *CALLS, *FLIPS, *SILENT, "defect", "hang")
 """`defect` makes the judge raise, and `hang` makes it never return."""
 
 
 def picture(cue=None):
     table = np.full((*SIZE_PX[::-1], 3), FELT_BGR, np.uint8)
-    table[:CUE_PX, :CUE_PX] = CUE_STEP * CUES.index(cue)
+    table[:CUE_PX, CUE_PX : 2 * CUE_PX], table[:CUE_PX, :CUE_PX] = (
+        CUE_STEP * digit for digit in divmod(CUES.index(cue), CUE_LEVELS)
+    )
     return table
+
+
+def cue_in(table):
+    low, high = (
+        round(table[4 : CUE_PX - 4, at + 4 : at + CUE_PX - 4].mean() / CUE_STEP) for at in (0, CUE_PX)
+    )
+    return dict(enumerate(CUES)).get(high * CUE_LEVELS + low)
+
+
+def flip(gaps_mm, card=Flipped.ORB, aimed_at=None):
+    """Its permanents lie side by side across the picture."""
+    permanents = tuple(Permanent(number, (), gap_mm, 1.0) for number, gap_mm in enumerate(gaps_mm, 1))
+    sides = [(number / len(gaps_mm), (number + 1) / len(gaps_mm)) for number in range(len(gaps_mm))]
+    outlines = tuple(((left, 0.0), (right, 0.0), (right, 1.0), (left, 1.0)) for left, right in sides)
+    aim = aimed_at and 1 + int(aimed_at[0] * len(gaps_mm))
+    return Flip(permanents, card, aim, launch_s=0.1, rest_s=0.2, outlines=outlines)
 
 
 def jpeg(table):
@@ -76,16 +101,25 @@ def video(path, *cues):
 
 @dataclass(frozen=True)
 class Judged:
-    verdict: Verdict
+    measurement: Verdict | Flip
     has_footage: bool = True
     footage_start_s: float = 0.0
-    jump_key: str | None = None
+    identity: Identity | None = None
+    in_doubt: bool = False
+    features: dict = field(default_factory=lambda: {"clear_of_hand": 0.9})
+    recording_s: float | None = None
 
     def evidence_jpeg(self):
-        return jpeg(cv2.putText(picture(), self.verdict.summary, (4, 100), 0, 0.4, (255, 255, 255)))
+        words = verdict_on(self.measurement).summary
+        return jpeg(cv2.putText(picture(), words, (4, 100), 0, 0.4, (255, 255, 255)))
 
     def scene(self):
-        return _scene(self.verdict.creatures, self.verdict.margin_mm, self.verdict.flick)
+        measured = self.measurement
+        return (
+            b"{}"
+            if isinstance(measured, Flip)
+            else _scene(measured.creatures, measured.margin_mm, measured.flick)
+        )
 
     def write_replay(self, path, give_way=None):
         write_h264(path, ((number * 0.1, np.roll(picture(), number * 9, 1)) for number in range(10)))
@@ -115,36 +149,19 @@ class Tokens:
         self.sightings.pop(name, None)
 
 
-class Flips:
-    """No card ever falls."""
-
-    def expect(self, card, aimed_at):
-        if aimed_at and aimed_at[0] < BARE_TABLE_X:
-            raise Refusal("the camera sees no card there")
-
-    def stop_expecting(self):
-        pass
-
-    def landed(self):
-        return None
-
-    def call_now(self, card, aimed_at):
-        raise Refusal("no card was seen to fall")
-
-
 class Judge:
     """Until the first cue a call needs a tap on Devil, and the view is sharp. After it the view is greyed."""
 
-    state, why_no_attempt, calibration, advice = "ready", NO_JUMP, None, ()
+    state, calibration, advice = "ready", None, ()
 
     def __init__(self, trusting):
-        self.hint, self.tokens, self.flips = READY, Tokens(), Flips()
-        self._trusting, self._cue = trusting, None
+        self.hint, self.tokens = READY, Tokens()
+        self._trusting, self._cue, self._awaited = trusting, None, None
         self._throws, self._latest = 0, None
+        self._time_s, self._thrown_s = 0.0, -math.inf
 
     def feed(self, frame):
-        level = frame.colour()[4 : CUE_PX - 4, 4 : CUE_PX - 4].mean()
-        before, self._cue = self._cue, dict(enumerate(CUES)).get(round(level / CUE_STEP))
+        before, self._cue, self._time_s = self._cue, cue_in(frame.colour()), time.monotonic()
         if self._cue in (None, before):
             return []
         if self._cue == "defect":
@@ -152,18 +169,37 @@ class Judge:
         if self._cue == "hang":
             time.sleep(3600)
         self._throws += self._cue != "comes_to_rest"
-        self._latest, self.hint = self._cue, READY if self._cue in CALLS else self._cue
-        return [self._judged(CALLS[self._cue])] if self._cue in CALLS else []
+        self._latest, self._thrown_s, in_doubt = self._cue, self._time_s, self._cue.startswith("doubtful")
+        found = []
+        if self._cue in CALLS:
+            found = [self._jump(CALLS[self._cue], in_doubt=in_doubt)]
+        elif self._cue in FLIPS and self._awaited and self._awaited.card:
+            found = [self._flip(self._awaited, in_doubt=in_doubt)]
+        self.hint = READY if found else self._cue
+        return found
 
-    def call_now(self, devil_at, last_creature_at):
-        if self._latest == "swept_up":
+    def moment(self):
+        return SimpleNamespace(latest=self._latest)
+
+    def expect(self, said, moment=None):
+        if said.aimed_at and said.aimed_at[0] < BARE_TABLE_X:
+            raise Refusal("the camera sees no card there")
+        self._awaited = said
+
+    def stop_expecting(self):
+        self._awaited = None
+
+    def call_now(self, said, moment=None):
+        latest = moment.latest if moment else self._latest
+        if said.card and latest not in FLIPS:
+            raise Refusal("no card was seen to fall")
+        if said.card:
+            return self._flip(said)
+        if latest == "swept_up":
             raise Refusal("no card is in view")
-        if self._latest in (None, "unseen") or devil_at or last_creature_at:
-            return self._judged(_pointed_at(3, None, devil_at, last_creature_at), has_footage=False)
-        return self._judged(CALLS.get(self._latest, CALLS["cleared"]))
-
-    def name_entry(self):
-        return None if self._latest == "swept_up" else str(self._throws)
+        if latest in (None, "unseen") or said.has_taps:
+            return self._jump(_pointed_at(3, None, said.devil_at, said.last_creature_at), has_footage=False)
+        return self._jump(CALLS.get(latest, CALLS["cleared"]))
 
     def scene(self):
         return None if self._latest == "swept_up" else _scene(3, None)
@@ -177,8 +213,15 @@ class Judge:
     def view_jpeg(self, frame):
         return jpeg(cv2.cvtColor(frame.colour(), cv2.COLOR_BGR2GRAY) if self._latest else frame.colour())
 
-    def _judged(self, seen, **fields):
-        return Judged(decide(seen, trusting=self._trusting()), jump_key=str(self._throws), **fields)
+    def _jump(self, seen, **fields):
+        return self._judged(decide(seen, trusting=self._trusting()), **fields)
+
+    def _flip(self, said, **fields):
+        return self._judged(flip(FLIPS[self._latest], said.card, said.aimed_at), **fields)
+
+    def _judged(self, measurement, **fields):
+        identity = Identity(str(self._throws), came_ago_s=self._time_s - self._thrown_s)
+        return Judged(measurement, identity=identity, **fields)
 
 
 class NoHands:
@@ -201,14 +244,15 @@ class ScriptedPipeline(Pipeline):
     def table_judge(self, hands, trusting, saved):
         return Judge(trusting)
 
-    def judge_recording(self, path, *, trusting, max_duration_s, on_progress, on_judged):
+    def judge_recording(self, path, card, *, trusting, max_duration_s, on_progress, on_judged):
         judge, calls = Judge(lambda: trusting), 0
+        judge.expect(Said(card))
         with Recording(path, max_duration_s) as recording:
             for frame in recording:
                 on_progress(frame.time_s / (recording.duration_s or 1))
                 for judged in judge.feed(frame):
                     calls += 1
-                    on_judged(judged)
+                    on_judged(replace(judged, recording_s=recording.duration_s))
         return SimpleNamespace(warnings=recording.warnings, hint=None if calls else NO_JUMP)
 
     def judge_photo(self, picture, devil_at, last_creature_at, *, trusting):
@@ -218,10 +262,16 @@ class ScriptedPipeline(Pipeline):
         unseen = attempt(3, margin_mm, flick=Flick.UNKNOWN, airborne=None, launch_s=None, rest_s=None)
         return Judged(decide(unseen, trusting=trusting), has_footage=False)
 
-    def remeasure(self, scene, devil_at, last_creature_at, *, trusting):
-        creatures, margin_mm, flick = json.loads(scene)
-        seen = replace(_pointed_at(creatures, margin_mm, devil_at, last_creature_at), flick=Flick(flick))
-        return Judged(decide(seen, trusting=trusting), has_footage=False)
+    def remeasure(self, scenes, said, *, trusting):
+        creatures, margin_mm, flick = json.loads(scenes[0])
+        seen = _pointed_at(creatures, margin_mm, said.devil_at, said.last_creature_at)
+        return Judged(decide(replace(seen, flick=Flick(flick)), trusting=trusting), has_footage=False)
+
+    def redraw(self, scene, measurement):
+        return Judged(measurement, has_footage=False)
+
+    def build_on(self, judged, standing, scenes, said, *, trusting):
+        return judged
 
     def read_folds(self, picture, at, saved, backdrop=None):
         """Three folds, unless the tap is on bare table. Near the top it cannot tell."""

@@ -48,6 +48,10 @@ def wait_for(condition, what="the condition", patience_s=PATIENCE_S):
     return value
 
 
+def address(call):
+    return f"/{'flips' if call['kind'] == 'flip' else 'verdicts'}/{call['id']}"
+
+
 def client(base_url, **options):
     # The one certificate met is the server's own, and loading the system's would take longer than most tests.
     return httpx.Client(base_url=base_url, timeout=PATIENCE_S, trust_env=False, verify=False, **options)
@@ -112,14 +116,24 @@ class Server:
 
     def jump(self, call="cleared"):
         """Shows one of `scripted.CALLS` to the PhoneCamera, and returns its verdict."""
+        return self._shown(call, "/calls", source="live")
 
-        def newest():
-            return self.get("/verdicts", limit=1, source="live")["items"]
-
+    def flip(self, call="flip", **coming):
+        """Says that a flip is coming, shows one of `scripted.FLIPS`, and returns it."""
         self.wait_for_state("ready")
-        before = {verdict["id"] for verdict in newest()}
-        self.camera.show(call)
-        return wait_for(lambda: [each for each in newest() if each["id"] not in before], "a verdict")[0]
+        self.api.put("/flips/watch", json=coming).raise_for_status()
+        return self._shown(call, "/calls", source="live")
+
+    def question(self, cue="doubtful"):
+        return self._shown(cue, "/questions")
+
+    def _shown(self, cue, path, **query):
+        self.wait_for_state("ready")
+        before = {each["id"] for each in self.get(path, **query)["items"]}
+        self.camera.show(cue)
+        return wait_for(
+            lambda: [it for it in self.get(path, **query)["items"] if it["id"] not in before], cue
+        )[0]
 
     def show_silently(self, cue):
         """Shows one of `scripted.SILENT` to the PhoneCamera, and waits until the judge has seen it."""
@@ -129,13 +143,13 @@ class Server:
 
     def video(self, verdict, part="replay"):
         """The response, once the video is no longer being made."""
-        path = f"/verdicts/{verdict['id']}/{part}"
+        path = f"{address(verdict)}/{part}"
         return wait_for(lambda: (got := self.api.get(path)).status_code != 503 and got, part)
 
-    def send(self, content, name="upload"):
+    def send(self, content, name="upload", **query):
         """Uploads a file or bytes, and returns the upload's id."""
         content = content if isinstance(content, bytes) else content.read_bytes()
-        response = self.api.post("/uploads", files={"file": (name, content)})
+        response = self.api.post("/uploads", files={"file": (name, content)}, params=query)
         assert response.status_code == 202, response.text
         return response.json()["id"]
 
@@ -144,8 +158,8 @@ class Server:
             lambda: (it := self.get(f"/uploads/{upload_id}"))["status"] in statuses and it, statuses
         )
 
-    def upload(self, content, name="upload"):
-        return self.wait_for_upload(self.send(content, name))
+    def upload(self, content, name="upload", **query):
+        return self.wait_for_upload(self.send(content, name, **query))
 
     def begin_request(self, line, *headers, receive_buffer_bytes=None):
         """A bare connection that has sent a request's head, for what a polite client will not do."""

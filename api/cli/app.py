@@ -10,9 +10,8 @@ import typer
 from api.cli.calibrate import calibrate
 from api.cli.catalogue import catalogue
 from api.cli.doctor import doctor
-from api.cli.flip import flip
 from api.cli.folds import folds
-from api.cli.judge import judge
+from api.cli.judge import flip, judge
 from api.cli.output import note
 from api.cli.rules import rules
 from api.cli.serve import demo, serve

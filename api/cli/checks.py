@@ -137,7 +137,7 @@ def _addresses(host: str, port: int) -> Finding:
 
 def _data_folder(folder: Path) -> Finding:
     try:
-        free_gb, verdicts = health.free_bytes(folder) / 1e9, health.stored_verdicts(folder)
+        free_gb, verdicts = health.free_bytes(folder) / 1e9, health.stored_calls(folder)
         health.remembered_camera(folder)
     except (OSError, StoreError) as error:
         return Finding("data folder", "mend", str(error))

@@ -13,7 +13,7 @@ from referee.dexterity.contortionist import Contortionist, Material
 from referee.refusal import Refusal
 
 if TYPE_CHECKING:
-    from api.service.live.live_jumps import Watch
+    from api.service.live.watch import Watch
     from api.service.services import Services
 
 TOKEN_AT = (0.553, 0.39)  # where it lies in the clip

@@ -9,10 +9,10 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
+from api.service.errors import DEBUG_VARIABLE, defect_in_words
 from vision.video.errors import SourceError
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object for each file, and no more.")]
-DEBUG_VARIABLE = "TABLE_REFEREE_DEBUG"
 
 
 class FileError(Exception):
@@ -49,8 +49,7 @@ def attempt(handle: Callable[[str], Report], file: str) -> Report | Failure:
     except Exception as error:  # a defect of ours must not cost the user the other files
         if os.environ.get(DEBUG_VARIABLE):
             raise
-        detail = " ".join(f"{type(error).__name__}: {error}".split())
-        return Failure(f"internal error ({detail}); set {DEBUG_VARIABLE}=1 for a traceback to report")
+        return Failure(defect_in_words(error))
 
 
 def show_all(results: Iterable[tuple[str, Report | Failure]], *, as_json: bool) -> None:

@@ -91,8 +91,7 @@ def demo(
 
     clips, orb, fold = [str(clip) for clip in demo_clips()], str(flip_clip()), fold_clip()
     if no_serve:
-        from api.cli.flip import flip
-        from api.cli.judge import judge
+        from api.cli.judge import flip, judge
 
         judge(clips, models=models)
         flip([orb])

@@ -12,6 +12,7 @@ from api.http.addresses import ONLY_HERE, base_urls, hosts_of, pairing_link, url
 from api.http.guard import ListenAddress
 from api.http.pairing import Pairing
 from api.service.services import Services
+from api.store.history import EVERY_CALL
 
 NO_PHONE_S = 60.0  # time enough to find a phone and scan
 ADDRESS_CHECK_S = 5.0
@@ -41,7 +42,9 @@ class TableTerminal:
         self._advice_due_s: float | None = None
         self._https_port: int | None = None
         self._troubles: set[str] = set()
-        self._printed = {verdict.id for verdict in services.verdicts.page(VERDICTS_PER_REFRESH).items}
+        self._printed = {
+            verdict.id for verdict in services.calls.page(EVERY_CALL, VERDICTS_PER_REFRESH).items
+        }
 
     def refresh(self) -> None:
         """Print whatever is new."""
@@ -99,7 +102,7 @@ class TableTerminal:
         self._troubles = troubles
 
     def _print_verdicts(self) -> None:
-        newest = self._services.verdicts.page(VERDICTS_PER_REFRESH).items
+        newest = self._services.calls.page(EVERY_CALL, VERDICTS_PER_REFRESH).items
         for verdict in reversed(newest):
             if verdict.id not in self._printed:
                 summary = verdict.summary if verdict.entered else verdict.measured_summary

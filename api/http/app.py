@@ -14,17 +14,18 @@ from api.http.pairing import Pairing
 from api.http.problems import PROBLEM_RESPONSES, explain_errors
 from api.http.routes import (
     big_screen,
+    calls,
     cameras,
     cards,
     contortionists,
     entrance,
     flips,
+    jumps,
     players,
-    replays,
+    questions,
     rulings,
     table,
     uploads,
-    verdicts,
 )
 from api.service.rules.questions import QUESTIONS
 from api.service.services import Services
@@ -45,12 +46,12 @@ class App(FastAPI):
         if self.openapi_schema:
             return self.openapi_schema
         document = super().openapi()
-        _, questions = models_json_schema(
+        _, asked = models_json_schema(
             [(question.asks, "validation") for question in QUESTIONS.values()],
             ref_template=rulings.SCHEMA_REFERENCE,
         )
         components = document["components"]
-        components["schemas"] = questions["$defs"] | components["schemas"]
+        components["schemas"] = asked["$defs"] | components["schemas"]
         components["securitySchemes"] = {
             "token": {"type": "http", "scheme": "bearer"},
             "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE},
@@ -81,9 +82,10 @@ def create_app(
     for routes in (
         table,
         cameras,
-        verdicts,
-        replays,
+        calls,
+        jumps,
         flips,
+        questions,
         players,
         uploads,
         contortionists,

@@ -24,7 +24,9 @@ OPEN_PATHS = ("/", "/healthz", "/openapi.json", "/pair", "/camera", "/screen")
 OPEN_FOLDER = "/page/"
 READING_METHODS = ("GET", "HEAD")
 # What the big screen's link may read. None of it gives the token away.
-WATCHED_PATHS = re.compile(r"/api/v1/(table|events|view|game|players|verdicts/[\w-]+/evidence)")
+WATCHED_PATHS = re.compile(
+    r"/api/v1/(table|events|view|game|players|calls/latest|(verdicts|flips)/[\w-]+/evidence)"
+)
 
 SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "

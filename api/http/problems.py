@@ -13,10 +13,10 @@ from starlette.requests import ClientDisconnect
 
 from api.service.errors import (
     BusyError,
+    ConflictCode,
     ConflictError,
     NotFoundError,
     NotReadyError,
-    StaleError,
     TapNeeded,
     TapTarget,
 )
@@ -52,8 +52,14 @@ class TapProblem(Problem):
     tap: TapTarget | None = Field(None, description="The card to point at next. Absent if no tap can help.")
 
 
+class ConflictProblem(Problem):
+    code: ConflictCode | None = Field(None, description="Given where a program can act on it.")
+    current: dict[str, Any] | None = Field(None, description="The call or the token that it ran into.")
+
+
 PROBLEM_RESPONSES: dict[int | str, dict[str, Any]] = {
     401: {"model": Problem, "description": "No token or cookie, or a wrong one"},
+    409: {"model": ConflictProblem, "description": "It does not fit how things stand"},
     "4XX": {"model": Problem, "description": "Refused, for the reason given"},
     503: {"model": Problem, "description": "Not yet, for the reason given: ask again after Retry-After"},
     507: {"model": Problem, "description": "The disk is full or failing; nothing was changed"},
@@ -81,8 +87,9 @@ async def _explained(request: Request, error: Exception) -> Response:
         return problem(422, mistakes[:LONGEST_DETAIL])
     if isinstance(error, TapNeeded):
         return problem(422, str(error), tap=error.tap)
-    if isinstance(error, StaleError):
-        return problem(409, str(error), current=error.current.model_dump(mode="json"))
+    if isinstance(error, ConflictError) and error.code:
+        current = {"current": error.current.model_dump(mode="json")} if error.current else {}
+        return problem(409, str(error), None, code=error.code, **current)
     status = next((status for kind, status in STATUS_OF.items() if isinstance(error, kind)), None)
     if status is None:
         return problem(500, f"the referee hit a fault ({type(error).__name__}): see its terminal")

@@ -7,6 +7,9 @@ from pydantic import BaseModel
 from referee.refusal import Refusal
 
 TapTarget = Literal["devil", "last_creature"]
+ConflictCode = Literal["stale", "newer_call", "same_throw", "view_gone"]
+
+DEBUG_VARIABLE = "TABLE_REFEREE_DEBUG"
 
 
 class TapNeeded(Refusal):
@@ -22,15 +25,21 @@ class NotFoundError(Exception):
 
 
 class ConflictError(Exception):
-    """The request is sound, but does not fit how things stand."""
+    """The request is sound, but does not fit how things stand. `current` is what it ran into."""
+
+    def __init__(
+        self, message: str, code: ConflictCode | None = None, current: BaseModel | None = None
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.current = current
 
 
 class StaleError(ConflictError):
-    """The request names a revision that is no longer the newest. `current` is how the thing stands."""
+    """The request names a revision that is no longer the newest."""
 
     def __init__(self, message: str, current: BaseModel) -> None:
-        super().__init__(message)
-        self.current = current
+        super().__init__(message, "stale", current)
 
 
 class NotReadyError(Exception):
@@ -39,3 +48,8 @@ class NotReadyError(Exception):
 
 class BusyError(Exception):
     """A queue is full."""
+
+
+def defect_in_words(error: Exception) -> str:
+    detail = " ".join(f"{type(error).__name__}: {error}".split())
+    return f"internal error ({detail}); set {DEBUG_VARIABLE}=1 for a traceback to report"

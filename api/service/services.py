@@ -2,24 +2,24 @@
 
 from typing import Self
 
+from api.service.calls.calls import Calls
+from api.service.calls.questions import Questions
+from api.service.calls.replays import Replays
 from api.service.events import Events
-from api.service.flips.flips import Flips
-from api.service.flips.live_flips import LiveFlips
 from api.service.game.contortionists import Contortionists
 from api.service.game.game import Game, GameView
 from api.service.judging.pipeline import Pipeline
 from api.service.live.camera_choice import CameraChoice
 from api.service.live.cameras import CameraWish
+from api.service.live.flip_watch import AwaitedFlip
 from api.service.live.followed_tokens import FollowedTokens
-from api.service.live.live_jumps import LiveJumps
+from api.service.live.live_calls import LiveCalls
 from api.service.live.live_table import LiveTable
 from api.service.live.phones import Phones
 from api.service.live.players_calls import PlayersCalls
 from api.service.rules.catalogue import Catalogue
+from api.service.taps import Taps
 from api.service.uploads.uploads import UploadLimits, Uploads
-from api.service.verdicts.replays import Replays
-from api.service.verdicts.taps import Taps
-from api.service.verdicts.verdicts import Verdicts
 from api.store.camera_memory import CameraMemory
 from api.store.store import Store
 
@@ -40,19 +40,20 @@ class Services:
         self.catalogue = catalogue
         self.events = Events()
         self.game = Game(store, self.events)
-        self.verdicts = Verdicts(store, self.events, self.game, pipeline)
-        self.replays = Replays(store, self.verdicts)
-        jumps = LiveJumps(store, self.verdicts)
+        self.calls = Calls(store, self.events, pipeline, self.game.tell_phones)
+        self.replays = Replays(store, self.calls)
+        self.awaited = AwaitedFlip(store.players, self.events)
+        self.questions = Questions(store, self.events, self.calls, self.awaited.came)
+        live_calls = LiveCalls(store, self.calls, self.questions, self.awaited)
         phones = Phones()
-        self.live = LiveTable(store, self.events, jumps, pipeline, phones)
+        self.live = LiveTable(store, self.events, live_calls, pipeline, phones)
         self.cameras = CameraChoice(camera, CameraMemory(store.folder, store.scratch), self.live, phones)
-        self.calls = PlayersCalls(store, self.live, jumps)
-        self.flips = Flips(store, self.events, self.game.players)
-        self.live_flips = LiveFlips(store, self.events, self.flips, self.live, jumps.replays)
-        self.uploads = Uploads(store, self.verdicts, self.flips, pipeline, upload_limits or UploadLimits())
-        self.contortionists = Contortionists(store.contortionists, self.events)
-        self.taps = Taps(store, self.live, self.verdicts, self.contortionists, pipeline)
+        self.players_calls = PlayersCalls(store, self.live, live_calls)
+        self.uploads = Uploads(store, self.calls, self.questions, pipeline, upload_limits or UploadLimits())
+        self.contortionists = Contortionists(store, self.events)
+        self.taps = Taps(store, self.live, self.calls, self.contortionists, pipeline)
         self.followed = FollowedTokens(self.live, self.contortionists, pipeline)
+        self.game.players.on_renamed = self._follow_name
 
     def __enter__(self) -> Self:
         self.live.start()
@@ -64,10 +65,18 @@ class Services:
         self.followed.stop()
         self.uploads.stop()
         self.live.stop()
+        self.awaited.end()
+        self.questions.stop()
 
     def new_game(self) -> GameView:
         self._store.history.start_game()
-        self.live_flips.stop_expecting()
+        self.awaited.end()
         self.game.tell_phones()
         self.contortionists.tell_phones()
         return self.game.view()
+
+    def _follow_name(self, old: str, new: str | None) -> None:
+        self.contortionists.follow_name(old, new)
+        self.questions.follow_name(old, new)
+        self.awaited.tell_phones()
+        self.game.tell_phones()

@@ -12,6 +12,8 @@ from api.store.evidence import KEEP_FREE_BYTES
 from api.store.files import Scratch
 from api.store.migrations import MIGRATIONS
 
+CALL_TABLES = {"calls", "verdicts", "flips"}  # looking a history over does not migrate it
+
 
 def free_bytes(folder: Path) -> int:
     """Raises StoreError if nothing could be stored there. It need not exist yet."""
@@ -23,7 +25,7 @@ def free_bytes(folder: Path) -> int:
     return free
 
 
-def stored_verdicts(folder: Path) -> int:
+def stored_calls(folder: Path) -> int:
     """Raises StoreError if a server could not open the history."""
     path = folder.absolute() / "history.sqlite3"
     if not path.exists():
@@ -35,7 +37,8 @@ def stored_verdicts(folder: Path) -> int:
                 raise StoreError(f"{path} was written by a newer Table Referee: upgrade")
             if history.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise sqlite3.DatabaseError("it is damaged")
-            return int(history.execute("SELECT count(*) FROM verdicts").fetchone()[0]) if version else 0
+            tables = {name for (name,) in history.execute("SELECT name FROM sqlite_master")} & CALL_TABLES
+            return sum(history.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in tables)
     except sqlite3.Error as error:
         raise StoreError(
             f"{path} cannot be read ({error}): close any program that has it open, put a backup in its "

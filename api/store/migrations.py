@@ -75,4 +75,56 @@ MIGRATIONS: tuple[Migration, ...] = (
         "CREATE INDEX flips_by_player ON flips (player)",
         "CREATE INDEX flips_at_table ON flips (at_table_s)",
     ),
+    # One table of calls, in the order in which they were made. A flip's facts become its `original`. Calls'
+    # records gain `recording_s` and `features`, and uploads' `player_id` and `repeated`, all with defaults.
+    (
+        """CREATE TABLE calls (
+            position INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            kind TEXT NOT NULL,
+            game INTEGER NOT NULL REFERENCES games,
+            source TEXT NOT NULL,
+            upload_id TEXT,
+            outcome TEXT NOT NULL,
+            creatures INTEGER NOT NULL,
+            margin_mm REAL,
+            reason TEXT,
+            player TEXT REFERENCES players (name) ON UPDATE CASCADE ON DELETE SET NULL,
+            shown_at_s REAL,
+            record TEXT NOT NULL
+        )""",
+        """UPDATE flips SET
+            at_table_s = CASE WHEN json_extract(record, '$.shown_at') IS NOT NULL THEN at_table_s END,
+            record = json_set(
+                json_remove(record, '$.flip', '$.outlines'),
+                '$.original',
+                json_set(json_extract(record, '$.flip'), '$.outlines', json_extract(record, '$.outlines'))
+            ) WHERE json_valid(record)""",
+        # The latest time so far, so that a damaged record, or a clock that was set back, keeps its turn.
+        """INSERT INTO calls (
+                id, kind, game, source, upload_id, outcome, creatures, margin_mm, reason, player, shown_at_s,
+                record
+            ) SELECT
+                id, kind, game, source, upload_id, outcome, creatures, margin_mm, reason, player, shown_at_s,
+                record
+            FROM (
+                SELECT position, id, 'jump' AS kind, game, source, upload_id, outcome, creatures, margin_mm,
+                    reason, player, shown_at_s, record FROM verdicts
+                UNION ALL SELECT position, id, 'flip', game, source, upload_id, outcome, 0, NULL,
+                    NULL, player, at_table_s, record FROM flips
+            ) ORDER BY
+                max(CASE WHEN json_valid(record) THEN julianday(json_extract(record, '$.created_at')) END)
+                    OVER (PARTITION BY kind ORDER BY position),
+                position""",
+        """UPDATE settings SET answered_at_position = (
+            SELECT coalesce(max(calls.position), 0) FROM calls JOIN verdicts USING (id)
+            WHERE verdicts.position <= answered_at_position)""",
+        "DROP TABLE verdicts",
+        "DROP TABLE flips",
+        "CREATE INDEX calls_by_length ON calls (outcome, creatures, margin_mm)",
+        "CREATE INDEX calls_by_game ON calls (game)",
+        "CREATE INDEX calls_by_upload ON calls (upload_id)",
+        "CREATE INDEX calls_by_player ON calls (player)",
+        "CREATE INDEX calls_by_showing ON calls (shown_at_s) WHERE shown_at_s IS NOT NULL",
+    ),
 )

@@ -1,13 +1,15 @@
 """What the store keeps."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Literal
 
+from referee.dexterity.calls import Kind, Measurement, kind_of, verdict_on
 from referee.dexterity.contortionist import Material
 from referee.dexterity.flip import Flipped
+from referee.dexterity.flip_verdict import FlipVerdict
 from referee.dexterity.outcome import Outcome
 from referee.dexterity.verdict import Verdict
 
@@ -25,7 +27,7 @@ class Source(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Override:
-    """The players' call. Without `creatures`, the camera's count stands."""
+    """The players' call. Without `creatures`, the camera's count of a jump's row stands."""
 
     outcome: Outcome
     creatures: int | None = None
@@ -33,15 +35,17 @@ class Override:
 
 
 @dataclass(frozen=True, slots=True)
-class VerdictRecord:
-    """The camera's first verdict, and the two corrections that can be laid over it and lifted again."""
+class CallRecord:
+    """The camera's first measurement, and the two corrections that can be laid over it and lifted again."""
 
-    original: Verdict
+    original: Measurement
     source: Source
     game: int
     upload_id: str | None = None
     footage_start_s: float = 0.0
-    remeasured: Verdict | None = None
+    recording_s: float | None = None  # the length of the video that it was found in
+    features: dict[str, float | None] = field(default_factory=dict)  # on which the throw was believed
+    remeasured: Measurement | None = None
     override: Override | None = None
     revision: int = 0
     entered: bool = False
@@ -52,8 +56,21 @@ class VerdictRecord:
     created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
-    def measured(self) -> Verdict:
+    def kind(self) -> Kind:
+        return kind_of(self.original)
+
+    @property
+    def measurement(self) -> Measurement:
         return self.remeasured or self.original
+
+    @property
+    def filmed(self) -> Measurement:
+        """The one whose times are those of its videos."""
+        return self.measurement if self.original.launch_s is None else self.original
+
+    @property
+    def measured(self) -> Verdict | FlipVerdict:
+        return verdict_on(self.measurement)
 
     @property
     def outcome(self) -> Outcome:
@@ -61,13 +78,18 @@ class VerdictRecord:
 
     @property
     def creatures(self) -> int:
-        if self.override is None or self.override.creatures is None:
-            return self.measured.creatures
-        return self.override.creatures
+        """In a jump's row."""
+        if self.override and self.override.creatures is not None:
+            return self.override.creatures
+        return self.measurement.creatures if isinstance(self.measurement, Verdict) else 0
 
     @property
     def counters(self) -> int:
         return self.creatures if self.outcome is Outcome.CLEARED else 0  # J9, J11
+
+    @property
+    def margin_mm(self) -> float | None:
+        return self.measurement.margin_mm if isinstance(self.measurement, Verdict) else None
 
 
 class UploadStatus(StrEnum):
@@ -86,7 +108,12 @@ class UploadRecord:
     warnings: tuple[str, ...] = ()
     photo_only: bool = False  # a video is refused, not judged
     flipped: Flipped | None = None  # the video is of this card's flips, not of jumps
+    player_id: str | None = None  # whose throws they are
+    repeated: tuple[str, ...] = ()  # the calls that an earlier sending of the same video gave
     id: str = field(default_factory=new_id)
+
+    def failed(self, cause: str) -> "UploadRecord":
+        return replace(self, status=UploadStatus.ERROR, error=cause)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ class TrustSetting:
         with self._database.writing() as connection:
             connection.execute(
                 "UPDATE settings SET trusting = ?,"
-                " answered_at_position = (SELECT coalesce(max(position), 0) FROM verdicts)",
+                " answered_at_position = (SELECT coalesce(max(position), 0) FROM calls)",
                 (trusting,),
             )
 
@@ -26,7 +26,7 @@ class TrustSetting:
         """In this game, since the players last answered. A photo never shows the flick, so none counts."""
         with self._database.reading() as connection:
             (count,) = connection.execute(
-                "SELECT count(*) FROM verdicts WHERE game = (SELECT max(number) FROM games)"
+                "SELECT count(*) FROM calls WHERE game = (SELECT max(number) FROM games)"
                 " AND position > (SELECT answered_at_position FROM settings)"
                 " AND reason IN (?, ?) AND outcome != ? AND source != ?",
                 (Reason.HAND_UNSEEN, Reason.FLIGHT_UNSEEN, Outcome.NO_ATTEMPT, Source.PHOTO),

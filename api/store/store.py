@@ -11,12 +11,12 @@ from api.store.database import Database, result_code
 from api.store.errors import StoreError
 from api.store.evidence import VIDEO_BUDGET_BYTES, EvidenceFiles
 from api.store.files import Scratch
-from api.store.flips import FlipHistory
 from api.store.history import History
 from api.store.players import PlayerStore
+from api.store.questions import QuestionStore
+from api.store.record_files import RecordFiles
 from api.store.settings import TrustSetting
 from api.store.uploads import UploadStore
-from api.store.waiting import WaitingVerdicts
 
 
 class Store:
@@ -36,12 +36,12 @@ class Store:
             self.evidence = EvidenceFiles(folder, database, self.scratch, video_budget_bytes)
             self.uploads = UploadStore(folder, database, self.scratch)
             self.calibrations = CalibrationStore(folder, self.scratch)
+            self.questions = QuestionStore(folder, self.scratch, self.evidence)
         except OSError as error:
             self.close()
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StoreError(f"cannot use {folder} as the data folder: {cause}") from error
-        self.history = History(database, self.evidence, WaitingVerdicts(folder, self.scratch))
-        self.flips = FlipHistory(database, self.evidence)
+        self.history = History(database, self.evidence, RecordFiles(folder, ".waiting-verdict", self.scratch))
         self.players = PlayerStore(database)
         self.trust = TrustSetting(database)
         self.contortionists = ContortionistStore(database)

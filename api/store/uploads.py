@@ -10,7 +10,6 @@ from api.store.errors import StoreError
 from api.store.files import Scratch, discard, plain_files, put_in_place
 from api.store.parsing import parsed
 from api.store.records import UploadRecord, UploadStatus
-from referee.dexterity.flip import Flipped
 
 PHOTOS_KEPT = 20  # a photo is needed only while a player taps it
 
@@ -31,13 +30,10 @@ class UploadStore:
     def photo(self, upload_id: str) -> Path:
         return self._folder / f"{upload_id}.jpg"
 
-    def enqueue(
-        self, received: Path, *, photo_only: bool = False, flipped: Flipped | None = None
-    ) -> UploadRecord:
-        record = UploadRecord(photo_only=photo_only, flipped=flipped)
+    def enqueue(self, received: Path, record: UploadRecord) -> None:
         try:
             # Named in the history first, so that the file is known for the store's own after a crash.
-            self.save(UploadRecord(UploadStatus.ERROR, error="the upload was not kept", id=record.id))
+            self.save(record.failed("the upload was not kept"))
             put_in_place(received, self.file(record.id))
             self.save(record)
         except OSError as error:
@@ -45,7 +41,6 @@ class UploadStore:
         except StoreError:
             discard(self.file(record.id))
             raise
-        return record
 
     def save(self, record: UploadRecord) -> None:
         with self._database.writing() as connection:

@@ -1,10 +1,13 @@
 """What every kind of call has in common: a measurement, and the verdict on it."""
 
 from enum import StrEnum
+from typing import Any
 
 from referee.dexterity.flip import Flip
 from referee.dexterity.flip_verdict import FlipVerdict, decide_flip
 from referee.dexterity.verdict import Verdict
+
+SAME_LAUNCH_S, SAME_DISTANCE_MM = 0.07, 2.0
 
 
 class Kind(StrEnum):
@@ -22,3 +25,32 @@ def kind_of(measurement: Measurement) -> Kind:
 
 def verdict_on(measurement: Measurement) -> Verdict | FlipVerdict:
     return decide_flip(measurement) if isinstance(measurement, Flip) else measurement
+
+
+def deciding_mm(measurement: Measurement) -> float | None:
+    """A jump's margin, or a flip's least gap. None if no such distance was measured."""
+    if isinstance(measurement, Flip):
+        return min((each.gap_mm for each in measurement.permanents), default=None)
+    return measurement.margin_mm
+
+
+def is_same_throw(first: Measurement, second: Measurement) -> bool:
+    """Of two measurements in videos of one length: whether they are alike but for the video's encoding."""
+
+    def agree(one: float | None, other: float | None, slack: float) -> bool:
+        return one is other if one is None or other is None else abs(one - other) <= slack
+
+    return (
+        kind_of(first) is kind_of(second)
+        and agree(first.launch_s, second.launch_s, SAME_LAUNCH_S)
+        and agree(deciding_mm(first), deciding_mm(second), SAME_DISTANCE_MM)
+    )
+
+
+def question_about(measurement: Measurement) -> dict[str, Any]:
+    """The public JSON of a throw that is in doubt (H13)."""
+    return {
+        "launch_s": measurement.launch_s,
+        "summary": f"Was that a {kind_of(measurement)}?",
+        "if_so": verdict_on(measurement).to_json(),
+    }

@@ -32,7 +32,7 @@ def test_one_damaged_record_does_not_hide_the_others(desk, damage):
     for owner in ("Red", "Blue"):
         desk.api.post("/contortionists", json={"owner": owner})
     with another_program(desk) as database:
-        database.execute(f"UPDATE verdicts SET record = {damage} WHERE position = 3")
+        database.execute(f"UPDATE calls SET record = {damage} WHERE position = 3")
         database.execute(f"UPDATE contortionists SET record = {damage} WHERE position = 1")
         database.execute(f"INSERT INTO uploads VALUES (1, 'upload', 'queued', {damage})")
     desk.restart()
@@ -68,7 +68,7 @@ def test_verdicts_show_while_the_history_is_locked_and_are_stored_afterwards(ser
         assert refused.status_code == 503 and "another program has locked" in refused.json()["detail"]
         database.execute("ROLLBACK")
         phone.next("game", history_locked=False)
-        assert database.execute("SELECT id, outcome, player FROM verdicts ORDER BY position").fetchall() == [
+        assert database.execute("SELECT id, outcome, player FROM calls ORDER BY position").fetchall() == [
             (earlier, "failed", None),
             (made[0], "cleared", "Red"),
             (made[1], "cleared", None),
@@ -82,7 +82,7 @@ def test_a_verdict_that_waits_outlives_the_server(desk):
         desk.stop()
         database.execute("ROLLBACK")
         desk.start()
-        assert database.execute("SELECT id FROM verdicts").fetchall() == [(verdict_id,)]
+        assert database.execute("SELECT id FROM calls").fetchall() == [(verdict_id,)]
     assert desk.api.get(f"/verdicts/{verdict_id}/evidence").status_code == 200
 
 

@@ -20,7 +20,9 @@ KINDS = [*FlipKind, FlipKind.CLOSE, FlipKind.CLOSE, FlipKind.HIT]  # so 110 film
 
 def judged(folder, seed, number):
     """(kind, traits, truth, flips). A film that is in the folder already is not rendered again."""
-    from api.service.judging.flip_recording import judge_flips
+    from api.service.judging.recordings import judge_recording
+    from referee.dexterity.flip import Flipped
+    from tests.grading import hand_finder
 
     kind, path = KINDS[number % len(KINDS)], folder / f"flip-{seed}-{number:03}.mp4"
     if not (labels := path.with_suffix(".json")).exists():
@@ -28,7 +30,9 @@ def judged(folder, seed, number):
         encode(path, film.frames(), options=QUICK_H264)
         labels.write_text(json.dumps([film.traits, film.truth]))
     flips = []
-    judge_flips(path, on_judged=lambda flip: flips.append(flip.verdict.to_json()))
+    judge_recording(
+        path, hand_finder(), Flipped.ORB, on_judged=lambda flip: flips.append(flip.verdict.to_json())
+    )
     return kind, *json.loads(labels.read_text()), flips
 
 

@@ -5,23 +5,31 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from api.http.routes.shared import Body, Id, Jpeg, Name, Seen, TapAt, TheServices, file_route
+from api.http.routes.shared import Body, Id, Jpeg, Name, OnView, Seen, TapAt, TheServices, file_route
 from api.service.game.contortionists import ContortionistList, ContortionistView, Sacrifice
-from api.service.verdicts.taps import FoldsView
+from api.service.services import Services
+from api.service.taps import FoldsView
 from referee.dexterity.contortionist import Material
+from referee.refusal import Refusal
 
 Counters = Annotated[int, Field(ge=0, le=9999, strict=True)]
 
 router = APIRouter(tags=["contortionists"])
 
 
-class NewContortionist(Body):
-    owner: Name
+class Owned(Body):
+    owner: Name | None = None
+    owner_id: Id | None = Field(None, description="A known player, in place of a name.")
+
+    def name(self, services: Services) -> str | None:
+        return services.game.players.meant(None, self.owner_id) or self.owner
+
+
+class NewContortionist(Owned):
     made_of: Material = Material.PRINTED
 
 
-class ContortionistEdit(Body):
-    owner: Name | None = None
+class ContortionistEdit(Owned):
     made_of: Material | None = None
     counters: Counters | None = None
 
@@ -34,7 +42,7 @@ class FollowRequest(Body):
     at: TapAt
 
 
-class FoldsRequest(Body):
+class FoldsRequest(OnView):
     at: TapAt | None = None
     upload_id: Id | None = Field(None, description="An uploaded photo. Without it, the live view is read.")
     contortionist_id: Id | None = Field(None, description="A recorded token to compare the reading with.")
@@ -47,14 +55,16 @@ def contortionists(services: TheServices) -> ContortionistList:
 
 @router.post("/contortionists", status_code=201)
 def add_contortionist(services: TheServices, token: NewContortionist) -> ContortionistView:
-    return services.contortionists.add(token.owner, token.made_of)
+    if (owner := token.name(services)) is None:
+        raise Refusal("owner: is missing")
+    return services.contortionists.add(owner, token.made_of)
 
 
 @router.patch("/contortionists/{id}")
 def edit_contortionist(
     services: TheServices, id: str, edit: ContortionistEdit, revision: Seen = None
 ) -> ContortionistView:
-    return services.contortionists.edit(id, edit.owner, edit.made_of, edit.counters, revision)
+    return services.contortionists.edit(id, edit.name(services), edit.made_of, edit.counters, revision)
 
 
 @router.delete("/contortionists/{id}", status_code=204)
@@ -88,7 +98,7 @@ def accept_reading(services: TheServices, id: str, revision: Seen = None) -> Con
 @router.delete("/contortionists/{id}/reading")
 def reject_reading(services: TheServices, id: str, revision: Seen = None) -> ContortionistView:
     """Keep the recorded count, and forget the camera's."""
-    return services.contortionists.compare(id, None, revision)
+    return services.contortionists.reject_reading(id, revision)
 
 
 @router.put("/contortionists/{id}/following")
@@ -111,7 +121,7 @@ def sacrifice_octo_opus(services: TheServices, choice: SacrificeRequest) -> Sacr
 @router.post("/folds")
 def read_folds(services: TheServices, asked: FoldsRequest) -> FoldsView:
     """Count the folds of the tapped token. Without a tap, look for a folded card."""
-    return services.taps.read_folds(asked.at, asked.upload_id, asked.contortionist_id)
+    return services.taps.read_folds(asked.at, asked.upload_id, asked.view, asked.contortionist_id)
 
 
 @router.get("/folds/{id}/evidence", **file_route("image/jpeg"))

@@ -33,19 +33,16 @@ def add_player(services: TheServices, player: NewPlayer) -> PlayerView:
 @router.put("/up")
 def set_up(services: TheServices, choice: PlayerChoice) -> PlayerList:
     """Say who makes the next jump."""
-    return services.game.players.set_up(choice.player)
+    return services.game.players.set_up(choice.name(services))
 
 
 @router.patch("/{id}")
 def edit_player(services: TheServices, id: str, edit: PlayerEdit) -> PlayerView:
-    """Their jumps follow a new name."""
-    player = services.game.players.edit(id, edit.name, edit.away)
-    services.game.tell_phones()
-    return player
+    """Their calls and tokens follow a new name."""
+    return services.game.players.edit(id, edit.name, edit.away)
 
 
 @router.delete("/{id}", status_code=204)
 def forget_player(services: TheServices, id: str) -> None:
-    """Their jumps stay in the history, without a name."""
+    """Their calls stay in the history, without a name."""
     services.game.players.forget(id)
-    services.game.tell_phones()

@@ -1,9 +1,9 @@
 """What the routes have in common."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from fastapi import Depends, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints, model_validator
 
 from api.http.pairing import Pairing
 from api.service.services import Services
@@ -43,17 +43,44 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class TapsRequest(Body):
-    devil_at: TapAt | None = None
-    last_creature_at: TapAt | None = None
+class OnView(Body):
+    view: Id | None = Field(
+        default=None, description="The held view that the taps are on. Without it, the live one."
+    )
 
 
-class PlayerChoice(Body):
-    player: Name | None = Field(description="A name, which is added if it is new; null for nobody.")
+class CalledNow(OnView):
+    same: StrictBool | None = Field(
+        default=None, description="After a 409 `same_throw`: whether it is that throw."
+    )
+
+
+class PlayerIfAny(Body):
+    player: Name | None = Field(None, description="A name, which is added if it is new.")
+    player_id: Id | None = Field(None, description="A known player, in place of a name.")
+
+    def name(self, services: Services) -> str | None:
+        return services.game.players.meant(self.player, self.player_id)
+
+
+class PlayerChoice(PlayerIfAny):
+    """Null for nobody."""
+
+    @model_validator(mode="after")
+    def _says_who(self) -> Self:
+        if not self.model_fields_set:
+            raise ValueError("give `player` or `player_id`, as null for nobody")
+        return self
 
 
 class Jpeg(Response):
     media_type = "image/jpeg"
+
+
+def download(content: bytes, media_type: str, name: str) -> Response:
+    """`name` goes into a header, so it is never a user's text."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, media_type=media_type, headers=headers)
 
 
 def binary(media_type: str) -> dict[str, Any]:

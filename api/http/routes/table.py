@@ -6,11 +6,9 @@ from fastapi import APIRouter, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import StrictBool
 
-from api.http.problems import TAP_RESPONSES
-from api.http.routes.shared import Body, Jpeg, TapsRequest, TheServices, binary, file_route
+from api.http.routes.shared import Body, Jpeg, TheServices, binary, file_route
 from api.service.game.game import GameView, TrustView
 from api.service.live.live_table import TableView
-from api.service.verdicts.verdict_view import VerdictView
 
 RECONNECT_MS = 1000
 
@@ -27,18 +25,12 @@ async def table_state(services: TheServices) -> TableView:
     return services.live.view()
 
 
-@router.post("/table/call", responses=TAP_RESPONSES)
-def call_now(services: TheServices, taps: TapsRequest | None = None) -> VerdictView:
-    """Judge the latest throw of the last minute, or else the cards as they lie. Taps are on the live view."""
-    taps = taps or TapsRequest()
-    return services.calls.call_now(taps.devil_at, taps.last_creature_at)
-
-
 @router.get("/events", response_class=EventSourceResponse, responses={200: binary("text/event-stream")})
 async def events(services: TheServices) -> AsyncIterator[ServerSentEvent]:
     """Server-sent events: `verdict` and `flip`, and the states that the page shows.
 
-    Those are `table`, `game`, `players`, `trust`, `contortionists` and `flip_watch`.
+    Those are `table`, `game`, `latest_call`, `questions`, `players`, `trust`, `contortionists`
+    and `flip_watch`.
     """
     with services.events.listening() as listener:
         yield ServerSentEvent(retry=RECONNECT_MS)
@@ -47,8 +39,14 @@ async def events(services: TheServices) -> AsyncIterator[ServerSentEvent]:
 
 
 @router.get("/view", **file_route("image/jpeg"))
-def live_view(services: TheServices) -> Response:
-    """The camera's latest picture, with what the referee sees drawn on it."""
+def live_view(services: TheServices, hold: bool = False) -> Response:
+    """The camera's latest picture, with what the referee sees drawn on it.
+
+    With `hold` it is kept for a while, and the header `X-View-Id` gives the `view` for taps on it.
+    """
+    if hold:
+        held = services.live.hold_view()
+        return Jpeg(held.jpeg, headers={"X-View-Id": held.id})
     return Jpeg(services.live.view_jpeg())
 
 

@@ -9,8 +9,8 @@ from starlette.concurrency import run_in_threadpool
 from api.http.problems import TAP_RESPONSES
 from api.http.receiving import declared_size_bytes, receive_file
 from api.http.routes.shared import Body, Id, Jpeg, Seen, TapAt, TheServices, file_route
+from api.service.calls.views import CallView, VerdictView
 from api.service.uploads.uploads import UploadLimits, UploadView
-from api.service.verdicts.verdict_view import VerdictView
 from referee.dexterity.flip import Flipped
 from referee.refusal import Refusal
 
@@ -23,6 +23,7 @@ FORM_BODY = {"requestBody": {"required": True, "content": {"multipart/form-data"
 
 Only = Annotated[Literal["photo"] | None, Query(description="Refuse anything else, without judging it.")]
 Flip = Annotated[Flipped | None, Query(description="Judge this card's flips in the video, and no jumps.")]
+Thrower = Annotated[str | None, Query(max_length=64, description="Whose throws the video shows.")]
 
 router = APIRouter(prefix="/uploads", tags=["uploads"])
 
@@ -36,15 +37,18 @@ class PhotoJumpRequest(Body):
 
 
 @router.post("", status_code=202, openapi_extra=FORM_BODY)
-async def upload(services: TheServices, request: Request, only: Only = None, flip: Flip = None) -> UploadView:
+async def upload(
+    services: TheServices, request: Request, only: Only = None, flip: Flip = None, player_id: Thrower = None
+) -> UploadView:
     """Queue a video or a photo. What it holds decides which it is, not its name."""
     if only and flip:
         raise Refusal("a flip is judged from a video, so it cannot go with `only=photo`")
     limits = services.uploads.limits
+    player = await run_in_threadpool(services.game.players.meant, None, player_id)
     with services.uploads.arriving(declared_size_bytes(request, limits)) as path:
         await receive_file(request, path, limits)
         return await run_in_threadpool(
-            services.uploads.enqueue, path, photo_only=only == "photo", flipped=flip
+            services.uploads.enqueue, path, photo_only=only == "photo", flipped=flip, player=player
         )
 
 
@@ -60,7 +64,7 @@ def upload_status(services: TheServices, id: str) -> UploadView:
 
 @router.delete("/{id}")
 def cancel_upload(services: TheServices, id: str) -> UploadView:
-    """Stop judging it, and dismiss the jumps found so far."""
+    """Stop judging it, and dismiss the calls found so far."""
     return services.uploads.cancel(id)
 
 
@@ -70,7 +74,7 @@ def uploaded_photo(services: TheServices, id: str) -> Response:
     return Jpeg(services.taps.photo(id).read_bytes())
 
 
-@router.post("/{id}/jump", status_code=201, responses=TAP_RESPONSES)
-def judge_photo(services: TheServices, id: str, taps: PhotoJumpRequest, revision: Seen = None) -> VerdictView:
+@router.post("/{id}/jump", status_code=201, responses=TAP_RESPONSES, response_model=VerdictView)
+def judge_photo(services: TheServices, id: str, taps: PhotoJumpRequest, revision: Seen = None) -> CallView:
     """Measure the resting cards in the photo. The flick is not seen."""
     return services.taps.judge_photo(id, taps.devil_at, taps.last_creature_at, taps.verdict_id, revision)

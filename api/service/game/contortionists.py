@@ -10,8 +10,9 @@ from pydantic import BaseModel, Field
 
 from api.service.errors import ConflictError, NotFoundError, StaleError
 from api.service.events import Events
-from api.store.contortionists import ContortionistStore
+from api.store.players import is_same_name
 from api.store.records import ContortionistRecord
+from api.store.store import Store
 from referee.dexterity.contortionist import MOST_FOLDS, Contortionist, Material, cards_drawn, reckon
 
 MAX_TOKENS = 100  # more than a table holds, and few enough to send whole with every change
@@ -25,6 +26,7 @@ class ContortionistView(BaseModel):
     id: str
     revision: int = Field(description="One more with each change.")
     owner: str
+    owner_id: str | None = Field(description="Null if the owner is none of the table's players.")
     made_of: Material
     folds: int
     counters: int
@@ -56,8 +58,9 @@ class Sacrifice(BaseModel):
 class Contortionists:
     """A change that is given `seen`, the revision that its player saw, is refused if there is a newer."""
 
-    def __init__(self, store: ContortionistStore, events: Events) -> None:
-        self._store = store
+    def __init__(self, store: Store, events: Events) -> None:
+        self._store = store.contortionists
+        self._players = store.players
         self._events = events
         self._lock = threading.RLock()
         self._following: dict[str, Following] = {}  # not stored: it ends with the camera's run
@@ -115,15 +118,20 @@ class Contortionists:
         """Takes back a slip of the thumb. The rules themselves never unfold a token (H8)."""
         return self._change(token_id, _undone, seen)
 
-    def compare(self, token_id: str, camera_folds: int | None, seen: int | None = None) -> ContortionistView:
-        """Note a camera's count if it disagrees with the record. None clears the note."""
-        return self._change(
-            token_id,
-            lambda record: replace(
-                record, camera_folds=None if camera_folds == record.folds else camera_folds
-            ),
-            seen,
-        )
+    def follow_name(self, old: str, new: str | None) -> None:
+        """A forgotten player's tokens stay on the table, under the name."""
+        with self._lock:
+            for record in self._store.all():
+                if new and is_same_name(record.owner, old):
+                    self._store.save(replace(record, owner=new))
+            self.tell_phones()
+
+    def compare(self, token_id: str, camera_folds: int) -> ContortionistView:
+        """Note a camera's count if it disagrees with the record."""
+        return self._change(token_id, lambda record: _with_count(record, camera_folds), None)
+
+    def reject_reading(self, token_id: str, seen: int | None = None) -> ContortionistView:
+        return self._change(token_id, lambda record: replace(record, camera_folds=None), seen)
 
     def notice_fold(self, token_id: str, folds: int) -> ContortionistView:
         """Ask the players, unless they have recorded it already."""
@@ -179,7 +187,7 @@ class Contortionists:
         return view
 
     def _view(self, record: ContortionistRecord) -> ContortionistView:
-        return _view_of(record, self._following.get(record.id))
+        return _view_of(record, self._players.id_of(record.owner), self._following.get(record.id))
 
 
 def _token(record: ContortionistRecord) -> Contortionist:
@@ -189,6 +197,14 @@ def _token(record: ContortionistRecord) -> Contortionist:
 def _with_folds(record: ContortionistRecord, folds: int) -> ContortionistRecord:
     earlier = (*record.earlier_folds, record.folds)[-UNDO_DEPTH:]
     return replace(record, folds=folds, earlier_folds=earlier, camera_folds=None)
+
+
+def _with_count(record: ContortionistRecord, folds: int) -> ContortionistRecord:
+    """An open question waits for its answer. Any whole card counts as no folds, so that disputes nothing."""
+    is_asking = (record.camera_folds or 0) > record.folds
+    if is_asking or folds == 0:
+        return record
+    return replace(record, camera_folds=None if folds == record.folds else folds)
 
 
 def _with_camera_folds(record: ContortionistRecord) -> ContortionistRecord:
@@ -204,13 +220,16 @@ def _undone(record: ContortionistRecord) -> ContortionistRecord:
     return replace(record, folds=folds, earlier_folds=tuple(earlier), camera_folds=None)
 
 
-def _view_of(record: ContortionistRecord, following: Following | None) -> ContortionistView:
+def _view_of(
+    record: ContortionistRecord, owner_id: str | None, following: Following | None
+) -> ContortionistView:
     token, seen_folds = _token(record), record.camera_folds or 0
     asked = following and token.can_fold and seen_folds > record.folds
     return ContortionistView(
         id=record.id,
         revision=record.revision,
         owner=record.owner,
+        owner_id=owner_id,
         made_of=record.made_of,
         folds=record.folds,
         counters=record.counters,

@@ -4,11 +4,12 @@ import threading
 
 from pydantic import BaseModel, Field
 
+from api.service.calls.views import CallView, VerdictView, view_of
 from api.service.events import Events
 from api.service.game.players import Players
-from api.service.verdicts.verdict_view import VerdictView, view_of
-from api.store.records import VerdictRecord
+from api.store.records import CallRecord
 from api.store.store import Store
+from referee.dexterity.calls import Kind
 
 UNSETTLED_CALLS_BEFORE_OFFER = 2  # once is bad luck; twice, this camera does not see these players' flicks
 
@@ -17,8 +18,14 @@ class GameView(BaseModel):
     number: int
     longest_jump: VerdictView | None = Field(description="In this game: most creatures, then most margin.")
     longest_ever: VerdictView | None
-    latest_call: VerdictView | None = Field(description="The newest that is live or was shown to the table.")
-    history_locked: bool = Field(description="Verdicts are waiting for another program to let go of it.")
+    latest_call: VerdictView | None = Field(description="The newest jump that is live or was shown.")
+    history_locked: bool = Field(description="Calls are waiting for another program to let go of it.")
+
+
+class LatestCall(BaseModel):
+    call: CallView | None = Field(
+        description="The newest of any kind that is live or was shown to the table."
+    )
 
 
 class TrustView(BaseModel):
@@ -41,7 +48,7 @@ class Game:
             number=number,
             longest_jump=self._view(history.longest(number)),
             longest_ever=self._view(history.longest()),
-            latest_call=self._view(history.latest_at_table()),
+            latest_call=self._view(history.latest_at_table(Kind.JUMP)),
             history_locked=history.has_waiting(),
         )
 
@@ -58,9 +65,13 @@ class Game:
 
     def tell_phones(self) -> None:
         with self._lock:  # so that an older reading never overtakes a newer one
+            latest = self._store.history.latest_at_table()
+            call = view_of(latest, self._store) if latest else None
+            self._events.set_state("latest_call", LatestCall(call=call))
             self._events.set_state("game", self.view())
             self._events.set_state("trust", self.trust())
         self.players.tell_phones()
 
-    def _view(self, record: VerdictRecord | None) -> VerdictView | None:
-        return view_of(record, self._store.evidence) if record else None
+    def _view(self, record: CallRecord | None) -> VerdictView | None:
+        view = record and view_of(record, self._store)
+        return view if isinstance(view, VerdictView) else None

@@ -2,16 +2,17 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
 from api.service.errors import ConflictError, NotFoundError
 from api.service.events import Events
-from api.service.game.flip_tally import FlipTallies, flip_tallies
-from api.service.game.jump_tally import JumpRecord, jump_record
+from api.service.game.tallies import FlipTally, JumpTally, Tallies, flip_tally, jump_tally, tallies
 from api.store.records import PlayerRecord
 from api.store.store import Store
+from referee.dexterity.calls import Kind
 
 MAX_PLAYERS = 200  # a club's worth, and few enough to send whole with every jump
 
@@ -20,12 +21,13 @@ class PlayerView(BaseModel):
     id: str
     name: str
     away: bool = Field(description="Not at the table now, so the page does not offer the name.")
-    jumps: JumpRecord
-    flips: FlipTallies
+    jumps: Tallies[JumpTally]
+    flips: Tallies[FlipTally]
 
 
 class PlayerList(BaseModel):
     up: str | None = Field(description="The name that the next jump will get.")
+    up_id: str | None
     items: list[PlayerView] = Field(description="In the order in which they joined.")
 
 
@@ -33,28 +35,26 @@ class Players:
     def __init__(self, store: Store, events: Events) -> None:
         self._store = store
         self._events = events
+        self.on_renamed: Callable[[str, str | None], None] = lambda *_: None  # None: forgotten
         self._lock = threading.RLock()
         self._telling = threading.Lock()  # apart, so that a write that waits never holds up a verdict
 
     def all(self) -> PlayerList:
-        history, jumps = self._store.history, defaultdict(list)
-        for jump in history.named_jumps():
-            jumps[jump.player].append(jump)
-        flips = defaultdict(list)
-        for flip in self._store.flips.named():
-            flips[flip.player].append(flip)
-        game = history.current_game()
+        history, calls = self._store.history, defaultdict(list)
+        for call in history.named():
+            calls[call.player, call.kind].append(call)
+        game, up = history.current_game(), history.up()
         items = [
             PlayerView(
                 id=it.id,
                 name=it.name,
                 away=it.away,
-                jumps=jump_record(jumps[it.name], game),
-                flips=flip_tallies(flips[it.name], game),
+                jumps=tallies(jump_tally, calls[it.name, Kind.JUMP], game),
+                flips=tallies(flip_tally, calls[it.name, Kind.FLIP], game),
             )
             for it in self._store.players.all()
         ]
-        return PlayerList(up=history.up(), items=items)
+        return PlayerList(up=up, up_id=self._store.players.id_of(up), items=items)
 
     def add(self, name: str) -> PlayerView:
         """A name that is known already is that player, back at the table."""
@@ -66,19 +66,33 @@ class Players:
             player = self._record(player_id)
             if name and (namesake := self._store.players.named(name)) and namesake.id != player.id:
                 raise ConflictError(f"there is a player called {namesake.name} already")
-            player = replace(player, name=name or player.name, away=player.away if away is None else away)
-            self._store.players.save(player)
-            return self._told(player)
+            edited = replace(player, name=name or player.name, away=player.away if away is None else away)
+            self._store.players.save(edited)
+            self.on_renamed(player.name, edited.name)
+            return self._told(edited)
 
     def forget(self, player_id: str) -> None:
         with self._lock:
-            self._store.players.forget(self._record(player_id).id)
+            player = self._record(player_id)
+            self._store.players.forget(player.id)
+            self.on_renamed(player.name, None)
             self.tell_phones()
 
     def set_up(self, name: str | None) -> PlayerList:
         with self._lock:
-            self._store.players.set_up(name and self.spelt(name))
+            self._store.players.set_up(name)
             return self.tell_phones()
+
+    def meant(self, name: str | None, player_id: str | None) -> str | None:
+        """The name of the player whom a request gives in either way."""
+        if player_id is not None:
+            return self._record(player_id).name
+        return self.spelt(name) if name else None
+
+    def sought(self, name: str | None, player_id: str | None) -> str | None:
+        """As `meant`, for a search: an unknown name finds nothing, and needs no room."""
+        player = self._record(player_id) if player_id else self._store.players.named(name or "")
+        return player.name if player else name or None
 
     def spelt(self, name: str) -> str:
         """As the table knows it, or else as given, if there is room for one more player."""
@@ -94,9 +108,8 @@ class Players:
         return players
 
     def _record(self, player_id: str) -> PlayerRecord:
-        for player in self._store.players.all():
-            if player.id == player_id:
-                return player
+        if player := self._store.players.get(player_id):
+            return player
         raise NotFoundError("there is no player with that id")
 
     def _told(self, player: PlayerRecord) -> PlayerView:

@@ -3,7 +3,7 @@
 from referee.wording import counted
 from vision.games.jump.look_back import Cause
 from vision.games.jump.setup import Flaw, Setup
-from vision.games.jump.watcher import State
+from vision.games.jump.spotter import State
 
 ADVICE = {
     Flaw.TOO_DARK: "Too dark: turn on a light",

@@ -1,10 +1,12 @@
-"""What stands in for the camera's part in a jump that the players enter."""
+"""What stands in for the camera's part in a call that the players enter."""
 
 import io
 from dataclasses import replace
 
+from referee.dexterity.calls import Measurement
 from referee.dexterity.facts import Attempt, Doubt, Layout, Outline
-from referee.dexterity.verdict import Verdict, decide
+from referee.dexterity.flip import Flip, Flipped
+from referee.dexterity.verdict import decide
 
 NOT_MEASURED = "The camera did not measure this jump: you decide."
 NO_VIEW = "Entered by the players.\nThere was no live view."
@@ -12,8 +14,10 @@ PICTURE_PX = (800, 450)
 TEXT_PX = 44
 
 
-def unmeasured(creatures: int) -> Verdict:
-    """The referee's own ruling on a row of that length, with Devil's rest unseen."""
+def unmeasured(card: Flipped | None, creatures: int) -> Measurement:
+    """That card's flip, or else a jump over a row of that length, with its rest unseen."""
+    if card:
+        return Flip((), card, doubt=Doubt.OUT_OF_VIEW)
     layout = Layout(row=(Outline(corners_mm=()),) * creatures, devil=None)
     return replace(decide(Attempt(layout, doubt=Doubt.REST_UNSEEN)), summary=NOT_MEASURED)
 

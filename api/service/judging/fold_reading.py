@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from api.service.judging.photos import taps_px
 from api.service.judging.tap import Tap
+from api.service.judging.tapping import taps_px
 from calibration.plane import inverse, transform
 from calibration.saved import Calibration
 from referee.wording import counted

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,9 +12,11 @@ from api.service.judging.tap import Tap
 if TYPE_CHECKING:
     from api.service.judging.fold_reading import FoldReading
     from api.service.judging.judged import Judged
-    from api.service.judging.judged_flip import JudgedFlip
-    from api.service.judging.table_judge import RecordingReport, TableJudge
+    from api.service.judging.recordings import RecordingReport
+    from api.service.judging.said import Said
+    from api.service.judging.table_judge import TableJudge
     from calibration.saved import Calibration
+    from referee.dexterity.calls import Measurement
     from referee.dexterity.flip import Flipped
     from vision.detect.hands.finder import HandFinder
     from vision.pictures import Picture
@@ -48,52 +50,49 @@ class Pipeline:
     def judge_recording(
         self,
         path: Path,
+        card: Flipped | None,
         *,
         trusting: bool,
         max_duration_s: float,
         on_progress: Callable[[float], None],
         on_judged: Callable[[Judged], None],
     ) -> RecordingReport:
-        from api.service.judging.table_judge import judge_recording
+        from api.service.judging.recordings import judge_recording
 
         with self.hand_finder() as hands:
             return judge_recording(
                 path,
                 hands,
+                card,
                 trusting=trusting,
                 max_duration_s=max_duration_s,
                 on_progress=on_progress,
                 on_judged=on_judged,
             )
 
-    def judge_flips(
-        self,
-        path: Path,
-        card: Flipped,
-        *,
-        max_duration_s: float,
-        on_progress: Callable[[float], None],
-        on_judged: Callable[[JudgedFlip], None],
-    ) -> RecordingReport:
-        from api.service.judging.flip_recording import judge_flips
-
-        return judge_flips(
-            path, card, max_duration_s=max_duration_s, on_progress=on_progress, on_judged=on_judged
-        )
-
     def judge_photo(
         self, picture: Picture, devil_at: Tap, last_creature_at: Tap | None, *, trusting: bool
     ) -> Judged:
-        from api.service.judging.photos import judge_photo
+        from api.service.judging.games.jump import judge_photo
 
         return judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
 
-    def remeasure(
-        self, scene: bytes, devil_at: Tap | None, last_creature_at: Tap | None, *, trusting: bool
-    ) -> Judged:
-        from api.service.judging.photos import remeasure
+    def remeasure(self, scenes: Sequence[bytes], said: Said, *, trusting: bool) -> Judged:
+        from api.service.judging.measuring_again import remeasure
 
-        return remeasure(scene, devil_at, last_creature_at, trusting=trusting)
+        return remeasure(scenes, said, trusting=trusting)
+
+    def redraw(self, scene: bytes, measurement: Measurement) -> Judged:
+        from api.service.judging.measuring_again import redraw
+
+        return redraw(scene, measurement)
+
+    def build_on(
+        self, judged: Judged, standing: Measurement, scenes: Sequence[bytes], said: Said, *, trusting: bool
+    ) -> Judged | None:
+        from api.service.judging.measuring_again import build_on
+
+        return build_on(judged, standing, scenes, said, trusting=trusting)
 
     def read_folds(
         self, picture: Picture, at: Tap | None, saved: Calibration | None, backdrop: Picture | None = None

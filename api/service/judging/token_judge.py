@@ -4,8 +4,8 @@ import threading
 from dataclasses import dataclass
 
 from api.service.judging.fold_reading import LAY_IT_IN_VIEW
-from api.service.judging.photos import tapped_px
 from api.service.judging.tap import Tap
+from api.service.judging.tapping import tapped_px
 from calibration.plane import transform
 from referee.refusal import Refusal
 from vision.detect.cards.card import scaled

@@ -1,4 +1,4 @@
-"""The live table: captured frames go to the judge, and its verdicts to the store and then the phones."""
+"""The live table: captured frames go to the judge, and its calls to the store and then the phones."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, Field
 
 from api.service.errors import ConflictError, NotFoundError
 from api.service.events import Events
 from api.service.judging.pipeline import Pipeline
+from api.service.judging.said import Said
 from api.service.live.arriving_hands import ArrivingHands
 from api.service.live.backlog import Backlog, Shot
 from api.service.live.camera_calibration import CameraCalibration
@@ -27,11 +29,12 @@ from api.service.live.hints import (
     NoticeCode,
     TableState,
 )
-from api.service.live.live_jumps import LiveJumps, Watch
-from api.service.live.live_view import LiveView, Still
+from api.service.live.live_calls import LiveCalls
+from api.service.live.live_view import HeldView, LiveView, Still
 from api.service.live.phones import Phones
-from api.store.errors import StoreError
+from api.service.live.watch import Watch
 from api.store.store import Store
+from referee.dexterity.flip import Flipped
 from vision.video.specs import is_phone
 
 if TYPE_CHECKING:
@@ -41,6 +44,8 @@ if TYPE_CHECKING:
 
 STOP_TIMEOUT_S = 3.0
 NOTICE_S = 6.0
+
+Taken = TypeVar("Taken")
 
 log = logging.getLogger(__name__)
 
@@ -58,16 +63,15 @@ class LiveTable:
     """Without a playlist it has no camera, and only says so."""
 
     def __init__(
-        self, store: Store, events: Events, jumps: LiveJumps, pipeline: Pipeline, phones: Phones
+        self, store: Store, events: Events, calls: LiveCalls, pipeline: Pipeline, phones: Phones
     ) -> None:
         self.backlog = Backlog()
-        self.follow_flips: Callable[[Watch], None] = lambda _: None
         self._store = store
         self._events = events
-        self._jumps = jumps
+        self._calls = calls
         self._pipeline = pipeline
         self._phones = phones
-        self._capture = Capture(self._open, self.backlog, self._tell_phones)
+        self._capture = Capture(self._open, self.backlog, self.tell_phones)
         self._view = LiveView()
         self._latest_watch: Watch | None = None
         self._judge_says: Hint | None = None
@@ -93,7 +97,7 @@ class LiveTable:
         return watch if watch and playlist and watch.spec in playlist.specs else None
 
     def start(self) -> None:
-        self._jumps.replays.start()
+        self._calls.replays.start()
         self._analysis.start()
 
     def stop(self) -> None:
@@ -101,7 +105,7 @@ class LiveTable:
         self._needed.set()
         self._capture.stop(STOP_TIMEOUT_S)
         self._analysis.join(STOP_TIMEOUT_S)
-        self._jumps.replays.stop(STOP_TIMEOUT_S)
+        self._calls.replays.stop(STOP_TIMEOUT_S)
 
     def warm_up(self) -> None:
         self._needed.set()
@@ -128,23 +132,42 @@ class LiveTable:
                 "state": hint.state,
                 "hint": hint.words,
                 "hint_code": hint.code,
-                "warning": self._fault or camera.warning or self._hands_warning,
+                "warning": self._calls.unstored or self._fault or camera.warning or self._hands_warning,
                 "has_view": hint.state in (*JUDGING_STATES, "ended") and self.watch is not None,
                 "camera": playlist and playlist.name,
             }
         )
 
     def view_jpeg(self) -> bytes:
-        table = self.view()
-        if table.has_view and (jpeg := self._view.jpeg()):
-            return jpeg
-        raise NotFoundError(f"there is no live view. {table.hint}")
+        return self._from_view(self._view.jpeg)
 
-    def still(self) -> Still:
+    def hold_view(self) -> HeldView:
+        """The live view, kept as it is now for a player to tap on."""
+        return self._from_view(self._view.hold)
+
+    def held(self, view_id: str) -> HeldView:
+        watch, held = self.watch, self._view.held(view_id)
+        if held is None or watch is None or held.judge is not watch.judge or self.paused:
+            raise ConflictError("that picture is no longer kept: tap on the table as it is now", "view_gone")
+        return held
+
+    def still(self, view_id: str | None = None) -> Still:
+        if view_id is not None:
+            return self.held(view_id).still
         table = self.view()
         if table.has_view and (still := self._view.still()):
             return still
         raise ConflictError(f"there is no live view to read. {table.hint}")
+
+    def tell_phones(self) -> None:
+        with self._telling:
+            self._events.set_state("table", self.view())
+
+    def _from_view(self, take: Callable[[], Taken | None]) -> Taken:
+        table = self.view()
+        if table.has_view and (taken := take()):
+            return taken
+        raise NotFoundError(f"there is no live view. {table.hint}")
 
     def _open(self, spec: str) -> LiveSource:
         return self._phones.open(spec) if is_phone(spec) else self._pipeline.open_camera(spec)
@@ -167,10 +190,6 @@ class LiveTable:
             return Hint(judge.state, NOTICES[notice[0]], notice[0])
         return Hint(judge.state, judge.hint, next((flaw.name.lower() for flaw in judge.advice), None))
 
-    def _tell_phones(self) -> None:
-        with self._telling:
-            self._events.set_state("table", self.view())
-
     def _run(self) -> None:
         self._needed.wait()
         if self.backlog.closed:
@@ -186,7 +205,7 @@ class LiveTable:
 
     def _warn_of_hands(self, warning: str | None) -> None:
         self._hands_warning = warning
-        self._tell_phones()
+        self.tell_phones()
 
     def _watch_safely(self, first: Shot, hands: ArrivingHands) -> None:
         try:
@@ -196,7 +215,7 @@ class LiveTable:
             if fault != self._fault:
                 log.exception(fault)
             self._latest_watch, self._fault = None, fault
-            self._tell_phones()
+            self.tell_phones()
 
     def _watch(self, first: Shot, hands: ArrivingHands) -> None:
         """One unbroken run of frames. A source that comes back keeps its judge, and so its cards and blur."""
@@ -207,41 +226,34 @@ class LiveTable:
                 self.notify("view_changed")
             judge = self._pipeline.table_judge(hands, self._store.trust.is_on, calibration.saved)
             watch = Watch(first.spec, first.frame.size_px, judge)
+            self._calls.awaited.view_is_now(watch)
+            if (playlist := self.playlist) and watch.spec in playlist.flips:
+                judge.expect(Said(Flipped.ORB))
+                self._calls.awaited.begin(watch, Flipped.ORB, aimed=False, player_id=None)
         self._step(watch, first)
         while isinstance(item := self.backlog.take(), Shot):
             self._step(watch, item)
             calibration.save_now_and_then(watch.judge.calibration)
         calibration.save(watch.judge.calibration)
         self._view.freeze()
-        self._jumps.replays.give_way(urgent=False)
+        self._calls.replays.give_way(urgent=False)
         if item is not None:  # at shutdown, an attempt cut off halfway is not worth a verdict
             self._publish(watch, watch.judge.finish())
 
     def _step(self, watch: Watch, shot: Shot) -> None:
-        judge = watch.judge
+        judge, watch.fed_at = watch.judge, datetime.now(UTC)
         self._publish(watch, judge.feed(shot.frame))
-        self._jumps.replays.give_way(urgent=judge.state == "in_flight" or self.backlog.is_behind)
+        self._calls.replays.give_way(urgent=judge.state == "in_flight" or self.backlog.is_behind)
         self._view.show(judge, shot.frame)
         if shot.after_loss:
             self.notify("falling_behind")
         if (says := self._hint_of(judge)) != self._judge_says or watch is not self._latest_watch:
             # Not before: phones may call only on a judge that has a picture.
             self._judge_says, self._latest_watch = says, watch
-            self._tell_phones()
+            self.tell_phones()
 
-    def _publish(self, watch: Watch, attempts: list[Judged]) -> None:
-        for judged in attempts:
-            try:
-                self._jumps.record(watch, judged)
-            except StoreError as error:
-                log.warning("A verdict was not stored: %s.", error)
-                self._fault = f"This was not stored ({error}): {judged.verdict.summary}"
-            else:
-                self._fault = None
-            self._tell_phones()
-        try:
-            self.follow_flips(watch)
-        except StoreError as error:
-            log.warning("%s", error)
-            self._fault = str(error)
-            self._tell_phones()
+    def _publish(self, watch: Watch, throws: list[Judged]) -> None:
+        for judged in throws:
+            self._calls.seen(watch, judged)
+            self._fault = None
+            self.tell_phones()

@@ -1,70 +1,86 @@
-"""When the camera has said nothing: the players have it look again, or enter the jump themselves."""
+"""What the players tell the referee of a throw: one is coming, one was just made, or this is how it went."""
 
 from __future__ import annotations
 
 import logging
-from dataclasses import replace
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from api.service.calls.corrections import check_can_aim
 from api.service.errors import ConflictError, NotFoundError, TapNeeded
 from api.service.judging.entered import no_view_jpeg, unmeasured
-from api.service.live.live_jumps import Entry, LiveJumps, Watch
-from api.store.records import Override, Source, VerdictRecord
+from api.store.evidence import Part
+from api.store.records import CallRecord, Override, Source
 from referee.refusal import Refusal
 
 if TYPE_CHECKING:
-    from api.service.judging.tap import Tap
+    from api.service.calls.views import CallView
+    from api.service.judging.said import Said
+    from api.service.judging.table_judge import Moment
+    from api.service.live.flip_watch import FlipWatch
+    from api.service.live.live_calls import LiveCalls
     from api.service.live.live_table import LiveTable
-    from api.service.verdicts.verdict_view import VerdictView
+    from api.service.live.watch import Watch
     from api.store.store import Store
-    from referee.dexterity.outcome import Outcome
+    from referee.dexterity.flip import Flipped
 
 log = logging.getLogger(__name__)
 
 
 class PlayersCalls:
-    def __init__(self, store: Store, live: LiveTable, jumps: LiveJumps) -> None:
+    """Taps are on the live view, or on the held one that `view_id` names."""
+
+    def __init__(self, store: Store, live: LiveTable, calls: LiveCalls) -> None:
         self._store = store
         self._live = live
-        self._jumps = jumps
+        self._calls = calls
 
-    def call_now(self, devil_at: Tap | None, last_creature_at: Tap | None) -> VerdictView:
-        """A camera that was lost may still have seen the jump. One that is paused is not meant to."""
-        watch, table = self._live.watch, self._live.view()
-        if watch is None or table.state == "paused":
-            raise ConflictError(f"there is no picture to call the jump from. {table.hint}")
+    def expect(self, said: Said, view_id: str | None, player: str | None) -> FlipWatch:
+        assert said.card
+        watch, moment = self._looking_at(said, view_id)
+        player_id = player and self._store.players.enrol(player).id
+        watch.judge.expect(said, moment)
+        return self._calls.awaited.begin(watch, said.card, aimed=said.has_taps, player_id=player_id)
+
+    def call_now(self, said: Said, view_id: str | None, player: str | None, same: bool | None) -> CallView:
+        watch, moment = self._looking_at(said, view_id)
         try:
-            judged = watch.judge.call_now(devil_at, last_creature_at)
+            judged = watch.judge.call_now(said, moment)
         except TapNeeded:
-            if table.has_view:
+            if (table := self._live.view()).has_view:
                 raise
             raise ConflictError(f"it takes a tap, and there is no live view. {table.hint}") from None
-        tapped = devil_at is not None or last_creature_at is not None
-        return self._jumps.record(watch, judged, tapped=tapped)
+        view = self._calls.called(watch, judged, said, player, same)
+        self._live.tell_phones()
+        return view
 
-    def enter(self, outcome: Outcome, creatures: int, player: str | None, after: str | None) -> VerdictView:
-        if creatures == 0:
+    def enter(self, card: Flipped | None, call: Override, player: str | None, after: str | None) -> CallView:
+        """Without a `card`, it is a jump."""
+        if call.creatures == 0:
             raise Refusal("a jump needs at least one creature in the row: say how many there were")
-        record = VerdictRecord(
-            unmeasured(creatures),
-            Source.LIVE,
-            self._store.history.current_game(),
-            override=Override(outcome, creatures),
-            entered=True,
-            player=player,
-        )
-        watch = self._live.watch
-        entry = (watch and self._as_seen(record, watch)) or Entry(record, no_view_jpeg(), None, None)
-        return self._jumps.enter(watch, entry, after)
+        measurement, game = unmeasured(card, call.creatures or 0), self._store.history.current_game()
+        record = CallRecord(measurement, Source.LIVE, game, override=call, entered=True, player=player)
+        files = self._as_seen(with_scene=card is None) or {Part.PICTURE: no_view_jpeg()}
+        view = self._calls.enter(record, files, after)
+        self._live.tell_phones()
+        return view
 
-    def _as_seen(self, record: VerdictRecord, watch: Watch) -> Entry | None:
-        entry = None
+    def _looking_at(self, said: Said, view_id: str | None) -> tuple[Watch, Moment | None]:
+        """A camera that was lost may still have seen the throw. One that is paused is not meant to."""
+        if said.aimed_at is not None:
+            check_can_aim(said.card)
+        watch, table = self._live.watch, self._live.view()
+        if watch is None or table.state == "paused":
+            raise ConflictError(f"there is no picture to judge a {said.kind} from. {table.hint}")
+        return watch, None if view_id is None else self._live.held(view_id).moment
+
+    def _as_seen(self, *, with_scene: bool) -> dict[Part, bytes]:
+        files = {}
         try:
-            entry = Entry(record, self._live.view_jpeg(), None, None)
-            entry = replace(entry, scene=watch.judge.scene())
-            entry = replace(entry, jump_key=watch.judge.name_entry())  # so that a later call finds it
-        except NotFoundError:
-            return None
+            with suppress(NotFoundError):
+                files[Part.PICTURE] = self._live.view_jpeg()
+                if with_scene and (watch := self._live.watch) and (scene := watch.judge.scene()):
+                    files[Part.SCENE] = scene
         except Exception:  # this is the players' last resort, so no defect in the judge may block it
-            log.exception("The cards could not be read for a jump that the players entered.")
-        return entry
+            log.exception("The cards could not be read for a call that the players entered.")
+        return files

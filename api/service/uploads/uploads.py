@@ -10,15 +10,14 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from api.service.calls.calls import Calls
+from api.service.calls.questions import Questions
 from api.service.errors import BusyError, NotFoundError, StaleError
-from api.service.flips.flips import Flips
 from api.service.judging.pipeline import Pipeline
 from api.service.uploads.upload_process import UploadProcess
-from api.service.uploads.upload_worker import Job, StoredFlip
-from api.service.verdicts.verdicts import Verdicts
+from api.service.uploads.upload_worker import Job
 from api.store.errors import StoreError
 from api.store.files import discard
-from api.store.flips import FlipOverride
 from api.store.records import Override, UploadRecord, UploadStatus
 from api.store.store import Store
 from referee.dexterity.flip import Flipped
@@ -46,6 +45,7 @@ class UploadView(BaseModel):
     progress: float = Field(ge=0, le=1)
     verdicts: list[str]
     flips: list[str]
+    questions: list[str] = Field(description="Those of its questions that are still open.")
     flipped: Flipped | None = Field(description="The card whose flips were asked for, in place of jumps.")
     error: str | None
     kind: Literal["video", "photo"] | None = Field(description="Known once it is done.")
@@ -55,15 +55,15 @@ class UploadView(BaseModel):
 
 class Uploads:
     def __init__(
-        self, store: Store, verdicts: Verdicts, flips: Flips, pipeline: Pipeline, limits: UploadLimits
+        self, store: Store, calls: Calls, questions: Questions, pipeline: Pipeline, limits: UploadLimits
     ) -> None:
         self.limits = limits
         self._store = store
-        self._verdicts = verdicts
-        self._flips = flips
+        self._calls = calls
+        self._questions = questions
         self._pipeline = pipeline
         self._changed = threading.Condition()
-        self._waiting = [record.id for record in store.uploads.queued()]
+        self._waiting = {record.id: record for record in store.uploads.queued()}  # the first is being judged
         self._arriving = 0
         self._cancelled: set[str] = set()
         self._progress: dict[str, float] = {}
@@ -102,26 +102,28 @@ class Uploads:
                 self._arriving -= 1
 
     def enqueue(
-        self, received: Path, *, photo_only: bool = False, flipped: Flipped | None = None
+        self, received: Path, *, photo_only: bool, flipped: Flipped | None, player: str | None
     ) -> UploadView:
-        upload_id = self._store.uploads.enqueue(received, photo_only=photo_only, flipped=flipped).id
-        view = self.get(upload_id)
+        player_id = player and self._store.players.enrol(player).id
+        upload = UploadRecord(photo_only=photo_only, flipped=flipped, player_id=player_id)
+        self._store.uploads.enqueue(received, upload)
+        view = self.get(upload.id)
         with self._changed:
-            self._waiting.append(upload_id)
+            self._waiting[upload.id] = upload
             self._changed.notify_all()
         return view
 
     def cancel(self, upload_id: str) -> UploadView:
-        """The jumps or flips found so far are dismissed, which can be undone."""
+        """The calls found so far are dismissed, which can be undone."""
         with self._changed:
-            if upload_id in self._waiting[1:]:
-                self._finish(UploadRecord(UploadStatus.ERROR, error=CANCELLED, id=upload_id))
+            if upload_id in list(self._waiting)[1:]:
+                self._finish(self._waiting[upload_id].failed(CANCELLED))
             elif upload_id in self._waiting:
                 self._cancelled.add(upload_id)
                 if self._process:
                     self._process.kill()
                 self._changed.wait_for(lambda: upload_id not in self._waiting, STOP_TIMEOUT_S)
-        self._dismiss_verdicts(upload_id)
+        self._dismiss_calls(upload_id)
         return self.get(upload_id)
 
     def get(self, upload_id: str) -> UploadView:
@@ -130,12 +132,14 @@ class Uploads:
         if record is None:
             raise NotFoundError("there is no upload with that id")
         running = record.status is UploadStatus.QUEUED and progress is not None
+        call_ids = [*record.repeated, *self._store.history.ids_from_upload(upload_id)]
         return UploadView(
             id=record.id,
             status=UploadStatus.RUNNING if running else record.status,
             progress=1.0 if record.status is UploadStatus.DONE else progress or 0.0,
-            verdicts=self._store.history.ids_from_upload(upload_id),
-            flips=self._store.flips.ids_from_upload(upload_id),
+            verdicts=[] if record.flipped else call_ids,
+            flips=call_ids if record.flipped else [],
+            questions=self._questions_of(upload_id),
             flipped=record.flipped,
             error=record.error,
             kind=record.kind,
@@ -144,64 +148,65 @@ class Uploads:
         )
 
     def _run(self) -> None:
-        while upload_id := self._next():
-            self._progress[upload_id] = 0.0
+        while upload := self._next():
+            self._progress[upload.id] = 0.0
             try:
-                result = self._judge(upload_id)
+                result = self._judge(upload)
             except (OSError, StoreError) as error:
-                result = UploadRecord(UploadStatus.ERROR, error=f"judging failed: {error}", id=upload_id)
-            if upload_id in self._cancelled:
-                result = UploadRecord(UploadStatus.ERROR, error=CANCELLED, id=upload_id)
+                result = upload.failed(f"judging failed: {error}")
+            if upload.id in self._cancelled:
+                result = upload.failed(CANCELLED)
             if result:
                 self._finish(result)
 
-    def _next(self) -> str | None:
+    def _next(self) -> UploadRecord | None:
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._stopping)
-            return None if self._stopping else self._waiting[0]
+            return None if self._stopping else next(iter(self._waiting.values()))
 
-    def _judge(self, upload_id: str) -> UploadRecord | None:
+    def _judge(self, upload: UploadRecord) -> UploadRecord | None:
         """None if it was cancelled, or the server is stopping."""
         store = self._store
-        job = Job(upload_id, store.folder, store.video_budget_bytes, self.limits.duration_s, self._pipeline)
+        job = Job(upload, store.folder, store.video_budget_bytes, self.limits.duration_s, self._pipeline)
         with self._changed:
-            if self._stopping or upload_id in self._cancelled:
+            if self._stopping or upload.id in self._cancelled:
                 return None
             process = self._process = UploadProcess(job, self.limits.judging_s)
         with process:
             for message in process:
                 match message:
                     case float():
-                        self._progress[upload_id] = min(max(message, 0.0), 1.0)
+                        self._progress[upload.id] = min(max(message, 0.0), 1.0)
                     case str():
-                        self._verdicts.announce(message)
-                    case StoredFlip():
-                        self._flips.announce(message.id)
+                        self._announce(message)
                     case UploadRecord():
                         return message
         if self._stopping:
             return None
         cause = "judging it took too long" if process.timed_out else "judging it crashed"
-        return UploadRecord(UploadStatus.ERROR, error=f"{cause}: try a shorter, plainer copy", id=upload_id)
+        return upload.failed(f"{cause}: try a shorter, plainer copy")
 
-    def _dismiss_verdicts(self, upload_id: str) -> None:
-        for verdict_id in self._store.history.ids_from_upload(upload_id):
+    def _announce(self, call_id: str) -> None:
+        if self._store.history.get(call_id):
+            self._calls.announce(call_id)
+        else:
+            self._questions.tell_phones()
+
+    def _questions_of(self, upload_id: str) -> list[str]:
+        return [record.id for record in self._store.questions.all() if record.upload_id == upload_id]
+
+    def _dismiss_calls(self, upload_id: str) -> None:
+        for call_id in self._store.history.ids_from_upload(upload_id):
             with suppress(StaleError, StoreError):  # one that a player has touched is theirs
-                self._verdicts.set_override(verdict_id, DISMISSAL, seen=0)
-        for flip_id in self._store.flips.ids_from_upload(upload_id):
-            with suppress(StaleError, StoreError):
-                self._flips.set_override(flip_id, FlipOverride(Outcome.NO_ATTEMPT, DISMISSAL.note), seen=0)
+                self._calls.set_override(call_id, DISMISSAL, seen=0)
+        self._questions.withdraw(lambda record: record.upload_id == upload_id)
 
     def _finish(self, result: UploadRecord) -> None:
-        store = self._store
-        for verdict_id in (
-            *store.history.ids_from_upload(result.id),
-            *store.flips.ids_from_upload(result.id),
-        ):
-            self._store.evidence.stop_expecting_videos(verdict_id)  # a worker that died left its marks
+        for call_id in (*self._store.history.ids_from_upload(result.id), *self._questions_of(result.id)):
+            self._store.evidence.stop_expecting_videos(call_id)  # a worker that died left its marks
         with self._changed:
             self._unsaved[result.id] = result
-            self._waiting.remove(result.id)
+            del self._waiting[result.id]
             self._cancelled.discard(result.id)
             self._changed.notify_all()
         try:

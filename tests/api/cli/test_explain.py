@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from api.cli.app import app
-from api.service.judging import table_judge
+from api.service.judging import recordings
 from tests.api.cli.command import json_lines
 
 MOMENTS = [
@@ -18,12 +18,12 @@ MOMENTS = [
 
 @pytest.fixture(autouse=True)
 def two_moments_and_no_jump(monkeypatch):
-    def judge_recording(path, hands, *, on_considered, **_):
+    def judge_recording(path, hands, card, *, on_considered, **_):
         for moment in MOMENTS if on_considered and path.name == "play.mp4" else ():
             on_considered(SimpleNamespace(**moment, picture_jpeg=moment["reason"].encode))
-        return table_judge.RecordingReport([], "no card was thrown")
+        return recordings.RecordingReport([], "no card was thrown")
 
-    monkeypatch.setattr(table_judge, "judge_recording", judge_recording)
+    monkeypatch.setattr(recordings, "judge_recording", judge_recording)
 
 
 def judge(*arguments):

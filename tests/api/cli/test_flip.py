@@ -30,6 +30,6 @@ def test_each_file_gets_its_flips_or_a_hint_or_an_error(tmp_path):
     assert flip["height_mm"] == pytest.approx(ORB_TRUTH["height_mm"], abs=flip["height_uncertainty_mm"])
     assert all(Path(flip[kind]).stat().st_size for kind in ("evidence", "replay"))
     with Store(tmp_path / "data") as store:
-        assert store.flips.get(flip["id"]).outcome == "hit"
+        assert store.history.get(flip["id"]).outcome == "hit"
         assert store.evidence.path(flip["id"], Part.REPLAY).exists()
-        assert store.history.page(10).records == []
+        assert [record.kind for record in store.history.page(10).records] == ["flip"]

@@ -4,7 +4,16 @@ import pytest
 
 from tests.serving import ThreadServer, client
 
-WATCHED = {"/table", "/events", "/view", "/game", "/players", "/verdicts/x/evidence"}
+WATCHED = {
+    "/table",
+    "/events",
+    "/view",
+    "/game",
+    "/players",
+    "/calls/latest",
+    "/verdicts/x/evidence",
+    "/flips/x/evidence",
+}
 
 
 @pytest.fixture

@@ -173,5 +173,5 @@ def test_of_phones_that_enter_a_jump_at_once_only_one_is_heard(desk):
 def test_calling_a_jump_that_was_entered_measures_it_and_counts_it_once(server):
     server.show_silently("overlooked")
     entered = enter(server, outcome="failed").json()
-    called = call(server).json()
+    called = call(server, {"same": True}).json()
     assert (called["id"], called["outcome"], called["margin_mm"]) == (entered["id"], "failed", 14)

@@ -1,5 +1,6 @@
 import pytest
 
+from api.service.judging.pipeline import Pipeline
 from tests import scripted
 from tests.flip_tables import BARE_AT, ORB_CLIP, UNTOUCHED_AT, flipping_table, stored_flip
 from tests.serving import wait_for
@@ -12,7 +13,7 @@ def test_a_flip_that_is_coming_is_judged_once_and_only_at_the_card_aimed_at(tmp_
         assert server.get("/flips")["items"] == []  # nobody had said that one was coming (H9)
         assert server.api.put("/flips/watch", json={"aimed_at": BARE_AT}).status_code == 422
         watch = server.api.put("/flips/watch", json={"aimed_at": UNTOUCHED_AT, "player": "Red"}).json()
-        assert watch == {"coming": {"card": "orb", "aimed": True, "player": "Red"}}
+        assert {"card": "orb", "aimed": True, "player": "Red"}.items() <= watch["coming"].items()
         flip = phone.next("flip")
         assert (flip["outcome"], flip["player"], flip["source"]) == ("missed", "Red", "live")
         assert flip["closest"]["number"] == flip["aimed_at"] and flip["closest"]["gap_mm"] > 30
@@ -45,7 +46,9 @@ def test_the_demo_announces_its_own_flip(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_sent_video_gives_flips_in_a_field_of_their_own(desk):
+def test_a_sent_video_gives_flips_in_a_field_of_their_own(desk, monkeypatch):
+    monkeypatch.setattr(desk.table.uploads, "_pipeline", Pipeline())
+
     def sent(content):
         response = desk.api.post("/uploads", params={"flip": "star"}, files={"file": ("flip", content)})
         return desk.wait_for_upload(response.json()["id"])

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from api.service.verdicts import verdicts
+from api.store import history
 
 
 def enter(server, outcome="cleared", creatures=2, **fields):
@@ -68,7 +68,7 @@ def test_jumps_follow_a_renaming_and_outlive_their_player(desk):
 
 
 def test_the_export_holds_every_page_and_typed_text_stays_text(desk, monkeypatch):
-    monkeypatch.setattr(verdicts, "EXPORTED_AT_ONCE", 2)
+    monkeypatch.setattr(history, "READ_AT_ONCE", 2)
     made = [enter(desk, player=name)["id"] for name in ("=1+1", "Zoë", "Zoë", "Zoë", None)]
     note = 'a "note",\nin two lines'
     desk.api.put(f"/verdicts/{made[1]}/override", json={"outcome": "failed", "note": note})

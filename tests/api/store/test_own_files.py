@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from api.store.evidence import Part
-from api.store.records import Source, UploadRecord, UploadStatus, VerdictRecord
+from api.store.records import CallRecord, Source, UploadRecord, UploadStatus
 from api.store.store import Store
 from api.store.uploads import PHOTOS_KEPT
 from referee.dexterity.verdict import decide
@@ -21,14 +21,15 @@ NAMES = ("holiday.jpg", ".hidden", "0123456789abcdef-0123456789abcdef.mp4", "alb
 DIES_WHILE_STORING = """
 import os, pathlib, sys
 from api.store import history
-from api.store.records import Source, VerdictRecord
+from api.store.evidence import Part
+from api.store.records import CallRecord, Source
 from api.store.store import Store
 from referee.dexterity.facts import Attempt, Layout
 from referee.dexterity.verdict import decide
 
 history._insert = lambda *_: os._exit(9)
-record = VerdictRecord(decide(Attempt(Layout((), None))), Source.LIVE, 1)
-Store(pathlib.Path(sys.argv[1])).history.add(record, b"picture", b"scene")
+record = CallRecord(decide(Attempt(Layout((), None))), Source.LIVE, 1)
+Store(pathlib.Path(sys.argv[1])).history.add(record, {Part.PICTURE: b"picture", Part.SCENE: b"scene"})
 """
 
 
@@ -46,8 +47,8 @@ def strangers(tmp_path):
 
 
 def add_with_replay(store):
-    record = VerdictRecord(decide(scripted.attempt()), Source.LIVE, 1)
-    store.history.add(record, b"picture", b"scene")
+    record = CallRecord(decide(scripted.attempt()), Source.LIVE, 1)
+    store.history.add(record, {Part.PICTURE: b"picture", Part.SCENE: b"scene"})
     store.evidence.write_video(record.id, Part.REPLAY, lambda path: path.write_bytes(bytes(1000)))
     return record
 

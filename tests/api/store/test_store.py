@@ -7,15 +7,15 @@ from api.store.database import Database
 from api.store.errors import StoreError
 from api.store.evidence import Part
 from api.store.migrations import MIGRATIONS
-from api.store.records import Source, VerdictRecord
+from api.store.records import CallRecord, Source
 from api.store.store import Store
 from referee.dexterity.verdict import decide
 from tests import scripted
 
 
 def add(store):
-    record = VerdictRecord(decide(scripted.attempt()), Source.LIVE, 1)
-    store.history.add(record, b"picture", b"scene")
+    record = CallRecord(decide(scripted.attempt()), Source.LIVE, 1)
+    store.history.add(record, {Part.PICTURE: b"picture", Part.SCENE: b"scene"})
     return record
 
 
@@ -40,11 +40,11 @@ def test_the_oldest_videos_go_first_and_verdicts_stay(tmp_path):
 def test_a_migration_keeps_the_history_and_a_failed_one_changes_nothing(tmp_path):
     with Store(tmp_path) as store:
         record = add(store)
-    path, step = tmp_path / "history.sqlite3", "ALTER TABLE verdicts ADD COLUMN later TEXT"
+    path, step = tmp_path / "history.sqlite3", "ALTER TABLE calls ADD COLUMN later TEXT"
     with pytest.raises(StoreError):
         Database(path, (*MIGRATIONS, (step, "NOT SQL")))
     with closing(Database(path, (*MIGRATIONS, (step,)))) as database, database.reading() as connection:
-        assert connection.execute("SELECT id, later FROM verdicts").fetchall() == [(record.id, None)]
+        assert connection.execute("SELECT id, later FROM calls").fetchall() == [(record.id, None)]
 
 
 def test_a_damaged_history_is_named_and_left_alone(tmp_path):

@@ -6,23 +6,21 @@ import numpy as np
 
 from calibration.plane import inverse
 from referee.dexterity.facts import Doubt, PointMm
-from vision.detect.cards.card import Card, apart
+from vision.detect.cards.card import Card
 from vision.games.flip.arrival import Arrival
 from vision.games.flip.contact import Contact, contact_between
 from vision.games.flip.permanents import permanents_round
 from vision.games.flip.release import Release, find_release
 from vision.games.flip.turn import turned_over
 from vision.table.change import Change
-from vision.table.flat import CARD_SIZE_MM
 from vision.table.lane import Lane
 from vision.table.model import TableCard
+from vision.throws.thrown import Thrown, Trace
 from vision.video.frame import Frame
-
-NEIGHBOURS_MM = 190.0  # between middles
 
 
 @dataclass(frozen=True, eq=False)
-class MeasuredFlip:
+class MeasuredFlip(Thrown):
     """Its cards are in the pixels of the change's picture. Without an Orb, it has no permanents."""
 
     change: Change
@@ -33,6 +31,11 @@ class MeasuredFlip:
     release: Release | None
     turned_over: bool | None
     doubt: Doubt | None
+    card: TableCard | None = None  # the Orb, in the model
+
+    @property
+    def trace(self) -> Trace:
+        return Trace.of(self.launch_s, self.change.time_s, self.card, self.arrival.rest_mm)
 
     @property
     def lane(self) -> Lane:
@@ -47,13 +50,10 @@ class MeasuredFlip:
     def rest_s(self) -> float | None:
         return None if self.doubt is Doubt.REST_UNSEEN else self.arrival.landed.time_s
 
-    def contacts(self, aimed: Card | None) -> list[Contact]:
-        """With the permanents round the Orb, and with the nearest and that one wherever they lie."""
-        lane, rest_mm = self.lane, self.arrival.rest_mm
-        away_mm = {card: apart(lane.to_mm(card.corners_px), rest_mm) for card in self.permanents}
-        reach_mm = max(NEIGHBOURS_MM, min(away_mm.values(), default=0) + CARD_SIZE_MM[0])
-        near = (card for card in self.permanents if card is aimed or away_mm[card] < reach_mm)
-        return [contact_between(self.orb, card, lane, self.permanents) for card in near if self.orb]
+    def contacts(self) -> list[Contact]:
+        """With every permanent, since any may turn out to be the one that was aimed at."""
+        cards = self.permanents
+        return [contact_between(self.orb, card, self.lane, cards) for card in cards if self.orb]
 
     def corners_at_rest_px(self, card: Card) -> tuple[PointMm, ...]:
         """In the frame of `rest_s`."""
@@ -76,4 +76,6 @@ def measure_flip(
     orb = arrived.outline.moved(inverse(change.still.frame.to_reference))
     permanents = permanents_round(change, arrival, arrived)
     turned = turned_over(change, arrival, release)
-    return MeasuredFlip(change, arrival, orb, permanents.cards, permanents.unclear, release, turned, doubt)
+    return MeasuredFlip(
+        change, arrival, orb, permanents.cards, permanents.unclear, release, turned, doubt, arrived
+    )

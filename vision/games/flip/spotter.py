@@ -1,7 +1,7 @@
 """Changes to the table in, flips out."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,10 +13,11 @@ from vision.table.change import Change
 from vision.table.flat import card_at
 from vision.table.model import TableCard
 from vision.table.tracker import TableTracker
+from vision.throws.contact import WindowSearch
+from vision.throws.thrown import Ledger
+from vision.throws.watching import KEEN_WATCH_EVERY_S
 from vision.video.footage import KEEP_S
-from vision.video.frame import Frame
 
-WATCH_EVERY_S = 0.06
 SAME_FLIP_S = 1.2  # between landings: what else comes to rest so soon was knocked
 SECOND_CHANCE_S = 1.5  # for what fell to be made out, once a hand or its shadow has gone
 UNCLEAR_ODDS = 1.5  # with no card to show for it, the fall must be all the plainer
@@ -27,13 +28,58 @@ AMONG_CARDS_MM = 250.0
 class FlipSpotter:
     """`called`: a player has said that a flip is coming, so a card that falls unseen is taken for it."""
 
-    def __init__(self, *, called: bool) -> None:
+    def __init__(self, tracker: TableTracker, hands: WindowSearch, *, called: bool) -> None:
+        self.tracker = tracker
+        self.hands = hands
+        self.ledger = Ledger()
         self._called = called
+        self._is_awaited = False
         self._landed_s = -math.inf
         self._unclear: tuple[Change, Arrival] | None = None
 
-    def see(self, change: Change, *, last: bool = False) -> MeasuredFlip | None:
-        """`last`: the frames end here, so the card may still be moving."""
+    @property
+    def is_keen(self) -> bool:
+        return self._is_awaited
+
+    @property
+    def first_mm(self) -> None:
+        return None
+
+    def set_awaited(self, awaited: bool) -> None:
+        """It looks for a flip only while one is (H9)."""
+        self._is_awaited, self._unclear = awaited, None
+
+    def restart(self) -> None:
+        self._landed_s, self._unclear = -math.inf, None
+        self.ledger.restart()
+
+    def see(self, change: Change | None, time_s: float, *, claimed: bool) -> list[MeasuredFlip]:
+        flips = self._flips(change, time_s, last=False)
+        if (
+            self._called
+            and self._is_awaited
+            and not (flips or self.tracker.lost)
+            and (now := self.tracker.now())
+        ):
+            # The look back needs every frame registered, and the tracker takes only every other one.
+            now.footage.between(now.time_s - KEEN_WATCH_EVERY_S, math.inf)
+        return flips
+
+    def finish(self, change: Change | None, time_s: float, *, claimed: bool) -> list[MeasuredFlip]:
+        return self._flips(change, math.inf, last=True)
+
+    def latest(self) -> MeasuredFlip | None:
+        """The players say that there has just been one (H9): the last card that fell in the last minute."""
+        flip = _latest_flip(self.tracker)
+        return flip and self.ledger.entered(flip)
+
+    def _flips(self, change: Change | None, time_s: float, *, last: bool) -> list[MeasuredFlip]:
+        if change and change.is_first:
+            self.ledger.forget()
+        flip = self._is_awaited and ((change and self._look(change, last=last)) or self._overdue(time_s))
+        return [flip] if flip else []
+
+    def _look(self, change: Change, *, last: bool) -> MeasuredFlip | None:
         # A lone permanent can go unfound until a second card lies beside it.
         late_start = change.is_first and change.footage.footage.between()[0].time_s < change.time_s
         cards = change.model.cards if late_start else change.arrived
@@ -52,7 +98,7 @@ class FlipSpotter:
                 self._unclear = change, unclear
         return None
 
-    def overdue(self, time_s: float = math.inf) -> MeasuredFlip | None:
+    def _overdue(self, time_s: float) -> MeasuredFlip | None:
         """Something fell like a card, and has still not been made out."""
         if self._unclear and time_s > self._unclear[0].time_s + SECOND_CHANCE_S:
             return self._given(measure_flip(*self._unclear, None))
@@ -60,25 +106,12 @@ class FlipSpotter:
 
     def _given(self, flip: MeasuredFlip) -> MeasuredFlip:
         self._landed_s, self._unclear = flip.arrival.landed.time_s, None
-        return flip
+        return self.ledger.entered(flip)
 
 
-def flips_in(frames: Iterable[Frame], tracker: TableTracker) -> Iterator[MeasuredFlip]:
-    """Every flip in a run of frames of one size."""
-    spotter, watched_s, latest = FlipSpotter(called=False), -math.inf, None
-    for frame in frames:
-        latest = tracker.footage.add(frame) or latest
-        if latest and latest.time_s - watched_s >= WATCH_EVERY_S:
-            watched_s, change = latest.time_s, tracker.watch(latest)
-            if flip := (change and spotter.see(change)) or spotter.overdue(watched_s):
-                yield flip
-    change = tracker.watch(latest, last=True) if latest else None
-    if flip := (change and spotter.see(change, last=True)) or spotter.overdue():
-        yield flip
-
-
-def latest_flip(tracker: TableTracker, now: Change) -> MeasuredFlip | None:
-    """The players say that there has just been one (H9): the last card that fell, within the last minute."""
+def _latest_flip(tracker: TableTracker) -> MeasuredFlip | None:
+    now = tracker.now()
+    assert now
     recent = (card for card in (*now.model.cards, *now.model.gone) if card.since_s > now.time_s - KEEP_S)
     unsure = None
     for since_s in sorted({card.since_s for card in recent}, reverse=True)[:MOST_ARRIVALS]:

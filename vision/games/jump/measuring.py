@@ -29,6 +29,7 @@ from vision.throws.contact import Contact, WindowSearch, find_contact
 from vision.throws.flight import Flight, read_flight
 from vision.throws.movement import arms
 from vision.throws.throw import Throw
+from vision.throws.thrown import Thrown, Trace
 from vision.video.frame import Frame
 
 KNOCKED_MM = 0.4  # the tracking of a card that has not moved strays less
@@ -49,14 +50,19 @@ class SeenThrow:
 
 
 @dataclass(frozen=True, eq=False)
-class MeasuredJump:
+class MeasuredJump(Thrown):
     attempt: Attempt
     resting: Resting  # in the pixels of `frame`
     footage: RegisteredFootage
     frame: RegisteredFrame
     devil: TableCard | None
-    number: int = 0  # which of a watcher's jumps it is
     throw: SeenThrow | None = None
+
+    @property
+    def trace(self) -> Trace:
+        devil_mm = self.resting.devil_mm
+        corners_mm = None if devil_mm is None else self.resting.lane.to_plane(devil_mm)
+        return Trace.of(self.attempt.launch_s, self.frame.time_s, self.devil, corners_mm)
 
     def frames_from(self, start_s: float) -> list[tuple[Frame, Lane]]:
         """Up to the resting one, each with the lane as it shows it."""

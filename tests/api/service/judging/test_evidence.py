@@ -12,13 +12,13 @@ import cv2
 import numpy as np
 import pytest
 
-from api.service.judging.photos import remeasure
-from api.service.judging.stored_scene import unpack_scene
-from api.service.judging.table_judge import judge_recording
-from api.service.verdicts.archive import store_judged
+from api.service.calls.archive import OneVideo, store_videos
+from api.service.judging.measuring_again import unpack_scene
+from api.service.judging.recordings import judge_recording
+from api.store.records import Source
 from fixtures.generator.jumps import Kind
 from tests import generated
-from tests.grading import hand_finder, judge_pictures
+from tests.grading import hand_finder, judge_pictures, remeasure
 from tests.media import CLIPS
 from tests.serving import ROOT, ThreadServer
 from vision.drawing import pen
@@ -46,6 +46,10 @@ def _let_the_footage_go():
     judged.cache_clear()
 
 
+def evidence(call):
+    return call.exhibit.evidence(call.measurement)
+
+
 def places_px(picture, colour, within=45):
     return np.argwhere(np.abs(picture.astype(int) - colour).max(axis=2) < within)[:, ::-1]
 
@@ -63,8 +67,8 @@ def tap_on(resting, card):
 @pytest.mark.parametrize(("name", "reason"), [("pen", "tool"), ("blown", "no_contact"), ("slide", "slide")])
 def test_an_illegal_call_shows_its_foul_in_the_picture_and_stops_on_it_in_the_replay(name, reason, tmp_path):
     jump = judged(name)
-    assert jump.foul.reason == jump.verdict.reason == reason
-    assert len(places_px(jump.evidence(), pen.FOUL)) > 3000
+    assert jump.exhibit.foul.reason == jump.verdict.reason == reason
+    assert len(places_px(evidence(jump), pen.FOUL)) > 3000
     jump.write_replay(tmp_path / "replay.mp4")
     times_s, pictures = zip(*frames((tmp_path / "replay.mp4").read_bytes())[:-1], strict=True)
     [paused] = np.flatnonzero(np.diff(times_s) > PAUSE_S)
@@ -73,7 +77,7 @@ def test_an_illegal_call_shows_its_foul_in_the_picture_and_stops_on_it_in_the_re
 
 
 def test_the_frame_with_the_pen_is_from_the_launch_and_shows_the_pen():
-    foul = judged("pen").foul
+    foul = judged("pen").exhibit.foul
     assert foul.time_s == pytest.approx(2.325, abs=0.05)
     blue, green, red = cv2.split(foul.picture.astype(np.int16))
     assert ((red > 60) & (red > 3 * green) & (red > 2 * blue)).sum() > 200  # the pen is red
@@ -81,16 +85,16 @@ def test_the_frame_with_the_pen_is_from_the_launch_and_shows_the_pen():
 
 def test_a_slide_s_track_leads_from_the_table_s_edge_to_devil():
     slide = judged("slide")
-    track_mm = slide.foul.track_mm
+    track_mm = slide.exhibit.foul.track_mm
     assert len(track_mm) > 3 and (np.diff(track_mm[:, 1]) > 0).all() and abs(track_mm[0, 1]) < 25
-    assert np.linalg.norm(track_mm[-1] - slide.resting.devil_mm.mean(axis=0)) < 30
+    assert np.linalg.norm(track_mm[-1] - slide.exhibit.resting.devil_mm.mean(axis=0)) < 30
 
 
 def test_a_foul_is_still_shown_after_measuring_again_and_a_legal_jump_has_none():
-    resting = judged("pen").resting
+    resting = judged("pen").exhibit.resting
     again = remeasure(judged("pen").scene(), None, tap_on(resting, resting.row[2]), trusting=False)
-    assert again.verdict.creatures == 3 and len(places_px(again.evidence(), pen.FOUL)) > 3000
-    assert not len(places_px(judged("handheld").evidence(), pen.FOUL, within=10))
+    assert again.verdict.creatures == 3 and len(places_px(evidence(again), pen.FOUL)) > 3000
+    assert not len(places_px(evidence(judged("handheld")), pen.FOUL, within=10))
 
 
 @pytest.mark.slow
@@ -110,7 +114,7 @@ def test_saved_footage_keeps_enough_detail_for_a_thin_pen_on_a_full_table(tmp_pa
 
 def test_the_hand_that_holds_the_pen_is_not_blurred_and_the_corners_are():
     jump = judged("pen")
-    masked, lane = next(pair for pair in jump.film.frames if pair[0].time_s == jump.foul.time_s)
+    masked, lane = next(pair for pair in jump.film.frames if pair[0].time_s == jump.exhibit.foul.time_s)
     picture = masked._frame.colour()
     kept = (masked.colour() == picture).all(axis=2)
     hand = max(hand_finder().find(picture), key=lambda hand: hand.score)
@@ -122,9 +126,11 @@ def test_the_hand_that_holds_the_pen_is_not_blurred_and_the_corners_are():
 @pytest.mark.slow
 def test_the_replay_follows_a_new_measurement_and_its_undo_with_a_camera_that_moves(tmp_path):
     jump = judged("handheld")
-    taps = {"last_creature_at": tap_on(jump.resting, jump.resting.row[1])}
+    taps = {"last_creature_at": tap_on(jump.exhibit.resting, jump.exhibit.resting.row[1])}
     with ThreadServer(tmp_path, real=True) as server:
-        path = f"/verdicts/{store_judged(server.store, jump).id}"
+        record, _ = OneVideo(Source.REPLAY).keep(server.store, jump)
+        store_videos(server.store, record.id, jump)
+        path = f"/verdicts/{record.id}"
         first = server.api.get(f"{path}/replay").content
         assert server.api.put(f"{path}/remeasure", json=taps).json()["creatures"] == 2
         again = server.api.get(f"{path}/replay").content
@@ -132,7 +138,7 @@ def test_the_replay_follows_a_new_measurement_and_its_undo_with_a_camera_that_mo
         assert server.api.get(f"{path}/replay").content == first
     # The same measurement, drawn on the frames themselves with their own lanes.
     measured = remeasure(jump.scene(), None, taps["last_creature_at"], trusting=False)
-    replay = measured.replay(jump.attempt.launch_s, jump.attempt.rest_s)
+    replay = measured.exhibit.replay(measured.verdict, jump.verdict.launch_s, jump.verdict.rest_s)
     wanted = [picture for _, picture in replay.pictures(jump.film.frames)]
     assert len(unpack_scene(jump.scene()).camera) > 10
     assert len(frames(again)) == len(wanted)
@@ -160,7 +166,7 @@ def test_a_version_1_verdict_that_is_measured_again_shows_the_new_line_only_at_r
 def test_the_sentence_the_picture_and_the_json_give_the_same_figures(monkeypatch):
     jump, labels = judged("handheld"), []
     monkeypatch.setattr(pen, "label", lambda _, text, *__, **___: labels.append(text))
-    jump.evidence()
+    evidence(jump)
     fields = json.loads(json.dumps(jump.verdict.to_json()), parse_float=lambda text: text.removesuffix(".0"))
     figures = f"{fields['margin_mm']} mm (±{fields['uncertainty_mm']})"
     assert figures in fields["summary"] and f"{figures} past" in labels

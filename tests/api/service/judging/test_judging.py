@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from api.service.judging.table_judge import TableJudge, judge_recording
+from api.service.judging.recordings import judge_recording
+from api.service.judging.table_judge import TableJudge
 from fixtures.generator.hand import GLOVES, SKINS
 from fixtures.generator.jumps import Kind
 from tests import changes, generated

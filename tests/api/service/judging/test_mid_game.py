@@ -5,7 +5,8 @@ from itertools import takewhile
 import numpy as np
 import pytest
 
-from api.service.judging.table_judge import TableJudge, judge_recording
+from api.service.judging.recordings import judge_recording
+from api.service.judging.table_judge import TableJudge
 from fixtures.generator.jumps import Kind
 from fixtures.generator.traits import Trait
 from tests import generated
@@ -135,7 +136,7 @@ def test_one_black_frame_does_not_make_a_recording_dark():
     lit = picture_at("glove-clears.mp4", 4.4)
     for number in range(40):
         table.feed(Frame.from_picture(number / 10, lit if number < 39 else np.zeros_like(lit)))
-    assert table.why_no_attempt == "no card was seen to be flicked over a row"
+    assert table.why_none == "no card was seen to be flicked over a row"
 
 
 def test_a_recording_that_starts_in_mid_flight_has_its_launch_at_zero():

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from api.service.judging.photos import judge_photo, remeasure
-from api.service.judging.table_judge import judge_recording
+from api.service.judging.games.jump import judge_photo
+from api.service.judging.recordings import judge_recording
 from referee.refusal import Refusal
-from tests.grading import hand_finder, labelled_clips
+from tests.grading import hand_finder, labelled_clips, remeasure
 from tests.media import CLIPS, picture_at
 
 TRUTH = {path.name: clip["attempts"] for path, clip in labelled_clips(CLIPS)}
@@ -42,7 +42,7 @@ def test_a_creature_that_was_tapped_as_devil_goes_back_in_the_row(mistaken):
     devil_at = as_tap(truth["devil_corners_px"], picture)
     right = judge_photo(picture, devil_at, None, trusting=False)
     wrong = judge_photo(
-        picture, as_tap(right.resting.row[mistaken].corners_px, picture), None, trusting=False
+        picture, as_tap(right.exhibit.resting.row[mistaken].corners_px, picture), None, trusting=False
     )
     again = remeasure(wrong.scene(), devil_at, None, trusting=False).verdict
     assert (again.creatures, again.reason) == (3, right.verdict.reason)
@@ -57,8 +57,8 @@ def test_a_tap_on_bare_table_is_refused():
 def test_a_stored_scene_is_measured_again_to_the_tapped_creature():
     judged = judged_clip("close-fail.mp4")
     first, last = (
-        as_tap(card.corners_px, judged.resting.picture)
-        for card in (judged.resting.row[0], judged.resting.row[-1])
+        as_tap(card.corners_px, judged.exhibit.resting.picture)
+        for card in (judged.exhibit.resting.row[0], judged.exhibit.resting.row[-1])
     )
     assert remeasure(judged.scene(), None, last, trusting=False).verdict == judged.verdict
     shorter = remeasure(judged.scene(), None, first, trusting=False)
@@ -69,13 +69,13 @@ def test_a_stored_scene_is_measured_again_to_the_tapped_creature():
         remeasure(
             judged.scene(),
             None,
-            as_tap(judged.resting.devil.corners_px, judged.resting.picture),
+            as_tap(judged.exhibit.resting.devil.corners_px, judged.exhibit.resting.picture),
             trusting=False,
         )
 
 
 @pytest.mark.parametrize(
-    ("stored", "cause"), [(b"{", "damaged"), (json.dumps({"version": 3}).encode(), "newer")]
+    ("stored", "cause"), [(b"{", "damaged"), (json.dumps({"version": 4}).encode(), "newer")]
 )
 def test_a_scene_that_cannot_be_read_is_refused(stored, cause):
     with pytest.raises(Refusal, match=cause):

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from api.service.judging.fold_reading import read_folds
-from api.service.judging.photos import judge_photo
-from api.service.judging.stored_scene import unpack_scene
+from api.service.judging.games.jump import judge_photo
+from api.service.judging.measuring_again import unpack_scene
 from api.service.judging.table_judge import TableJudge
 from fixtures.generator.canvas import rectangle
 from fixtures.generator.tokens import Folding, folded_token
@@ -91,7 +91,7 @@ def test_what_comes_between_the_camera_and_the_cards_is_blurred():
 @pytest.mark.parametrize("cards", [2, 5])
 def test_a_fan_beside_the_table_is_blurred_however_still_it_is_held(size, cards):
     judge, frame = watching(table(size, cards=cards), table(size, cards=cards))
-    for shown in (judge.screened(frame), unpack_scene(judge.scene()).resting.picture):
+    for shown in (judge.screened(frame), unpack_scene(judge.scene()).exhibit.resting.picture):
         assert is_blurred(shown, BESIDE_TABLE_MM) and not is_blurred(shown, ROW[1][0])
 
 
@@ -133,7 +133,7 @@ def test_count_and_follow_work_on_what_is_sharp_and_on_nothing_else():
 
 
 def test_a_photo_is_stored_without_the_fan_in_it():
-    stored = judge_photo(table(1.1), tap(ROW[2][0]), tap(ROW[1][0]), trusting=False).resting.picture
+    stored = judge_photo(table(1.1), tap(ROW[2][0]), tap(ROW[1][0]), trusting=False).exhibit.resting.picture
     assert is_blurred(stored, BESIDE_TABLE_MM) and not is_blurred(stored, ROW[1][0])
 
 

@@ -1,20 +1,16 @@
 import pytest
 
-from api.service.judging.judged_flip import judge_flip
 from fixtures.generator.flips import FlipKind
 from referee.dexterity.flip import Flipped
 from tests.generated_flips import film_flip, grade
+from tests.grading import judge_pictures
 from tests.media import clip
-from vision.games.flip.spotter import flips_in
-from vision.table.tracker import TableTracker
-from vision.video.frame import Frame
 
 SEED = 700
 
 
 def verdicts(timed_pictures):
-    frames = (Frame.from_picture(*pair) for pair in timed_pictures)
-    return [judge_flip(flip, Flipped.ORB).verdict for flip in flips_in(frames, TableTracker())]
+    return [judged.verdict for judged in judge_pictures(timed_pictures, Flipped.ORB)]
 
 
 @pytest.mark.slow

@@ -1,0 +1,1 @@
+"""Stored calls of every kind: keeping, showing and correcting them."""

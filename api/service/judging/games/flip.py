@@ -1,0 +1,175 @@
+"""Chaos Orb and Falling Star: from what was measured to the facts, and what is shown of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from api.service.judging.exhibit import Json
+from api.service.judging.games.flip_exhibit import FlipExhibit, Held, ShownCard
+from api.service.judging.games.game import Table
+from api.service.judging.judged import Judged
+from api.service.judging.said import Said
+from api.service.judging.tapping import tapped_px
+from referee.dexterity.calls import Measurement
+from referee.dexterity.flip import Flip, Flipped, Permanent
+from referee.dexterity.margin import SIGMAS_IN_BOUND, line_to_beat, measure, nearest_point
+from referee.dexterity.verdict import as_reported
+from referee.refusal import Refusal
+from vision.detect.cards.card import scaled
+from vision.drawing.replay import Film
+from vision.drawing.screen import crop_to
+from vision.games.flip.contact import Contact
+from vision.games.flip.measuring import MeasuredFlip
+from vision.games.flip.spotter import FlipSpotter
+from vision.pictures import Millimetres
+from vision.privacy.watched import filmed_mask
+from vision.table.change import Change
+from vision.table.lane import box
+from vision.table.tapping import card_under
+
+LEAD_IN_S = 0.6
+ROUND_ORB_MM, ROUND_FALL_MM = 150.0, 75.0
+NUMBER_AWAY_MM = 16.0  # from the middle of its card, and from the Orb
+
+SEES_NO_CARD = "the camera sees no card: aim it at the cards, or enter the flip by hand"
+NO_CARDS = "No card was found. Film from nearer or in more light, with the permanents wholly in the picture."
+NO_FALL = (
+    "No card was seen to fall and come to rest in the picture. Start filming before the flip, with room "
+    "round the cards, and go on for a second after it."
+)
+
+
+class FlipGame:
+    def __init__(self, table: Table) -> None:
+        self.spotter = FlipSpotter(table.tracker, table.hands, called=table.is_live)
+        self._card = Flipped.ORB
+        self._aimed_id: int | None = None  # in the table model
+
+    def expect(self, said: Said | None, tapped_on: Change | None) -> None:
+        self._aimed_id = _aimed_id(said, tapped_on) if said else None
+        self._card = said.card if said and said.card else self._card
+        self.spotter.set_awaited(said is not None)
+
+    def judged(self, thrown: MeasuredFlip) -> Judged:
+        return judge_flip(thrown, self._card, self._aimed_id)
+
+    def call_now(self, said: Said, tapped_on: Change | None) -> tuple[MeasuredFlip, Judged]:
+        """Without a tap, it keeps the aim of one that was expected."""
+        assert said.card
+        aimed_id = _aimed_id(said, tapped_on) if said.has_taps else self._aimed_id
+        if self.spotter.tracker.model is None:
+            raise Refusal(SEES_NO_CARD)
+        if (flip := self.spotter.latest()) is None:
+            raise Refusal("no card was seen to fall in the last minute: enter the flip by hand")
+        return flip, judge_flip(flip, said.card, aimed_id)
+
+    def why_none(self, *, mostly_dark: bool) -> str:
+        return NO_CARDS if self.spotter.tracker.model is None else NO_FALL
+
+    @staticmethod
+    def exhibit_from(stored: Json) -> FlipExhibit:
+        return FlipExhibit.from_json(stored)
+
+    @staticmethod
+    def build_on(
+        judged: Judged, standing: Measurement, earlier: Sequence[FlipExhibit], said: Said, *, trusting: bool
+    ) -> Judged | None:
+        """Older footage has been thinned out, so the first look saw the height and the turn best."""
+        flip, exhibit = judged.measurement, judged.exhibit
+        assert isinstance(flip, Flip) and isinstance(standing, Flip) and isinstance(exhibit, FlipExhibit)
+        if standing.height_mm is not None:
+            flip = replace(
+                flip, height_mm=standing.height_mm, height_uncertainty_mm=standing.height_uncertainty_mm
+            )
+            exhibit = replace(exhibit, held=earlier[0].held if earlier else None)
+        if standing.turned_over is not None:
+            flip = replace(flip, turned_over=standing.turned_over)
+        return replace(judged, measurement=flip, exhibit=exhibit)
+
+
+def judge_flip(measured: MeasuredFlip, card: Flipped, aimed_id: int | None = None) -> Judged:
+    gaps = {contact: as_reported(measure(contact.layout)) for contact in measured.contacts()}
+    ranked = sorted(((gap, each) for each, gap in gaps.items() if gap), key=lambda pair: pair[0].mm)
+    contacts, release = [contact for _, contact in ranked], measured.release
+    exhibit, film = _shown(measured, contacts)
+    flip = Flip(
+        tuple(
+            Permanent(number, measured.corners_at_rest_px(contact.card), gap.mm, gap.uncertainty_mm)
+            for number, (gap, contact) in enumerate(ranked, 1)
+        ),
+        card,
+        _number_of(aimed_id, measured, contacts),
+        round(release.middle_mm[2]) if release else None,
+        round(SIGMAS_IN_BOUND * release.sigma_mm) if release else None,
+        measured.turned_over,
+        measured.doubt,
+        measured.cards_unclear,
+        round(measured.launch_s, 3),
+        None if measured.rest_s is None else round(measured.rest_s, 3),
+        exhibit.outlines,
+    )
+    return Judged(flip, exhibit, film)
+
+
+def _aimed_id(said: Said, tapped_on: Change | None) -> int | None:
+    if said.aimed_at is None:
+        return None
+    if tapped_on is None:
+        raise Refusal(SEES_NO_CARD)
+    scene = tapped_on.scene()
+    if (aimed := card_under(scene.cards, tapped_px(scene.picture, said.aimed_at))) is None:
+        raise Refusal("the camera sees no card there: tap one that is outlined, or aim at none")
+    return tapped_on.model.cards[scene.cards.index(aimed)].id
+
+
+def _number_of(card_id: int | None, measured: MeasuredFlip, contacts: Sequence[Contact]) -> int | None:
+    change, cards = measured.change, [contact.card for contact in contacts]
+    for known in (*change.model.cards, *change.model.gone[::-1]):
+        if known.id == card_id:
+            middle_mm = known.corners_mm(change.table_map.lane).mean(axis=0)
+            card = card_under(cards, measured.lane.to_px(middle_mm))
+            return cards.index(card) + 1 if card else None
+    return None
+
+
+def _shown(measured: MeasuredFlip, contacts: Sequence[Contact]) -> tuple[FlipExhibit, Film]:
+    change, lane, rest_mm = measured.change, measured.lane, measured.arrival.rest_mm
+    cards, fall_mm = [_shown_card(contact) for contact in contacts], _fall_area_mm(measured)
+    landing_mm = rest_mm.mean(axis=0) + box(-1, -1, 1, 1) * ROUND_ORB_MM
+    near_mm = (
+        card.corners_mm for card in cards if np.linalg.norm(np.ptp(card.gap_mm, axis=0)) < ROUND_FALL_MM
+    )
+    kept_px, own_px = (
+        [lane.to_px(landing_mm), lane.to_px(fall_mm)],
+        list(map(lane.to_px, (rest_mm, *near_mm))),
+    )
+    mask = filmed_mask(change.scene(), change.footage, change.still.frame.time_s, kept_px, own_px)
+    film = Film(mask.film(measured.frames_from(measured.launch_s - LEAD_IN_S)))
+    framed_mm = np.concatenate([landing_mm, *(scaled(card.corners_mm, 1.3) for card in cards)])
+    picture, to_whole = crop_to(mask.still(), lane.to_px(np.r_[framed_mm, fall_mm]))
+    held = None
+    if (release := measured.release) and film.frames:
+        held = Held.in_film(film, release.frame.time_s, change.model.plane.to_mm(release.corners_px))
+    orb_mm = lane.to_mm(measured.orb.corners_px) if measured.orb else None
+    return FlipExhibit(picture, lane.seen_from(to_whole), framed_mm, orb_mm, cards, held), film
+
+
+def _shown_card(contact: Contact) -> ShownCard:
+    lane, layout = contact.lane, contact.layout
+    assert layout.devil
+    corners_mm = lane.plane.to_mm(contact.card.corners_px)
+    reaches = nearest_point(layout.devil), line_to_beat(layout.row)
+    gap_mm = lane.to_plane(np.array([(contact.at_mm[0], reach.point_mm[1]) for reach in reaches]))
+    return ShownCard(corners_mm, corners_mm.mean(axis=0) - NUMBER_AWAY_MM * lane.forward, gap_mm)
+
+
+def _fall_area_mm(measured: MeasuredFlip) -> Millimetres:
+    """The part of the table in front of which it fell, and no more: a face may be behind the hand."""
+    plane, release = measured.change.model.plane, measured.release
+    x_mm, y_mm, height_mm = release.middle_mm if release else measured.arrival.fall.start_mm
+    height_mm = min(height_mm if release else height_mm / 2, 0.7 * plane.camera_mm[2])
+    top_px = plane.to_px(np.array([x_mm, y_mm]) + box(-1, -1, 1, 1) * ROUND_FALL_MM, height_mm)
+    points_mm = np.r_[plane.to_mm(top_px), scaled(measured.arrival.rest_mm, 2)]
+    return np.asarray(cv2.convexHull(points_mm.astype(np.float32)), float).reshape(-1, 2)

@@ -1,1 +1,0 @@
-"""Stored verdicts: keeping, showing and correcting them."""
