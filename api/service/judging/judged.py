@@ -22,6 +22,7 @@ class Judged:
     exhibit: Exhibit
     film: Film | None = None
     camera: CameraTrack = ()  # of footage that is stored already
+    packed: bytes | None = None  # its scene, if that is unchanged: packing it again would blur it
     identity: Identity | None = None  # given by the judge of a table
     in_doubt: bool = False  # it may have been no throw, so the players are asked (H13)
     features: Mapping[str, float | None] = field(default_factory=dict)
@@ -46,7 +47,7 @@ class Judged:
 
     def scene(self) -> bytes:
         """What it takes to measure or draw it again, on its footage too."""
-        return pack_scene(self.exhibit, track_of(self.film) if self.film else self.camera)
+        return self.packed or pack_scene(self.exhibit, track_of(self.film) if self.film else self.camera)
 
     def write_replay(self, path: Path, give_way: GiveWay = None) -> None:
         measured = self.measurement

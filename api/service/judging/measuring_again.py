@@ -52,8 +52,7 @@ def remeasure(scenes: Sequence[bytes], said: Said, *, trusting: bool) -> Judged:
 
 
 def redraw(scene: bytes, measurement: Measurement) -> Judged:
-    stored = unpack_scene(scene)
-    return Judged(measurement, stored.exhibit, camera=stored.camera)
+    return Judged(measurement, unpack_scene(scene).exhibit, packed=scene)
 
 
 def build_on(

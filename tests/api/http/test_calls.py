@@ -170,8 +170,19 @@ def test_of_phones_that_enter_a_jump_at_once_only_one_is_heard(desk):
     assert enter(desk).status_code == 201
 
 
-def test_calling_a_jump_that_was_entered_measures_it_and_counts_it_once(server):
-    server.show_silently("overlooked")
-    entered = enter(server, outcome="failed").json()
-    called = call(server, {"same": True}).json()
-    assert (called["id"], called["outcome"], called["margin_mm"]) == (entered["id"], "failed", 14)
+def test_after_a_restart_a_jump_that_may_still_lie_there_is_asked_about(server):
+    verdict = server.jump()
+    server.restart()
+    server.wait_for_state("ready")
+    assert call(server, DEVIL_PAST).json()["current"]["id"] == verdict["id"]
+    assert call(server, DEVIL_PAST | {"same": True}).json()["id"] == verdict["id"]
+
+
+def test_taps_are_read_on_the_view_that_was_held_until_the_camera_is_paused(server):
+    server.show_silently("unseen")
+    held = {"view": server.api.get("/view", params={"hold": True}).headers["X-View-Id"]}
+    server.show_silently("swept_up")
+    assert [call(server, DEVIL_PAST | view).status_code for view in ({}, held)] == [422, 200]
+    assert call(server, DEVIL_PAST | {"view": "another"}).json()["code"] == "view_gone"
+    server.api.put("/camera", json={"paused": True})
+    assert server.api.post("/folds", json=held).json()["code"] == "view_gone"

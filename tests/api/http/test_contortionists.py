@@ -23,6 +23,15 @@ def test_every_phone_shares_them_and_they_last_until_a_new_game(server, token):
     assert server.get("/contortionists")["items"] == []
 
 
+def test_an_owner_who_is_a_player_is_followed_through_a_rename(server, token):
+    player_id = server.api.post("/players", json={"name": "left SEAT"}).json()["id"]
+    server.api.post("/contortionists", json={"owner_id": player_id})
+    server.api.patch(f"/players/{player_id}", json={"name": "Red"})
+    owners = [(each["owner"], each["owner_id"]) for each in server.get("/contortionists")["items"]]
+    assert owners == [("Red", player_id)] * 2
+    assert server.api.post("/contortionists", json={}).status_code == 422
+
+
 def test_a_die_cannot_be_folded(server, token):
     server.api.patch(token, json={"made_of": "other"})
     assert server.api.post(f"{token}/fold").status_code == 422

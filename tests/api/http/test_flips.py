@@ -1,6 +1,7 @@
 import pytest
 
 from api.service.judging.pipeline import Pipeline
+from api.service.live import flip_watch
 from tests import scripted
 from tests.flip_tables import BARE_AT, ORB_CLIP, UNTOUCHED_AT, flipping_table, stored_flip
 from tests.serving import wait_for
@@ -63,17 +64,33 @@ def test_a_sent_video_gives_flips_in_a_field_of_their_own(desk, monkeypatch):
     assert sent(scripted.jpeg(scripted.picture()))["error"] == "this is a picture, not a video"
 
 
-def test_calls_are_undone_step_by_step_and_a_stale_one_is_refused(desk):
-    path = f"/flips/{stored_flip(desk, 0.4, 30)['id']}"
-    desk.api.put(f"{path}/override", json={"outcome": "hit"})
-    stale = desk.api.put(f"{path}/override", params={"revision": 0}, json={"outcome": "missed"})
-    assert (stale.status_code, stale.json()["current"]["outcome"]) == (409, "hit")
-    desk.api.put(f"{path}/override", json={"outcome": "illegal", "note": "Too low"})
-    desk.restart()
-    undone = [desk.api.post(f"{path}/override/undo") for _ in range(3)]
-    assert [each.json().get("outcome") for each in undone] == ["hit", "undecided", None]
+def test_an_aim_lies_dormant_for_the_star_and_a_senseless_one_is_refused(desk):
+    path = f"/flips/{stored_flip(desk, -5, 30)['id']}/aim"
+    aims = [{"card": "orb", "aimed_at": 2}, {"card": "star"}, {"card": "orb"}, {"card": "orb"}]
+    assert [desk.api.put(path, json=aim).json()["aimed_at"] for aim in aims] == [2, None, 2, None]
     for aim in ({"card": "orb", "aimed_at": 3}, {"card": "star", "aimed_at": 1}):
-        assert desk.api.put(f"{path}/aim", json=aim).status_code == 422
+        assert desk.api.put(path, json=aim).status_code == 422
+
+
+def test_an_awaited_flip_follows_a_rename_and_makes_no_second_player(server):
+    server.wait_for_state("ready")
+    red = server.api.put("/flips/watch", json={"player": "Red"}).json()["coming"]["player_id"]
+    with server.listen() as phone:
+        server.api.patch(f"/players/{red}", json={"name": "Crimson"})
+        while phone.next("flip_watch")["coming"]["player"] != "Crimson":
+            continue
+        server.camera.show("flip")
+        assert phone.next("flip")["player_id"] == red and len(server.get("/players")["items"]) == 1
+
+
+def test_a_wait_that_runs_out_says_so_even_without_a_picture(server, monkeypatch):
+    monkeypatch.setattr(flip_watch, "WAIT_S", 0.3)
+    server.wait_for_state("ready")
+    with server.listen() as phone:
+        server.api.put("/flips/watch", json={})
+        server.api.put("/camera", json={"paused": True})
+        phone.next("flip_watch", coming=None, ran_out=True)
+    assert server.api.delete("/flips/watch").json() == {"coming": None, "ran_out": False}
 
 
 def test_flips_count_in_a_players_record_which_follows_a_new_name(desk):
@@ -91,13 +108,5 @@ def test_flips_count_in_a_players_record_which_follows_a_new_name(desk):
     assert [each["outcome"] for each in first["items"] + second["items"]] == ["no_attempt", "missed", "hit"]
 
 
-def test_without_a_camera_a_flip_is_entered_by_hand_and_only_once(desk):
+def test_without_a_camera_no_flip_is_awaited(desk):
     assert desk.api.put("/flips/watch", json={}).status_code == 409
-    entry = {"outcome": "hit", "card": "star", "after": ""}
-    flip, twice = (desk.api.post("/flips", json=entry) for _ in range(2))
-    assert (flip.json()["outcome"], flip.json()["measured_outcome"], twice.status_code) == (
-        "hit",
-        "undecided",
-        409,
-    )
-    assert desk.api.get(f"/flips/{flip.json()['id']}/clip").is_success

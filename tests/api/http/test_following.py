@@ -44,6 +44,21 @@ def test_the_question_counts_its_counters_and_any_fold_that_is_still_unanswered(
     assert server.api.post(f"{token.path}/reading").json()["folds"] == 2
 
 
+@pytest.mark.parametrize("folds_there", [0, 1, 3])
+def test_a_count_on_another_card_leaves_the_question_open(server, token, folds_there):
+    server.api.post(f"{token.path}/fold")
+    token.sighting.folds = 1
+    asked = token.fold_on_the_table()
+    assert (
+        server.table.contortionists.compare(token.id, folds_there).camera_folds == asked["camera_folds"] == 2
+    )
+
+
+def test_a_whole_card_does_not_dispute_a_fold(server, token):
+    server.api.post(f"{token.path}/fold")
+    assert server.table.contortionists.compare(token.id, 0).camera_folds is None
+
+
 def test_after_a_no_the_camera_goes_by_the_record(server, token):
     token.fold_on_the_table()
     assert server.api.delete(f"{token.path}/reading").json()["folded_to"] is None

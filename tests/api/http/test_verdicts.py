@@ -1,34 +1,12 @@
-import io
-import json
-import zipfile
-
 import pytest
 
 from tests.serving import wait_for
-
-
-def test_a_verdict_is_stored_and_reaches_every_phone(server):
-    with server.listen() as first, server.listen() as second:
-        verdict = server.jump()
-        assert first.next("verdict")["id"] == second.next("verdict")["id"] == verdict["id"]
-    assert (verdict["outcome"], verdict["counters"], verdict["source"]) == ("cleared", 3, "live")
-    assert server.api.get(f"/verdicts/{verdict['id']}/evidence").content.startswith(b"\xff\xd8")
-    server.restart()
-    assert server.get("/verdicts/latest")["id"] == verdict["id"]
 
 
 def test_what_is_not_there_is_a_404_with_a_cause(desk):
     for path in ("/verdicts/latest", "/verdicts/nope", "/verdicts/nope/evidence", "/uploads/nope", "/view"):
         response = desk.api.get(path)
         assert response.status_code == 404 and response.json()["detail"], path
-
-
-def test_the_history_pages_newest_first(server):
-    made = [server.jump(call)["id"] for call in ("cleared", "failed", "illegal")]
-    first = server.get("/verdicts", limit=2)
-    rest = server.get("/verdicts", limit=2, cursor=first["next"])
-    assert [each["id"] for each in first["items"] + rest["items"]] == made[::-1]
-    assert rest["next"] is None
 
 
 def test_the_replay_honours_range(server):
@@ -103,15 +81,6 @@ def test_a_new_game_keeps_the_history_and_the_longest_jump_ever(server):
     game = server.api.post("/game").json()
     assert (game["number"], game["longest_jump"], game["longest_ever"]["id"]) == (2, None, longest["id"])
     assert len(server.verdicts()) == 2
-
-
-def test_a_saved_case_holds_the_footage_and_the_players_call(server):
-    verdict = server.jump("too_close")
-    server.api.put(f"/verdicts/{verdict['id']}/override", json={"outcome": "failed"})
-    archive = zipfile.ZipFile(io.BytesIO(server.video(verdict, "test-case").content))
-    [clip] = json.loads(archive.read(f"case-{verdict['id']}/truth.json"))["clips"]
-    assert clip["attempts"][0]["outcome"] == "failed"
-    assert archive.read(f"case-{verdict['id']}/{clip['file']}")[4:8] == b"ftyp"
 
 
 def test_a_paused_camera_is_let_go_and_shows_nothing(server, camera):

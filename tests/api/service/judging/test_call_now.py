@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from api.service.errors import TapNeeded
+from api.service.judging import measuring_again
 from api.service.judging.said import Said
 from api.service.judging.table_judge import TableJudge
 from referee.refusal import Refusal
@@ -63,6 +64,17 @@ def test_with_no_card_in_view_no_tap_can_help():
 def test_a_jump_that_the_players_entered_can_be_measured_afterwards():
     verdict = remeasure(after_an_unseen_jump().scene(), DEVIL_AT, None, trusting=False).verdict
     assert verdict.creatures == 3 and verdict.margin_mm == pytest.approx(TRUTH["margin_mm"], abs=3)
+
+
+def test_a_wrong_tap_and_then_the_right_one_lose_neither_a_flight_nor_a_foul():
+    for name, airborne in ((NAME, True), ("slide.mp4", False)):
+        _, [seen] = fed(timed_pictures(CLIPS / name))
+        resting = seen.exhibit.resting
+        wrong = resting.row[-1] if airborne else resting.others[0]
+        other = measuring_again.remeasure([seen.scene()], Said(devil_at=as_tap(wrong, seen)), trusting=False)
+        said = Said(devil_at=as_tap(resting.devil, seen))
+        back = measuring_again.remeasure([other.scene(), seen.scene()], said, trusting=False)
+        assert (back.verdict.airborne, back.verdict.reason) == (airborne, seen.verdict.reason)
 
 
 def test_another_devil_is_measured_and_the_first_one_can_be_had_back():
