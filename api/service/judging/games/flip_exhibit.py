@@ -8,7 +8,7 @@ import numpy as np
 
 from api.service.judging.exhibit import Exhibit, Json, lane_from, lane_json, picture_from, picture_json
 from referee.dexterity.calls import Kind, Measurement
-from referee.dexterity.flip import Flip, ShownAt
+from referee.dexterity.flip import Flip, Permanent, ShownAt
 from referee.dexterity.flip_verdict import gap_in_words
 from vision.detect.cards.card import scaled
 from vision.drawing import pen
@@ -112,18 +112,11 @@ class FlipExhibit:
             if permanent == flip.closest:
                 from_mm, to_mm = lane.from_plane(card.gap_mm)
                 gap = Gap(from_mm, to_mm, f"Card {permanent.number}: {gap_in_words(permanent)}")
-            elif permanent.gap_mm >= NUMBERED_MM:
-                continue
-            colour = (
-                pen.FOUL
-                if permanent in flip.touched
-                else pen.LINE
-                if permanent in flip.too_close
-                else pen.LYING
-            )
+            colour = _colour_of(permanent, flip)
             marked = colour != pen.LYING or permanent.number == flip.aim
             strokes.append(Stroke(lane.from_plane(card.corners_mm), colour, weight=1.5 if marked else 0.6))
-            labels.append(Label(str(permanent.number), lane.from_plane(card.number_mm), colour))
+            if permanent.gap_mm < NUMBERED_MM or permanent == flip.closest:
+                labels.append(Label(str(permanent.number), lane.from_plane(card.number_mm), colour))
         strokes += [] if self.orb_mm is None else [Stroke(lane.from_plane(self.orb_mm), pen.THROWN)]
         low = self.held if flip.is_low else None
         inset = Inset(low.picture, f"{flip.height_mm:.0f} mm up", pen.FOUL) if low else None
@@ -135,3 +128,9 @@ class FlipExhibit:
             return None
         colour, text = pen.FOUL if flip.is_low else pen.THROWN, f"Let go {flip.height_mm:.0f} mm up"
         return Pause(held.time_s, [Stroke(held.behind_mm, colour)], text, colour, held.behind_mm.mean(axis=0))
+
+
+def _colour_of(permanent: Permanent, flip: Flip) -> pen.Colour:
+    if permanent in flip.touched:
+        return pen.FOUL
+    return pen.LINE if permanent in flip.too_close else pen.LYING
