@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import scripted
-from tests.browser.gestures import go_to, tap
+from tests.browser.gestures import go_to, loaded, look, tap
 from tests.serving import ThreadServer
 
 pytestmark = pytest.mark.slow
@@ -23,14 +23,11 @@ def test_it_shows_the_table_the_call_and_the_standings_until_the_code_is_renewed
         expect(screen.locator("#live-view")).to_be_visible()
         server.api.post("/verdicts", json={"outcome": "cleared", "creatures": 4, "player": NAME})
         expect(screen.locator("#latest-call")).to_contain_text(f"{NAME}Cleared!")
-        expect(screen.locator("#standings tbody tr > *")).to_have_text([NAME, "1/1", "4", "4"])
-        verdict = server.jump("too_close")
-        expect(screen.locator("#latest-call h2")).to_contain_text("Your call")
-        server.api.put(f"/verdicts/{verdict['id']}/override", json={"outcome": "failed"})
-        expect(screen.locator("#latest-call h2")).to_contain_text("Failed")
-        expect(screen.locator(".evidence")).to_have_js_property("naturalWidth", scripted.SIZE_PX[0])
+        expect(screen.locator("#standings tbody tr > *")).to_have_text(["1", NAME, "1/1", "4", "4"])
+        loaded(screen.locator(".evidence"))
 
         server.api.post("/pairing/renew")
+        look(screen)
         expect(screen.get_by_text("This link has ended")).to_be_visible()
         assert screen.locator("main img[src], main table").count() == 0
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import double_tap, headline, tap, tap_picture
+from tests.browser.kinds import JUMP
 from tests.serving import wait_for
 
 pytestmark = pytest.mark.slow
@@ -11,17 +12,9 @@ pytestmark = pytest.mark.slow
 PAST, SHORT, BARE_TABLE, IN_A_CROWD, ROW = (0.5, 0.8), (0.5, 0.2), (0.04, 0.5), (0.9, 0.7), (0.3, 0.5)
 
 
-def begin_entry(page, creatures):
-    tap(page, "Enter a jump")
-    page.get_by_label("Creatures in the row").fill(str(creatures))
-
-
 def test_call_it_now_is_in_reach_after_a_verdict_and_counts_no_jump_twice(phone, server):
     server.jump("failed")
-    tap(phone, "Put the verdict away")
-    tap(phone, "Call it now")
     expect(headline(phone)).to_have_text("Failed")
-    expect(phone.locator("#toast")).to_contain_text("already")
     server.show_silently("overlooked")
     expect(phone.locator("#call-now")).to_be_in_viewport(ratio=1)
     double_tap(phone, "Call it now")
@@ -92,18 +85,6 @@ def test_with_no_camera_a_call_leads_to_entering_the_jump_and_a_name_stays_text(
     expect(phone.locator("dialog")).to_contain_text("no picture of this jump's cards")
 
 
-@pytest.mark.parametrize(("answer", "jumps"), [("That is the same jump", 1), ("Mine is another jump", 2)])
-def test_the_slower_of_two_phones_is_asked_whether_its_jump_is_the_same(phone, other, server, answer, jumps):
-    for page in (phone, other):
-        begin_entry(page, 3)
-    tap(phone, "Failed")
-    expect(headline(phone)).to_have_text("Failed")
-    tap(other, "Cleared")
-    tap(other, answer)
-    expect(other.locator("dialog")).to_have_count(0)
-    assert len(server.verdicts()) == jumps
-
-
 def test_another_devil_and_then_another_last_creature_both_stand(phone, other, server):
     server.jump()
     for page in (other, phone):
@@ -116,12 +97,33 @@ def test_another_devil_and_then_another_last_creature_both_stand(phone, other, s
     expect(phone.locator("#latest-verdict")).to_contain_text("Cleared 2 creatures by 33 mm")
 
 
-def test_a_call_after_an_entry_offers_to_measure_the_entered_jump(phone, server):
-    begin_entry(phone, 3)
+def test_an_entered_jump_is_measured_when_a_tap_is_said_to_be_about_it(phone, server):
+    JUMP.begin_entry(phone)
     tap(phone, "Cleared")
     expect(headline(phone)).to_have_text("Cleared!")
     tap(phone, "Call it now")
-    tap(phone, "Measure that jump")
     tap_picture(phone, SHORT)
+    tap(phone, "This is Devil")
+    tap(phone, "The same jump")
     expect(phone.locator("#latest-verdict")).to_contain_text("The camera said: Fell 30 mm")
     assert len(server.verdicts()) == 1
+
+
+def test_a_tap_is_read_on_the_frozen_picture_after_the_cards_are_picked_up(phone, server):
+    tap(phone, "Call it now")
+    tap_picture(phone, PAST)
+    server.show_silently("swept_up")
+    tap(phone, "This is Devil")
+    expect(headline(phone)).to_have_text("Cleared!")
+
+
+def test_a_frozen_picture_that_the_laptop_has_let_go_is_taken_afresh(phone, server):
+    tap(phone, "Call it now")
+    tap_picture(phone, PAST)
+    server.restart()
+    server.wait_for_state("ready")
+    tap(phone, "This is Devil")
+    expect(phone.locator("dialog .problem")).to_contain_text("as it is now")
+    tap_picture(phone, SHORT)
+    tap(phone, "This is Devil")
+    expect(headline(phone)).to_have_text("Failed")

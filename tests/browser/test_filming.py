@@ -7,10 +7,12 @@ from tests import scripted
 from tests.browser.gestures import CLOCK, go_to, tap, tap_on
 from tests.filming import FPS, fake_camera, filming_link, held, new_phone, start_filming, write_y4m
 from tests.serving import ThreadServer, wait_for
+from vision.video.phone_feed import PhoneFeed
 
 pytestmark = pytest.mark.slow
 
 CAMERA_IS_ON = "() => Boolean(document.querySelector('#preview').srcObject?.active)"
+WITHOUT_TIMEOUT = ";delete AbortSignal.timeout;"  # as in Chrome 94, the oldest that films
 SET_HIDDEN = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
@@ -18,6 +20,38 @@ SET_HIDDEN = """(hidden) => {
 TURN = """() => Object.defineProperties(document.querySelector("#preview"), {
     videoWidth: { value: 180 }, videoHeight: { value: 320 },
 })"""
+# As WebKit does once the camera has been off for a minute: no answer until a player taps Allow.
+ASK_AGAIN = """() => {
+    const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+    const allowed = new Promise((resolve) => (window.allow = resolve));
+    navigator.mediaDevices.getUserMedia = (wanted) => allowed.then(() => ask(wanted));
+}"""
+# As WebKit's: granted within 5 s of a tap, and from then on without one.
+SAFARIS_WAKE_LOCK = """
+let [tappedMs, granted] = [-Infinity, false];
+addEventListener("click", (tap) => (tappedMs = tap.timeStamp), true);
+navigator.wakeLock.request = async () => {
+    granted ||= new Event("now").timeStamp - tappedMs < 5000;
+    if (!granted) throw new DOMException("", "NotAllowedError");
+    return (window.lock = { released: false, release: () => (lock.released = true) });
+};
+"""
+# As iOS 16's, with the phone's clock set so that its 32 bits run out a second after the first frame.
+WRAPPING_ENCODER = """
+const watchFrames = HTMLVideoElement.prototype.requestVideoFrameCallback;
+let firstMs;
+Object.defineProperty(performance, "timeOrigin", { value: (400_000 * 2 ** 32) / 1000 - 1000 });
+HTMLVideoElement.prototype.requestVideoFrameCallback = function (pass) {
+    watchFrames.call(this, (nowMs) => pass(nowMs - (firstMs ??= nowMs), {}));
+};
+const timeOf = Object.getOwnPropertyDescriptor(EncodedVideoChunk.prototype, "timestamp").get;
+const wrapped = new Set();
+Object.defineProperty(EncodedVideoChunk.prototype, "timestamp", { get() {
+    const timeUs = timeOf.call(this) % 2 ** 32;
+    if (timeUs < 2 ** 31) window.framesSinceWrap = wrapped.add(timeUs).size;
+    return timeUs;
+} });
+"""
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +70,7 @@ def open_camera(camera_browser):
     def open_at(url, script=""):
         page = new_phone(camera_browser)
         page.on("pageerror", faults.append)
-        page.add_init_script(CLOCK + script)
+        page.add_init_script(CLOCK + script + WITHOUT_TIMEOUT)
         page.goto(url)
         return page
 
@@ -145,14 +179,60 @@ def test_a_refused_camera_is_explained_and_leaves_the_tables_own_alone(server, o
     assert server.jump()["outcome"] == "cleared"
 
 
-def test_renewing_the_code_switches_the_filming_phone_off(tmp_path, open_camera):
+def test_renewing_the_code_warns_switches_the_filming_phone_off_and_says_why(tmp_path, open_camera):
     with ThreadServer(tmp_path, token=None) as server:
-        page = open_camera(filming_link(server))
+        page, table = open_camera(filming_link(server)), open_camera(server.pairing_link)
         start_filming(page)
         server.wait_for_state("ready")
-        server.api.post("/pairing/renew")
+        go_to(table, "Settings")
+        tap(table, "Show the QR code")
+        tap(table, "Make a new code")
+        expect(table.locator("dialog")).to_contain_text("Phone is filming. It will stop")
+        tap(table, "Shut the others out")
         expect(page.get_by_role("heading", name="Scan the code to join")).to_be_visible()
         assert not page.evaluate(CAMERA_IS_ON)
+        expect(table.locator("#hint")).to_contain_text("The new code shut the filming phone out")
+        table.goto(server.url)
+        expect(table.get_by_role("button", name="Film with this phone")).to_be_visible()
+
+
+def test_a_browser_that_asks_for_the_camera_again_keeps_calling_in_and_says_so(desk, filming):
+    desk.api.put("/camera", json={"paused": True})
+    expect(filming.get_by_role("heading", name="The camera is paused")).to_be_visible()
+    filming.evaluate(ASK_AGAIN)
+    desk.api.put("/camera", json={"paused": False})
+    wait_for_code(filming, desk, "phone_asking")
+    expect(filming.locator("#hint")).to_contain_text("Tap Allow")
+    assert desk.get("/cameras")["items"][0]["present"]
+    filming.evaluate("allow()")
+    expect(filming.locator("#hint")).to_have_text(scripted.READY)
+
+
+def test_the_screen_is_kept_on_though_the_camera_is_allowed_long_after_the_tap(desk, open_camera):
+    page = open_camera(filming_link(desk), SAFARIS_WAKE_LOCK)
+    page.evaluate(ASK_AGAIN)
+    start_filming(page)
+    page.evaluate("skip(6000), allow()")
+    expect(page.locator("#hint")).to_have_text(scripted.READY)
+    assert page.evaluate("lock.released") is False and page.locator("#trouble").is_hidden()
+    tap(page, "Stop")
+    wait_for(lambda: page.evaluate("lock.released"), "the screen to be let go")
+
+
+def test_no_frame_is_lost_when_the_encoders_clock_wraps(desk, open_camera, monkeypatch):
+    times_us, put = [], PhoneFeed.put
+
+    def noting(feed, chunks):
+        times_us.extend(chunk.time_us for chunk in chunks)
+        return put(feed, chunks)
+
+    monkeypatch.setattr(PhoneFeed, "put", noting)
+    page = open_camera(filming_link(desk), WRAPPING_ENCODER)
+    start_filming(page)
+    wait_for(lambda: page.evaluate("window.framesSinceWrap > 10"), "the wrap")
+    sent = len(times_us)
+    wait_for(lambda: len(times_us) > sent + 10, "more frames")
+    assert times_us == sorted(set(times_us)) and times_us[-1] - times_us[0] < 600e6
 
 
 def test_a_browser_that_cannot_film_live_sends_a_video(desk, open_camera, tmp_path):

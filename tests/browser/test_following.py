@@ -3,14 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import double_tap, go_to, tap, tap_picture
+from tests.browser.gestures import double_tap, go_to, tap, tap_on, tap_picture
 from tests.following import UNCOUNTED, Token
 
 pytestmark = pytest.mark.slow
 
 
 def question(page):
-    return page.locator(".fold-question h2")
+    return page.locator(".question h2")
 
 
 @pytest.fixture
@@ -49,6 +49,22 @@ def test_one_phone_points_and_another_records_the_fold(server, phone, other):
     expect(phone.locator(".following")).to_contain_text("too small")
     tap(phone, "Stop: Red")
     expect(phone.get_by_role("button", name="Watch for folds: Red")).to_be_visible()
+
+
+def test_a_stray_tap_on_the_live_view_asks_nothing_and_leaves_a_question_open(token, phone, other):
+    def tap_another_card():
+        tap_on(phone, phone.locator("#live-view"))
+        expect(phone.locator("dialog .size")).to_have_text("½/½")
+        assert phone.get_by_role("button", name="Accept").count() == 0
+
+    tap_another_card()
+    assert token.now["camera_folds"] is None
+    tap(phone, "Close")
+    token.fold_on_the_table()
+    tap_another_card()
+    tap(phone, "Compare with <b>Red</b>")
+    expect(phone.locator("dialog")).to_contain_text("is still open")
+    expect(question(other)).to_have_text("Folded: now 2/2?")
 
 
 def answer_together(token, phone, other, first, second):

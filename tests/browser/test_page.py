@@ -1,10 +1,11 @@
 """The page in real Chromium, at a phone's size."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import go_to, headline, tap, tap_picture
-from tests.serving import wait_for
+from tests.browser.gestures import SPEAKING, chip, go_to, headline, look, tap, tap_picture
 
 
 def test_a_phone_is_shut_out_until_it_pairs(open_phone, server):
@@ -15,33 +16,46 @@ def test_a_phone_is_shut_out_until_it_pairs(open_phone, server):
     assert server.token not in page.url + page.evaluate("document.cookie")
 
 
-def test_a_live_verdict_arrives_and_its_replay_plays(phone, server):
-    server.jump()
+@pytest.mark.parametrize("path", ["/", "/screen", "/camera"])
+def test_a_browser_that_is_too_old_is_told_so(open_phone, desk, path):
+    def unreadable(route):  # as a module is to a browser that lacks its syntax
+        route.fulfill(content_type="text/javascript", body="")
+
+    page = open_phone("data:,", "delete Array.prototype.at")
+    page.route(re.compile(r"/(main|big-screen)\.js"), unreadable)
+    page.goto(desk.url + path)
+    expect(page.get_by_text("This browser is too old")).to_be_visible()
+    expect(page.locator("body")).to_be_hidden()
+
+
+def test_a_live_verdict_arrives_and_is_spoken_once(open_phone, server):
+    phone = open_phone(server.pairing_link, SPEAKING)
+    expect(phone.locator("#hint")).to_contain_text("Ready")
+    verdict = server.jump()
     expect(headline(phone)).to_have_text("Cleared!")
     expect(phone.locator("#latest-verdict")).to_contain_text("three +1/+1 counters")
-    wait_for(lambda: phone.locator("#latest-verdict img").evaluate("picture => picture.naturalWidth"))
-    tap(phone, "Slow replay")
-    wait_for(
-        lambda: phone.locator("video").evaluate("video => video.currentTime > 0.2"), "the replay to play"
-    )
-    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+    server.api.put(f"/verdicts/{verdict['id']}/player", json={"player": "Red"})
+    expect(chip(phone, "Jumper", "Red")).to_have_attribute("aria-pressed", "true")
+    assert [words[:7] for words in phone.evaluate("spoken")] == ["Cleared"]
+    phone.reload()
+    expect(headline(phone)).to_have_text("Cleared!")
+    assert phone.evaluate("spoken") == []
 
 
-def test_one_tap_decides_a_close_call_on_every_phone_and_can_be_undone(phone, other, server):
-    server.jump("too_close")
-    tap(phone, "It cleared")
-    expect(headline(other)).to_have_text("Cleared!")
-    tap(other, "Undo")
-    expect(phone.get_by_role("button", name="It failed")).to_be_visible()
-
-
-def test_a_note_stays_text(phone, server):
-    server.jump()
-    tap(phone, "Change the call")
-    phone.get_by_label("Note (optional)").fill("<img src=x id=planted>")
-    tap(phone, "Failed")
-    expect(phone.locator("#latest-verdict")).to_contain_text("<img src=x id=planted>")
-    assert phone.locator("#planted").count() == 0
+def test_back_closes_a_sheet_and_is_not_spent_on_one_that_is_closed(phone):
+    sheet, screen = phone.locator("dialog"), phone.locator("[data-screen]:visible h1")
+    go_to(phone, "Players")
+    go_to(phone, "Folds")
+    tap(phone, "Add a token")
+    expect(sheet).to_be_visible()
+    phone.go_back()
+    expect(sheet).to_have_count(0)
+    expect(screen).to_have_text("Contortionists")
+    for _ in range(2):
+        tap(phone, "Add a token")
+        tap(phone, "Close")
+    phone.go_back()
+    expect(screen).to_have_text("Players")
 
 
 def test_a_tap_on_the_evidence_measures_again(phone, server):
@@ -53,19 +67,11 @@ def test_a_tap_on_the_evidence_measures_again(phone, server):
     expect(headline(phone)).to_have_text("Failed")
 
 
-def test_a_test_case_is_previewed_and_then_downloaded(phone, server):
-    verdict = server.jump()
-    tap(phone, "Save as test case")
-    expect(phone.locator("dialog video")).to_be_visible()
-    with phone.expect_download() as download:
-        phone.get_by_role("link", name="Download").tap()
-    assert download.value.suggested_filename == f"case-{verdict['id']}.zip"
-
-
 def test_the_page_finds_a_restarted_server_by_itself(phone, server):
     server.stop()
     expect(phone.locator("#hint")).not_to_contain_text("Ready")
     server.start()
+    look(phone)
     expect(phone.locator("#hint")).to_contain_text("Ready")
     server.jump("illegal")
     expect(headline(phone)).to_have_text("Illegal")

@@ -1,15 +1,13 @@
 """Names, standings and the history, on two phones."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import go_to, headline, tap, tap_on
+from tests.browser.gestures import chip, double_tap, go_to, headline, look, tap, tap_on
 
 pytestmark = pytest.mark.slow
-
-
-def chip(page, row, name):
-    return page.get_by_role("group", name=row).get_by_role("button", name=name, exact=True)
 
 
 def figures(page, name):
@@ -49,8 +47,7 @@ def test_an_entered_jump_takes_a_name_with_one_tap_and_follows_a_renaming(phone,
     server.api.post("/players", json={"name": "Rde"})
     tap(phone, "Enter a jump")
     tap(phone, "Rde", phone.locator("dialog"))
-    for _ in range(2):
-        phone.get_by_role("button", name="One more").tap()  # quick taps count here
+    double_tap(phone, "One more")  # quick taps count here
     tap(phone, "Cleared")
     go_to(other, "Players")
     expect(figures(other, "Rde")).to_have_text(["1", "1", "2"])
@@ -61,18 +58,22 @@ def test_an_entered_jump_takes_a_name_with_one_tap_and_follows_a_renaming(phone,
     expect(chip(phone, "Jumper", "Rde")).to_have_count(0)
 
 
-def test_the_history_filters_by_player_and_exports_what_it_shows(phone, server):
-    enter(server, 1, player="Red & co")
-    enter(server, 2, player="Blue")
-    go_to(phone, "History")
-    rows = phone.locator("#history-list li")
-    expect(rows).to_have_count(3)
-    tap_on(phone, chip(phone, "Whose jumps", "Red & co"))
-    expect(rows).to_have_count(1)
-    with phone.expect_download() as download:
-        go_to(phone, "Export as CSV")
-    _, row = download.value.path().read_text("utf-8-sig").splitlines()
-    assert ",Red & co,failed," in row and download.value.suggested_filename == "jumps.csv"
+def test_the_phones_and_the_big_screen_agree_on_ties_and_resting_players(phone, open_phone, server):
+    screen = open_phone(server.get("/pairing/screen")["url"])
+    for name, creatures in (("Tried twice", 2), ("Level", 2), ("Resting", 4), ("Also level", 2)):
+        enter(server, 1, player=name, outcome="cleared", creatures=creatures)
+    enter(server, 1, player="Tried twice")
+    for name in ("Never came", "Resting"):
+        player = server.api.post("/players", json={"name": name}).json()
+        server.api.patch(f"/players/{player['id']}", json={"away": True})
+    places, names = (
+        ["1", "2", "2", "4"],
+        [re.compile(r"^Resting ?away$"), "Level", "Also level", "Tried twice"],
+    )
+    expect(phone.locator(".player h2")).to_have_text(names)
+    expect(phone.locator(".player .place")).to_have_text(places)
+    expect(screen.locator("#standings tbody th")).to_have_text(names)
+    expect(screen.locator("#standings td:first-child")).to_have_text(places)
 
 
 def test_the_history_keeps_its_place_and_new_game_is_at_its_top(phone, server):
@@ -80,7 +81,7 @@ def test_the_history_keeps_its_place_and_new_game_is_at_its_top(phone, server):
     phone.reload()
     go_to(phone, "History")
     expect(phone.get_by_role("button", name="New game")).to_be_in_viewport(ratio=1)
-    tap(phone, "Show older jumps")
+    tap(phone, "Show older calls")
     row = phone.locator(f"[data-id='{server.verdicts()[33]['id']}']")
     row.evaluate("row => row.scrollIntoView({block: 'center'})")
     top = row.bounding_box()["y"]
@@ -96,6 +97,7 @@ def test_the_history_keeps_its_place_and_new_game_is_at_its_top(phone, server):
     server.stop()
     expect(phone.locator("#hint")).not_to_contain_text("Ready")
     server.start()
+    look(phone)
     enter(server, 2)
     assert_in_place(42)
     phone.reload()

@@ -1,32 +1,27 @@
 """Everything can be reached and read, also on a small phone with large text."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import go_to, headline, tap, tap_on
+from tests.browser.kinds import FLIP_BUTTON
+from tests.following import Token
 
 pytestmark = pytest.mark.slow
 
 SMALL = {"width": 320, "height": 568}
-SCREENS = ("table", "players", "history", "folds", "rulings", "settings")
-UNREADABLE = """() => {
-    const shown = document.querySelector("dialog") ?? document.body;
-    const texts = document.createTreeWalker(shown, NodeFilter.SHOW_TEXT);
-    const found = [];
-    while (texts.nextNode()) {
-        const [text, holder] = [texts.currentNode, texts.currentNode.parentElement];
-        if (!holder.checkVisibility() || holder.closest(".unseen, svg")) continue;
-        const room = (holder.closest("button, a, .card") ?? document.body).getBoundingClientRect();
-        for (const word of text.data.matchAll(/[A-Za-z]{2,}/g)) {
-            const range = new Range();
-            range.setStart(text, word.index);
-            range.setEnd(text, word.index + word[0].length);
-            const [first, second] = [...range.getClientRects()].filter((box) => box.width);
-            if (second || first?.right > Math.min(room.right, innerWidth) + 1) found.push(word[0]);
-        }
-    }
-    return found;
-}"""
+NAME = "Purple Team Captain"
+SHEETS = {
+    "table": ("Change the call", "Measure again", "Enter a jump", "Add a name"),
+    "players": (f"Edit: {NAME}", "New game"),
+    "history": (),
+    "folds": (f"Edit: {NAME}", "Sacrifice Octo Opus", "Count folds"),
+    "rulings": (),
+    "settings": ("Show the links", "Choose the camera"),
+}
+UNREADABLE = Path(__file__).with_name("unreadable.js").read_text(encoding="utf-8")
 
 
 def test_the_live_view_and_pause_stay_in_sight_above_a_verdict(phone, other, server):
@@ -41,26 +36,43 @@ def test_the_live_view_and_pause_stay_in_sight_above_a_verdict(phone, other, ser
     expect(other.locator("#hint")).to_contain_text("paused")
 
 
-@pytest.mark.parametrize("text_size", ["100%", "175%"])
-def test_no_word_breaks_or_sticks_out_on_a_small_phone(phone, server, text_size):
-    server.api.post("/contortionists", json={"owner": "Red"})
-    for call in ("cleared", "too_close"):
-        server.api.put("/players/up", json={"player": "Red"})
-        server.jump(call)
-    expect(headline(phone)).to_have_text("Your call")
+@pytest.mark.parametrize("text_size", ["100%", "200%"])
+def test_no_word_breaks_sticks_out_or_is_cut_off_on_a_small_phone(phone, server, text_size):
+    unreadable = {}
+
+    def read(where):
+        unreadable[where] = phone.evaluate(UNREADABLE)
+        assert phone.evaluate("document.documentElement.scrollWidth") == SMALL["width"], where
+
+    def read_sheets(*buttons):
+        for name in buttons:
+            phone.get_by_role("button", name=name).first.press("Enter")
+            expect(phone.locator("dialog[open] .stack .stack :is(button, img):visible").first).to_be_visible()
+            read(name)
+            phone.keyboard.press("Escape")
+
     phone.set_viewport_size(SMALL)
     phone.evaluate("size => document.documentElement.style.fontSize = size", text_size)
-    sheets = {"table": ("Change the call", "Measure again", "Enter a jump"), "folds": ("Edit: Red",)}
-    unreadable = {}
-    for screen in SCREENS:
+    token = Token(server, NAME)
+    token.follow()
+    token.fold_on_the_table()
+    server.api.put("/flips/watch", json={"player": NAME, "card": "star"})
+    server.question()
+    expect(phone.locator(".question")).to_have_count(2)
+    read("questions")
+    server.flip("close_flip", player=NAME)
+    expect(phone.get_by_role("button", name="It hit")).to_be_visible()
+    read("a flip")
+    read_sheets("Aim at one card", FLIP_BUTTON)
+    for call in ("cleared", "too_close"):
+        server.api.put("/players/up", json={"player": NAME})
+        server.jump(call)
+    expect(phone.get_by_role("button", name="It cleared")).to_be_visible()
+    for screen, sheets in SHEETS.items():
         phone.evaluate("screen => location.hash = screen", screen)
         expect(phone.locator(f"[data-screen={screen}]")).to_be_visible()
-        unreadable[screen] = phone.evaluate(UNREADABLE)
-        assert phone.evaluate("document.documentElement.scrollWidth") == SMALL["width"], screen
-        for name in sheets.get(screen, ()):
-            phone.get_by_role("button", name=name).press("Enter")
-            unreadable[name] = phone.locator("dialog").evaluate(UNREADABLE)
-            phone.keyboard.press("Escape")
+        read(screen)
+        read_sheets(*sheets)
     assert {where: words for where, words in unreadable.items() if words} == {}
 
 

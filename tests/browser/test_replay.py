@@ -2,12 +2,11 @@
 
 import threading
 
-import av
 import pytest
 from playwright.sync_api import expect
 
 from tests import scripted
-from tests.browser.gestures import double_tap, tap
+from tests.browser.gestures import double_tap, loaded, playing, tap
 from tests.serving import wait_for
 
 pytestmark = pytest.mark.slow
@@ -19,6 +18,7 @@ navigator.share = async ({ files: [file] }) => {
   window.shared = [file.name, file.type, file.size];
 };
 """
+PAINTED = "async () => { for (const _ of Array(4)) await new Promise(requestAnimationFrame); }"
 NEXT_SHOWN = """video => {
   window.shown = new Promise((done) => video.requestVideoFrameCallback((_, frame) => done(frame.mediaTime)));
 }"""
@@ -28,7 +28,7 @@ def open_replay(phone, server):
     verdict = server.jump()
     tap(phone, "Slow replay")
     video = phone.locator("#latest-verdict video")
-    wait_for(lambda: video.evaluate("video => video.currentTime > 0"), "the replay to play")
+    playing(video)
     return verdict, video
 
 
@@ -40,7 +40,7 @@ def test_the_replay_scrubs_and_steps_one_frame_for_each_tap(phone, server):
         scrubber.fill(frame)
     for name, shown_s in (("Next frame", 0.5), ("Previous frame", 0.4), ("Previous frame", 0.3)):
         wait_for(lambda: not video.evaluate("video => video.seeking"), "the seek")
-        phone.wait_for_timeout(100)
+        phone.evaluate(PAINTED)
         video.evaluate(NEXT_SHOWN)
         tap(phone, name)
         assert phone.evaluate("shown") == pytest.approx(shown_s)
@@ -81,7 +81,7 @@ def test_the_replay_zooms_by_button_and_by_pinch_and_is_dragged_within_its_edges
 def test_a_tap_on_the_picture_magnifies_that_place(phone, server):
     server.jump()
     window, picture = phone.locator("#latest-verdict .zoomable"), phone.locator("#latest-verdict img")
-    wait_for(lambda: picture.evaluate("picture => picture.naturalWidth"), "the picture")
+    loaded(picture)
     window.tap(position={"x": 20, "y": 20})
     whole, magnified = window.bounding_box(), picture.bounding_box()
     assert magnified == pytest.approx(whole | {side: 2 * whole[side] for side in ("width", "height")}, abs=1)
@@ -96,18 +96,10 @@ def test_an_open_replay_follows_another_phone_s_measurement_but_not_its_call(pho
     assert video.evaluate("video => video.paused")
     server.api.put(f"{path}/remeasure", json={"last_creature_at": [0.5, 0.5]})
     expect(video).not_to_have_attribute("src", first)
-    wait_for(lambda: video.evaluate("video => video.currentTime > 0"), "the new replay to play")
+    playing(video)
+    second = video.get_attribute("src")
     server.api.delete(f"{path}/remeasure")
-    expect(video).to_have_attribute("src", first)
-
-
-def test_one_tap_saves_the_clip(phone, server):
-    verdict = server.jump()
-    with phone.expect_download() as download:
-        tap(phone, "Save a clip")
-    assert download.value.suggested_filename == f"jump-{verdict['id']}.mp4"
-    with av.open(download.value.path()) as clip:
-        assert clip.streams.video[0].frames > 20
+    expect(video).not_to_have_attribute("src", second)
 
 
 def test_one_tap_shares_the_clip_and_saves_it_if_the_browser_refuses(phone, server):

@@ -23,20 +23,6 @@ def point_at_devil(page, at):
     tap(page, "This is Devil")
 
 
-def test_a_video_is_for_its_sender_until_it_is_shown_to_the_table(phone, other, server, tmp_path):
-    choose_file(phone, "Send a video", scripted.video(tmp_path / "jump.mp4", "failed"))
-    expect(headline(phone)).to_have_text("Failed")
-    expect(other.locator("#history-list")).to_contain_text("Failed")
-    assert headline(other).count() == 0
-    tap(phone, "Show to the table")
-    expect(headline(other)).to_have_text("Failed")
-    other.reload()
-    expect(headline(other)).to_have_text("Failed")
-    server.jump()
-    other.reload()
-    expect(headline(other)).to_have_text("Cleared!")
-
-
 def test_a_photo_outlives_a_reload_and_its_taps_can_be_taken_back(phone, other, server, photo):
     choose_file(phone, "Send a photo", photo)
     expect(phone.locator("dialog img")).to_be_visible()

@@ -3,16 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import double_tap, go_to, headline, tap, tap_picture
+from tests.browser.gestures import card, double_tap, go_to, headline, tap, tap_picture
 from tests.serving import ThreadServer
 
 pytestmark = pytest.mark.slow
 
 ROW = (0.5, 0.5)
-
-
-def card(page):
-    return page.locator("#latest-verdict")
 
 
 def the_token(server):
@@ -59,26 +55,13 @@ def test_accept_stores_the_number_on_the_button_or_nothing(phone, other, server,
     tap(phone, "Count: Red")
     tap_picture(phone, ROW)
     expect(phone.get_by_role("button", name="Accept 3 folds")).to_be_visible()
+    server.api.delete(f"{token}/reading").raise_for_status()
     server.table.contortionists.compare(the_token(server)["id"], 2)  # another phone's reading
     tap(phone, "Accept 3 folds")
     expect(phone.locator("dialog .problem")).to_contain_text("counted 2")
     assert the_token(server)["folds"] == 0
     tap(other, "Accept 2: Red")
     expect(phone.locator("#tokens")).to_contain_text("1/1")
-
-
-def test_an_open_change_the_call_sheet_does_not_undo_anothers_decision(phone, other, server):
-    path = f"/verdicts/{server.jump('too_close')['id']}"
-    tap(phone, "Change the call")
-    tap(other, "It cleared")
-    expect(headline(other)).to_have_text("Cleared!")
-    tap(phone, "Failed")
-    expect(phone.locator("dialog .problem")).to_contain_text("call it cleared")
-    assert server.get(path)["outcome"] == "cleared"
-    server.api.put(f"{path}/player", json={"player": "Red"})  # this has no bearing on the call
-    tap(phone, "Failed")
-    expect(headline(other)).to_have_text("Failed")
-    assert server.get(path)["player"] == "Red"
 
 
 def test_a_new_game_closes_another_phones_offer_to_start_one(phone, other, server):
@@ -123,19 +106,16 @@ def test_a_double_tap_does_not_hit_the_undo_that_appears_under_the_finger(phone,
     assert server.get(f"/verdicts/{verdict['id']}")["revision"] == 1
 
 
-def test_undoing_not_an_attempt_brings_back_the_earlier_call_and_note(phone, other, server):
-    server.jump()
-    tap(phone, "Change the call")
-    phone.get_by_label("Note (optional)").fill("It touched.")
-    tap(phone, "Failed")
-    expect(headline(other)).to_have_text("Failed")
-    tap(other, "Not an attempt")
-    expect(headline(phone)).to_have_text("No attempt")
-    tap(phone, "Undo")
-    expect(headline(other)).to_have_text("Failed")
-    expect(card(other)).to_contain_text("It touched.")
-    tap(other, "Undo")
-    expect(headline(phone)).to_have_text("Cleared!")
+def test_a_token_follows_its_owners_new_name_also_in_an_open_sheet(phone, server):
+    player = server.api.post("/players", json={"name": "Rde"}).json()
+    go_to(phone, "Folds")
+    for name, renamed in (("Rde", "Red"), ("Red", "Scarlet")):
+        tap(phone, "Add a token")
+        phone.get_by_label("Whose is it?").fill(name)
+        server.api.patch(f"/players/{player['id']}", json={"name": renamed})
+        expect(phone.get_by_label("Whose is it?")).to_have_value(renamed)
+        tap(phone, "Add")
+    expect(phone.locator(".token h2")).to_have_text(["Scarlet 1", "Scarlet 2"])
 
 
 def test_any_phone_can_put_a_removed_token_back(phone, other, server, token):

@@ -2,20 +2,9 @@
 
 import { ask } from "./api.js";
 import { button, openSheet } from "./controls.js";
-import { byId, element } from "./dom.js";
+import { element } from "./dom.js";
 
-export function startBigScreenLinks() {
-  byId("big-screen").append(
-    element(
-      "div.card",
-      element("h2", "Big screen"),
-      element("p.quiet", "The live table, the latest call and the standings, for a laptop, a TV or OBS."),
-      button("Show the links", showLinks, { class: "wide" }),
-    ),
-  );
-}
-
-async function showLinks() {
+export async function showLinks() {
   const links = await ask("GET", "/pairing/screen");
   const here = new URL(links.url);
   openSheet(

@@ -1,70 +1,57 @@
 // "Call it now": having the referee look again when it has said nothing.
 
-import { justEntered, showAnswer, tablesLatestId } from "./announcing.js";
-import { api } from "./api.js";
-import { on } from "./connection.js";
-import { button, onTap, openSheet, toast } from "./controls.js";
-import { measureAgain } from "./corrections.js";
-import { byId, element } from "./dom.js";
-import { enterByHand } from "./entering.js";
-import { callAwaitedFlip } from "./flipping.js";
+import { showAnswer } from "./announcing.js";
+import { api, tapped } from "./api.js";
+import { button, closeSheet, openSheet, toast } from "./controls.js";
+import { element } from "./dom.js";
+import { askIfSame, enterByHand } from "./entering.js";
+import { knownByNow } from "./latest-call.js";
 import { askForTaps } from "./pointing.js";
+import { state, watch } from "./store.js";
+import { onFrozenView } from "./tap.js";
 
-export function startCalling() {
-  onTap(byId("call-now"), () => callAwaitedFlip() ?? callNow());
-  onTap(byId("enter-jump"), enterByHand);
-}
+const ANOTHER = {
+  jump: () => ({ label: "Point at Devil", run: () => point("devil") }),
+  flip: (said) => ({ label: "Enter another", run: () => enterByHand("flip", said) }),
+};
 
-async function callNow() {
-  const knownId = tablesLatestId();
+/** `said` is the request's body. With taps in it a refusal is the caller's to show, since a tap can be moved. */
+export async function callNow(kind, said = {}) {
+  const wasKnown = knownByNow();
   try {
-    const verdict = await api.callNow({});
-    showAnswer(verdict);
-    if (verdict.id === knownId) toast("That jump has its verdict already.", { label: "Point at Devil", run: () => point("devil") });
+    const call = await api.callNow(kind, said);
+    closeSheet();
+    showAnswer(call);
+    if (wasKnown(call) && !said.view && !said.same) toast(`That ${kind} has its verdict already.`, ANOTHER[kind](said));
   } catch (error) {
-    if (!error.status) throw error;
-    if (tablesLatestId() !== knownId) return; // the camera or another phone was quicker
-    if (!error.tap) offerEntry(error.message);
-    else if (justEntered()) askWhichJump(knownId, () => point(error.tap, error.message));
-    else await point(error.tap, error.message);
+    if (error.code === "same_throw") return askIfSame(error.current, "The referee cannot tell whether it has counted this one.", (same) => callNow(kind, { ...said, same }));
+    if (!error.status || (said.view && !("same" in said))) throw error;
+    if (cameMeanwhile(kind, wasKnown)) return;
+    if (error.tap) await point(error.tap, error.message);
+    else offerEntry(kind, said, error.message);
   }
 }
 
-/** On a frozen view, so that the cards stay under the finger whatever the players do meanwhile. */
 async function point(first, why) {
-  const sheet = openCallSheet();
-  try {
-    const frozen = URL.createObjectURL(await api.liveView());
-    if (sheet.signal.aborted) return URL.revokeObjectURL(frozen);
-    sheet.signal.addEventListener("abort", () => URL.revokeObjectURL(frozen));
-    const measure = async (taps) => {
-      showAnswer(await api.callNow(taps));
-      sheet.close();
-    };
-    askForTaps(sheet, frozen, measure, { first, why, confirming: true, ways: [entryButton()] });
-  } catch (error) {
-    offerEntry(error.message);
-  }
+  const sheet = openCallSheet("jump");
+  const ask = (source, send) => {
+    const measure = (taps) => send((view) => callNow("jump", { ...tapped(taps), view }));
+    askForTaps(sheet, source, measure, { first, why, confirming: true, ways: [entryButton("jump")] });
+  };
+  await onFrozenView(sheet, ask).catch((error) => offerEntry("jump", {}, error.message));
 }
 
-/** The referee cannot tell which card is Devil, so neither can it tell whether this jump is counted already. */
-function askWhichJump(enteredId, onAnother) {
-  openCallSheet().show(
-    element("p", "A jump was entered by hand a moment ago."),
-    button("Measure that jump", async () => measureAgain(await api.verdict(enteredId)), { class: "primary" }),
-    button("Call another jump", onAnother),
-  );
+function offerEntry(kind, said, why) {
+  openCallSheet(kind).show(element("p.notice", { role: "alert" }, why), entryButton(kind, said, { class: "primary" }));
 }
 
-function offerEntry(why) {
-  openCallSheet().show(element("p.notice", { role: "alert" }, why), entryButton({ class: "primary" }));
-}
+const entryButton = (kind, said, attributes) => button("Enter it by hand", () => enterByHand(kind, said), attributes);
 
-const entryButton = (attributes) => button("Enter it by hand", enterByHand, attributes);
+const cameMeanwhile = (kind, wasKnown) => state.latest_call.call?.kind === kind && !wasKnown(state.latest_call.call);
 
 /** It gives way to a verdict from the camera or from another phone, which is what the player wanted. */
-function openCallSheet() {
-  const [sheet, knownId] = [openSheet("Call it now"), tablesLatestId()];
-  on("verdict", () => tablesLatestId() !== knownId && sheet.close(), sheet.signal);
+export function openCallSheet(kind, title = "Call it now") {
+  const [sheet, wasKnown] = [openSheet(title), knownByNow()];
+  watch(["latest_call"], () => cameMeanwhile(kind, wasKnown) && sheet.close(), sheet.signal);
   return sheet;
 }

@@ -1,48 +1,35 @@
 // Choosing the camera, and the way to the page that films.
 
-import { ask } from "./api.js";
-import { on, publish } from "./connection.js";
-import { button, openSheet, reportIfAnswered } from "./controls.js";
+import { api, ask } from "./api.js";
+import { button, onTap, openSheet, reportIfAnswered } from "./controls.js";
 import { byId, element, icon, redraw, sleep } from "./dom.js";
+import { isOnline, state, watch } from "./store.js";
 
 const LIST_AGAIN_MS = 2000; // a webcam may be plugged in while the list is open
-const NEEDS_A_CAMERA = ["no_webcam", "phone_stopped"];
+const NEEDS_A_CAMERA = ["no_webcam", "phone_stopped", "phone_absent", "phone_shut_out"];
 const KINDS = { webcam: "Webcam", phone: "Its filming page is open", stream: "Stream", recording: "Recording" };
 const ABSENT = { webcam: "Unplugged", phone: "Not filming" };
 
 export function startCameras() {
-  const name = element("span.camera-name");
-  const change = button([name, element("span.change", "Change")], showCameras, { class: "wide camera-row" });
-  const offer = element(
-    "div.stack.camera-offer",
-    element("h2", "Let a phone be the camera"),
-    element("p.quiet", "Prop it up beside the table, and it calls each jump for everyone."),
-    filmButton(),
-  );
-  const inSettings = element("p.quiet");
-  const draw = (table) => {
-    offer.hidden = !(table?.state === "no_camera" || NEEDS_A_CAMERA.includes(table?.hint_code));
-    change.hidden = !table;
-    name.textContent = `Camera: ${table?.camera ?? "none"}`;
-    inSettings.textContent = table?.camera ?? "None is in use.";
-  };
-  on("table", draw);
-  on("offline", () => draw(null));
-  draw(null);
-  byId("cameras").append(offer, change);
-  // Under Settings too, since a verdict takes the place of these on the table's screen.
-  byId("big-screen").before(
-    element("div.card", element("h2", "Camera"), inSettings, button("Choose the camera", showCameras, { class: "wide" })),
-  );
+  byId("camera-offer").append(filmButton());
+  // Under Settings too, since a verdict takes the place of the row on the table's screen.
+  for (const id of ["camera-row", "choose-camera"]) onTap(byId(id), showCameras);
+  watch(["table"], () => {
+    const { table } = state;
+    byId("camera-offer").hidden = !(table.state === "no_camera" || NEEDS_A_CAMERA.includes(table.hint_code));
+    byId("camera-row").hidden = !isOnline();
+    byId("camera-name").textContent = `Camera: ${table.camera ?? "none"}`;
+    byId("camera-in-use").textContent = table.camera ?? "None is in use.";
+  });
 }
 
 const filmButton = () => button([icon("camera"), "Film with this phone"], explainFilming, { class: "wide primary" });
 
 async function showCameras() {
-  let listed = await ask("GET", "/cameras");
+  let listed = await api.cameras();
   const list = element("div.stack");
   const choose = async (camera) => {
-    publish("table", await ask("PUT", "/cameras/chosen", { id: camera.id }));
+    await ask("PUT", "/cameras/chosen", { id: camera.id });
     sheet.close();
   };
   const draw = () => redraw(list, listed.items.map((camera) => cameraButton(camera, choose)));
@@ -50,7 +37,7 @@ async function showCameras() {
   const keepListing = async () => {
     for (await sleep(LIST_AGAIN_MS); !sheet.signal.aborted; await sleep(LIST_AGAIN_MS)) {
       const before = JSON.stringify(listed);
-      listed = await ask("GET", "/cameras");
+      listed = await api.cameras();
       if (JSON.stringify(listed) !== before) draw();
     }
   };

@@ -3,7 +3,6 @@
 import { request, verdictPath } from "./api.js";
 import { button, toast } from "./controls.js";
 import { element, sleep } from "./dom.js";
-import { isFlip } from "./words.js";
 
 const ASK_AGAIN_MS = 700;
 const BEING_MADE = 503;
@@ -33,7 +32,7 @@ export function clipButton(current) {
     try {
       const verdict = current();
       const made = await whenMade(pathOf(verdict, "clip"), () => true);
-      const file = new File([await made.blob()], `${isFlip(verdict) ? "flip" : "jump"}-${verdict.id}.mp4`, { type: "video/mp4" });
+      const file = new File([await made.blob()], `${verdict.kind}-${verdict.id}.mp4`, { type: "video/mp4" });
       await (canShare ? share(file) : save(file));
     } finally {
       control.textContent = label;

@@ -8,7 +8,7 @@ export async function asSeen(seen, basis, send) {
   try {
     return await send(seen);
   } catch (error) {
-    if (!error.current || JSON.stringify(basis(error.current)) !== JSON.stringify(basis(seen))) throw error;
+    if (error.code !== "stale" || JSON.stringify(basis(error.current)) !== JSON.stringify(basis(seen))) throw error;
     return asSeen(error.current, basis, send);
   }
 }

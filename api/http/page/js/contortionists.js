@@ -5,37 +5,38 @@ import { asSeen } from "./conflicts.js";
 import { on } from "./connection.js";
 import { button, field, onTap, openSheet } from "./controls.js";
 import { byId, element, redraw } from "./dom.js";
-import { countField, form, nameField } from "./fields.js";
+import { countField, form } from "./fields.js";
 import { changeFolds, countFolds, resumeCounting, size } from "./folds.js";
 import { askAboutFolds, followingLine } from "./following.js";
 import { recall, remember } from "./memory.js";
-import { withNames } from "./names.js";
+import { playerField } from "./names.js";
 import { cited } from "./citing.js";
+import { nameOf as playerName, state, watch } from "./store.js";
 import { pointOf } from "./tap.js";
 import { counted } from "./words.js";
 
 const MATERIALS = { printed: "The printed token", card: "A Magic card", other: "A die or other marker" };
 const MOST_COUNTERS = 9999;
 
-let tokens = [];
+const tokens = () => state.contortionists.items;
 
 export function startContortionists() {
-  on("contortionists", ({ items, last_removed: removed }) => {
-    tokens = items;
-    redraw(byId("tokens"), tokens.length ? tokens.map(card) : element("p.card.empty.quiet", "None is on the table."));
+  watch(["contortionists"], (isNews) => {
+    const { items, last_removed: removed } = state.contortionists;
+    redraw(byId("tokens"), items.length ? items.map(card) : element("p.card.empty.quiet", "None is on the table."));
     redraw(byId("removed-token"), removed && removal(removed));
-    askAboutFolds(tokens, nameOf);
-    resumeCounting(foldable(tokens));
+    askAboutFolds(items, nameOf, isNews);
   });
+  on("contortionists", () => resumeCounting(foldable(tokens())));
   onTap(byId("add-token"), () => edit(null));
   onTap(byId("sacrifice"), sacrifice);
-  onTap(byId("count-folds"), () => countFolds(foldable(tokens)));
-  byId("live-view").addEventListener("click", (event) => countFolds(foldable(tokens), pointOf(event)));
+  onTap(byId("count-folds"), () => countFolds(foldable(tokens())));
+  byId("live-view").addEventListener("click", (event) => countFolds(foldable(tokens()), pointOf(event)));
 }
 
 /** Numbered where a player has several, so that each can be told apart. */
 function nameOf(token) {
-  const theirs = tokens.filter((each) => each.owner === token.owner);
+  const theirs = tokens().filter((each) => each.owner === token.owner);
   return theirs.length > 1 ? `${token.owner} ${theirs.indexOf(token) + 1}` : token.owner;
 }
 
@@ -82,7 +83,8 @@ function card(token) {
 }
 
 function edit(token) {
-  const owner = nameField("Whose is it?", token?.owner ?? recall("name"));
+  const sheet = openSheet(token ? "Edit the token" : "Add a token");
+  const owner = playerField("Whose is it?", "owner", token?.owner ?? playerName(recall("owner-id")) ?? recall("name"), sheet.signal);
   const options = Object.entries(MATERIALS).map(([value, label]) =>
     element("option", { value, selected: value === token?.made_of }, label),
   );
@@ -95,9 +97,9 @@ function edit(token) {
     try {
       await asSeen(token, basis, send);
     } catch (error) {
-      if (!error.current) throw error;
+      if (error.code !== "stale") throw error;
       token = error.current;
-      for (const [name, set] of Object.entries(setters)) if (!(name in typed)) set(token[name]);
+      for (const [name, set] of Object.entries(setters)) if (!(name in typed || `${name}_id` in typed)) set(token[name]);
       const now = `${token.owner}'s, ${MATERIALS[token.made_of].toLowerCase()}, with ${facts(token)}`;
       throw new Error(`Someone changed this token first. It is now ${now}. Tap again to go ahead.`);
     }
@@ -105,23 +107,24 @@ function edit(token) {
   }
 
   async function save() {
-    const fields = { owner: owner.read(), made_of: material.value, ...(token && { counters: counters.read() }) };
-    if (Object.values(fields).includes(undefined)) return;
+    const whose = owner.read();
+    const fields = { ...whose, made_of: material.value, ...(token && { counters: counters.read() }) };
+    if (!whose || Object.values(fields).includes(undefined)) return;
     if (token) {
       const typed = Object.fromEntries(Object.entries(fields).filter(([name, value]) => value !== token[name]));
       return change((it) => Object.keys(typed).map((name) => it[name]), (seen) => api.editToken(seen, typed), typed);
     }
-    await api.addToken(fields);
-    remember("name", fields.owner);
+    const added = await api.addToken(fields);
+    remember("owner-id", added.owner_id);
+    remember("name", added.owner_id ? null : added.owner);
     sheet.close();
   }
 
   const remove = button("Remove", () => change((it) => it, api.removeToken), { class: "danger" });
-  const sheet = openSheet(
-    token ? "Edit the token" : "Add a token",
+  sheet.show(
     form(
       save,
-      withNames(owner),
+      owner.element,
       field("What is it made of?", material),
       token && counters.element,
       element("div.buttons", token && remove, element("button.primary", token ? "Save" : "Add")),
@@ -138,7 +141,7 @@ function sacrifice() {
   const sheet = openSheet(
     "Sacrifice Octo Opus",
     element("p", "Pick one of your own Contortionists. Its folds add to the draw."),
-    tokens.map((token) => choose(`${nameOf(token)}: ${counted(token.folds, "fold")}`, token.id)),
+    tokens().map((token) => choose(`${nameOf(token)}: ${counted(token.folds, "fold")}`, token.id)),
     choose("I have no Contortionist", null),
   );
 }

@@ -3,8 +3,10 @@
 import { byId, element, icon } from "./dom.js";
 
 const TOAST_MS = 7000;
+const BUZZ_MS = 80;
 const DOUBLE_TAP = { ms: 450, px: 24 };
 let toastTimer;
+let sheetEntryAt = null; // the address, while the history's present entry is one that a sheet added
 
 /**
  * The second half of a double tap would act twice, or on whatever the first has put under the finger.
@@ -35,6 +37,8 @@ export function settling(control) {
   setTimeout(() => (control.disabled = false), DOUBLE_TAP.ms);
   return control;
 }
+
+export const buzz = () => navigator.userActivation?.hasBeenActive && navigator.vibrate?.(BUZZ_MS);
 
 export function toast(message, action) {
   const clear = () => byId("toast").replaceChildren();
@@ -92,20 +96,25 @@ export function openSheet(title, ...content) {
   const closing = new AbortController();
   const body = element("div.stack", ...content);
   const problem = element("p.problem", { role: "alert" });
-  const close = () => dialog.close();
-  const heading = element("h2", title);
-  const header = element("header", heading, button(icon("close"), close, { class: "bare", "aria-label": "Close" }));
-  const dialog = element("dialog.sheet", { "aria-label": title }, element("div.stack", header, problem, body));
-  dialog.addEventListener("click", (event) => event.target === dialog && close());
-  dialog.addEventListener("close", () => {
+  const close = () => {
+    dialog.close();
     dialog.remove();
     closing.abort();
-  });
+  };
+  const heading = element("h2", title);
+  const header = element("header", heading, button(icon("close"), close, { class: "bare", "aria-label": "Close" }));
+  const subject = element("p.subject");
+  const dialog = element("dialog.sheet", { "aria-label": title }, element("div.stack", header, subject, problem, body));
+  dialog.addEventListener("click", (event) => event.target === dialog && close());
+  dialog.addEventListener("close", close);
   closeSheet();
   document.body.append(dialog);
   dialog.showModal();
+  if (!history.state?.sheet) history.pushState({ sheet: true }, "");
+  sheetEntryAt = location.href;
   return {
     close,
+    subject,
     signal: closing.signal,
     show(...next) {
       problem.textContent = "";
@@ -115,12 +124,26 @@ export function openSheet(title, ...content) {
 }
 
 export function closeSheet() {
-  document.querySelector("dialog[open]")?.close();
+  document.querySelector("dialog")?.dispatchEvent(new Event("close")); // at once: the browser's own event comes later
+}
+
+/**
+ * A sheet adds an entry to the history, for Back to take. Closing it in another way leaves that entry, since going
+ * back takes time and would race with whatever opens next. Back then passes over it.
+ */
+export function letBackCloseSheets() {
+  const note = () => (sheetEntryAt = history.state?.sheet ? location.href : null);
+  addEventListener("popstate", () => {
+    if (sheetEntryAt === location.href && !document.querySelector("dialog[open]")) history.back();
+    closeSheet();
+    note();
+  });
+  note();
 }
 
 /** Resolves to the file that the player picks or films, or to null. */
 export function pickFile(accept) {
-  byId("picker")?.remove();
+  document.getElementById("picker")?.remove();
   const picker = element("input", { id: "picker", type: "file", accept, hidden: true });
   document.body.append(picker); // iOS forgets a picker that is not in the document
   return new Promise((resolve) => {

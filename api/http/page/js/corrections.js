@@ -2,40 +2,56 @@
 
 import { api, urls } from "./api.js";
 import { asSeen } from "./conflicts.js";
-import { on, publish } from "./connection.js";
 import { button, guarded, openSheet } from "./controls.js";
 import { element } from "./dom.js";
 import { playerFor } from "./evidence.js";
 import { countField, textField } from "./fields.js";
+import { KINDS, kindOf } from "./kinds.js";
 import { askForTaps, askForTapsOnPhoto } from "./pointing.js";
-import { eventOf, HEADLINES, isFlip } from "./words.js";
+import { keep, nameOf, state, watch } from "./store.js";
+import { FLIPPED, HEADLINES, measurementOf, when } from "./words.js";
 
 const MOST_CREATURES = 99;
 const LONGEST_NOTE = 500;
 
 const THE_CALL = { of: (it) => [it.override, it.measured_summary], told: (it) => it.summary };
-const THE_MEASUREMENT = { of: (it) => [it.remeasured, it.margin_mm, it.measured_summary], told: (it) => it.measured_summary };
-const THE_NAME = { of: (it) => it.player, told: (it) => (it.player ? `${it.player} ${isFlip(it) ? "flipped" : "jumped"}.` : "It has no name now.") };
+const THE_MEASUREMENT = { of: measurementOf, told: (it) => it.measured_summary };
+const THE_NAME = { of: (it) => it.player_id, told: (it) => (it.player ? `${it.player} ${kindOf(it).threw}.` : "It has no name now.") };
 
 /** Shows the server's reply at once, without waiting for the same news on the event stream. */
-export async function correct(verdict, part, send) {
+async function correct(verdict, part, send) {
   try {
-    publish(eventOf(verdict), await asSeen(verdict, part.of, send));
+    keep(await asSeen(verdict, part.of, send));
   } catch (error) {
-    if (error.current) {
-      publish(eventOf(verdict), error.current);
+    if (error.code === "stale") {
+      keep(error.current);
       error.message = `Someone changed this first, so yours was not saved. ${part.told(error.current)}`;
     }
     throw error;
   }
 }
 
-export const undoOverride = (verdict) => correct(verdict, THE_CALL, api.undoOverride);
-export const undoRemeasure = (verdict) => correct(verdict, THE_MEASUREMENT, api.undoRemeasure);
-export const nameJumper = (verdict, name) => correct(verdict, THE_NAME, (seen) => api.setPlayer(seen, name));
-export const showToTable = async (verdict) => publish(eventOf(verdict), await api.showToTable(verdict));
+/** It names its call, since a newer one may take that call's place behind it. */
+export function openSheetAbout(verdict, title) {
+  keep(verdict);
+  const sheet = openSheet(title);
+  const name = () => {
+    const call = state.calls.get(verdict.id);
+    const parts = [nameOf(call.player_id), FLIPPED[call.card] ?? "Jump", when(call)].filter(Boolean);
+    sheet.subject.dataset.outcome = call.outcome;
+    sheet.subject.replaceChildren(element("strong", parts.join(" · ")), call.summary);
+  };
+  watch(["calls", "players"], name, sheet.signal);
+  return sheet;
+}
 
-export const makeCall = (verdict, call) => correct(verdict, THE_CALL, (seen) => api.override(seen, call));
+export const correctMeasurement = (verdict, send) => correct(verdict, THE_MEASUREMENT, send);
+export const undoOverride = (verdict) => correct(verdict, THE_CALL, api.undoOverride);
+export const undoRemeasure = (verdict) => correctMeasurement(verdict, api.undoRemeasure);
+export const nameThrower = (verdict, id) => correct(verdict, THE_NAME, (seen) => api.setPlayer(seen, id));
+export const showToTable = async (verdict) => keep(await api.showToTable(verdict));
+
+const makeCall = (verdict, call) => correct(verdict, THE_CALL, (seen) => api.override(seen, call));
 
 export const useMeasuredCount = (verdict) => makeCall(verdict, { ...verdict.override, creatures: null });
 
@@ -46,45 +62,46 @@ export function decide(verdict, outcome) {
 export const creaturesField = (value, fewest) => countField("Creatures in the row", value, fewest, MOST_CREATURES);
 
 /** While one of them is at work, so are the others. */
-export function callButtons(onCall, calls = { cleared: "Cleared", failed: "Failed", illegal: "Illegal" }) {
+export function callButtons(kind, onCall) {
   const row = element("div.buttons.calls");
   const choose = guarded(row, onCall);
   const call = ([outcome, label]) => button(label, () => choose(outcome), { "data-outcome": outcome });
-  row.append(...Object.entries(calls).map(call));
+  row.append(...Object.entries(KINDS[kind].outcomes).map(call));
   return row;
 }
 
 export function changeCall(verdict) {
   const noteOf = (it) => it.override?.note ?? null;
-  const creatures = creaturesField(verdict.creatures, 0);
+  const creatures = verdict.kind === "jump" ? creaturesField(verdict.creatures, 0) : null;
   const note = textField("Note (optional)", noteOf(verdict), LONGEST_NOTE);
   const call = async (outcome) => {
-    const [count, text] = [creatures.read(), note.read()];
-    if (count === undefined || text === undefined) return;
+    const [count, text] = [creatures?.read(), note.read()];
+    if ((creatures && count === undefined) || text === undefined) return;
     // The camera's own count is not repeated, so that it goes on following the measurement.
-    const theirCount = count === verdict.measured.creatures && !verdict.entered ? null : count;
+    const theirCount = creatures && count === verdict.measured.creatures && !verdict.entered ? null : count;
     try {
       await makeCall(verdict, { outcome, creatures: theirCount, note: text });
       sheet.close();
     } catch (error) {
-      if (!error.current) throw error;
-      if (count === verdict.creatures) creatures.set(error.current.creatures);
+      if (error.code !== "stale") throw error;
+      if (count === verdict.creatures) creatures?.set(error.current.creatures);
       if (text === noteOf(verdict)) note.set(noteOf(error.current));
       verdict = error.current;
       throw new Error(`${error.message} Choose again to replace that.`);
     }
   };
-  const sheet = openSheet("Change the call", creatures.element, note.element, callButtons(call));
+  const sheet = openSheetAbout(verdict, "Change the call");
+  sheet.show(creatures?.element, note.element, callButtons(verdict.kind, call));
 }
 
 export function measureAgain(verdict) {
-  const sheet = openSheet("Measure again");
+  const sheet = openSheetAbout(verdict, "Measure again");
   if (!verdict.can_remeasure) {
     const change = button("Change the call", () => changeCall(verdict), { class: "primary" });
     return sheet.show(element("p", "The camera has no picture of this jump's cards to measure."), change);
   }
   const measure = async (taps) => {
-    await correct(verdict, THE_MEASUREMENT, (seen) => api.remeasure(seen, taps));
+    await correctMeasurement(verdict, (seen) => api.remeasure(seen, taps));
     sheet.close();
   };
   const ask = (shown, why) => {
@@ -93,30 +110,29 @@ export function measureAgain(verdict) {
     askForTaps(sheet, urls.evidence(shown), measure, { first: shown.margin_mm === null ? "devil" : "last_creature", why, ways });
   };
   // A tap is read on the picture that the laptop has now, and another phone may change that.
-  const follow = (news) => {
-    const newer = news.id === verdict.id && news.revision > verdict.revision;
-    if (newer && String(THE_MEASUREMENT.of(news)) !== String(THE_MEASUREMENT.of(verdict))) ask(news, "This verdict has just changed.");
+  const follow = () => {
+    const now = state.calls.get(verdict.id);
+    if (measurementOf(now) !== measurementOf(verdict)) ask(now, "This verdict has just changed.");
   };
-  on("verdict", follow, sheet.signal);
+  watch(["calls"], follow, sheet.signal);
   ask(verdict);
 }
 
 /** The evidence is cut to the cards that were tapped, so after a wrong tap the true ones may lie outside it. */
 function retapPhoto(verdict) {
-  const sheet = openSheet("Measure the photo");
+  const sheet = openSheetAbout(verdict, "Measure the photo");
   askForTapsOnPhoto(sheet, verdict.upload_id, async (taps) => {
-    await correct(verdict, THE_MEASUREMENT, (seen) => api.judgePhoto(verdict.upload_id, taps, seen));
+    await correctMeasurement(verdict, (seen) => api.judgePhoto(verdict.upload_id, taps, seen));
     sheet.close();
   });
 }
 
 export function saveAsTestCase(verdict) {
   const settled = verdict.outcome !== "undecided";
-  const saved = `It is saved with the call “${HEADLINES[verdict.outcome]}”: ${verdict.summary}`;
+  const saved = `It is saved with the call “${HEADLINES[verdict.outcome]}”.`;
   const download = element("a.button.primary", { href: urls.testCase(verdict), download: true, hidden: true }, "Download");
   const player = playerFor(verdict, urls.footage(verdict), "The footage to be saved", () => (download.hidden = false));
-  openSheet(
-    "Save as test case",
+  openSheetAbout(verdict, "Save as test case").show(
     element("p", "Watch the footage before you share it. Nothing is sent anywhere: it downloads to this phone."),
     player,
     element("p.quiet", saved, !settled && " If you know what really happened, make the call first."),

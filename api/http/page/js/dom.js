@@ -2,7 +2,11 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
-export const byId = (id) => document.getElementById(id);
+export function byId(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`the page has no #${id}`);
+  return found;
+}
 
 /** element("p.quiet", {title: "x"}, "text", child). The attributes may be left out; empty children are. */
 export function element(selector, ...children) {
@@ -29,7 +33,7 @@ export const figure = (name, value) => element("div", element("dt", name), eleme
 
 /** Replace a container's children, keeping the keyboard's focus on the control with the same name. */
 export function redraw(container, ...children) {
-  const nameOf = (control) => control.getAttribute("href") ?? control.ariaLabel ?? control.textContent;
+  const nameOf = (control) => control.getAttribute("href") ?? control.getAttribute("aria-label") ?? control.textContent;
   const focused = container.contains(document.activeElement) ? nameOf(document.activeElement) : null;
   container.replaceChildren(...present(children));
   if (focused === null) return;

@@ -1,47 +1,53 @@
-// Entering a jump by hand. It needs no camera.
+// Entering a call by hand, which needs no camera, and asking whether a throw is one that has its record.
 
-import { showAnswer, tablesLatestId } from "./announcing.js";
-import { api } from "./api.js";
-import { button, openSheet } from "./controls.js";
-import { callButtons, creaturesField } from "./corrections.js";
+import { showAnswer } from "./announcing.js";
+import { api, urls } from "./api.js";
+import { button, closeSheet, guarded, openSheet } from "./controls.js";
+import { callButtons, creaturesField, openSheetAbout } from "./corrections.js";
 import { element } from "./dom.js";
-import { nameField } from "./fields.js";
-import { roster, withNames } from "./names.js";
+import { KINDS } from "./kinds.js";
+import { knownByNow } from "./latest-call.js";
+import { playerField } from "./names.js";
+import { nameOf, state } from "./store.js";
+import { FLIPPED } from "./words.js";
 
-const RECORDED_MEANWHILE = 409;
+export function enterByHand(kind, { card, player_id: pickedId } = {}) {
+  const [wasKnown, latestId] = [knownByNow(), state.latest_call.call?.id ?? ""];
+  const upId = kind === "jump" ? state.players.up_id : null;
+  const sheet = openSheet(card ? `Enter a flip of ${FLIPPED[card]}` : "Enter a jump");
+  const creatures = kind === "jump" && creaturesField(null, 1);
+  const player = playerField(`Who ${KINDS[kind].threw}? (optional)`, "player", nameOf(pickedId ?? upId), sheet.signal, { needed: null });
 
-export function enterByHand() {
-  const knownId = tablesLatestId();
-  const creatures = creaturesField(null, 1);
-  const player = nameField("Who jumped? (optional)", roster.up, { needed: null });
-
-  async function enter(jump, after) {
+  async function enter(entry, after) {
     try {
-      showAnswer(await api.enterJump({ ...jump, after }));
-      sheet.close();
+      showAnswer(await api.enter(kind, { ...entry, after }));
+      closeSheet();
     } catch (error) {
-      if (error.status !== RECORDED_MEANWHILE) throw error;
-      const [other] = (await api.verdicts({ limit: 1, sources: ["live"] })).items;
-      const same = () => {
+      if (error.code !== "newer_call") throw error;
+      const other = error.current;
+      if (wasKnown(other)) return enter(entry, other.id); // an older call had been shown to the table since
+      askIfSame(other, `A ${kind} was recorded while you were entering yours.`, (same) => {
+        if (!same) return enter(entry, other.id);
+        closeSheet();
         showAnswer(other);
-        sheet.close();
-      };
-      sheet.show(
-        element("p", { role: "alert" }, "A jump was recorded while you were entering yours."),
-        element("p.notice", other.player && `${other.player}: `, other.summary),
-        button("That is the same jump", same, { class: "primary" }),
-        button("Mine is another jump", () => enter(jump, other.id)),
-      );
+      });
     }
   }
 
   async function call(outcome) {
-    const jump = { outcome, player: player.read(), creatures: creatures.read() };
-    if (Object.values(jump).includes(undefined)) return;
-    if (!jump.player && offered && offered === roster.up) await api.setUp(null); // or the jump would get that name
-    await enter(jump, knownId);
+    const [who, count] = [player.read(), creatures ? creatures.read() : null];
+    if (!who || count === undefined) return;
+    if (who.player === null && upId && upId === state.players.up_id) await api.setUp(null); // or the jump would get that name
+    await enter({ outcome, card, ...who, creatures: count ?? undefined }, latestId);
   }
 
-  const offered = roster.up;
-  const sheet = openSheet("Enter a jump", creatures.element, withNames(player), callButtons(call));
+  sheet.show(creatures && creatures.element, player.element, callButtons(kind, call));
+}
+
+export function askIfSame(other, why, onAnswer) {
+  const buttons = element("div.buttons");
+  const answer = guarded(buttons, onAnswer);
+  buttons.append(button(`The same ${other.kind}`, () => answer(true)), button(`Another ${other.kind}`, () => answer(false)));
+  const picture = element("img.small", { src: urls.evidence(other), alt: `The ${other.kind} that has its record` });
+  openSheetAbout(other, "The same one, or another?").show(picture, element("p", { role: "alert" }, why), buttons);
 }

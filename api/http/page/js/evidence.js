@@ -4,8 +4,9 @@ import { urls } from "./api.js";
 import { clipButton, pathOf, whenMade } from "./clips.js";
 import { button } from "./controls.js";
 import { element } from "./dom.js";
+import { kindOf } from "./kinds.js";
 import { replayPlayer } from "./replay.js";
-import { isFlip } from "./words.js";
+import { measurementOf } from "./words.js";
 import { Zoom } from "./zoom.js";
 
 const status = (message) => element("p", { role: "status" }, message);
@@ -43,12 +44,14 @@ export class Evidence {
   view = element("div.evidence");
   switcher = element("div.evidence-bar");
   #verdict = null;
+  #picture = null;
+  #clipButton = clipButton(() => this.#verdict);
   #pictureButton = button("Picture", () => this.#showPicture());
   #replayButton = button("Slow replay", () => this.#showReplay());
   #segments = element("div.segments", { role: "group", "aria-label": "Evidence" }, this.#pictureButton, this.#replayButton);
 
   constructor() {
-    this.switcher.append(this.#segments, clipButton(() => this.#verdict));
+    this.switcher.append(this.#segments, this.#clipButton);
   }
 
   /** What is shown stays as it is, paused or zoomed, through any correction but a new measurement. */
@@ -56,26 +59,26 @@ export class Evidence {
     const before = this.#verdict;
     this.#verdict = verdict;
     this.#segments.hidden = verdict.replay === "none";
-    if (before && urls.evidence(before) === urls.evidence(verdict)) return;
+    this.#clipButton.hidden = Boolean(verdict.if_so); // a question has no call to caption it with
+    if (before && before.revision !== verdict.revision) this.#picture.src = urls.evidence(verdict);
+    if (before && measurementOf(before) === measurementOf(verdict)) return;
     const replaying = this.#replayButton.getAttribute("aria-pressed") === "true";
     if (replaying && verdict.replay !== "none") this.#showReplay();
     else this.#showPicture();
   }
 
   #showPicture() {
-    const foul = this.#verdict.measured?.outcome === "illegal" ? ", and the foul" : "";
-    const marks = isFlip(this.#verdict) ? "their numbers and the closest call" : "the line to beat and the margin";
-    const alt = `The cards at rest, with their outlines, ${marks}${foul}. Tap to magnify.`;
-    const picture = element("img", { src: urls.evidence(this.#verdict), alt, draggable: "false" });
+    const foul = this.#verdict.measured_outcome === "illegal" ? ", and the foul" : "";
+    const alt = `The cards at rest, with their outlines, ${kindOf(this.#verdict).marks}${foul}. Tap to magnify.`;
+    const picture = (this.#picture = element("img", { src: urls.evidence(this.#verdict), alt, draggable: "false" }));
     const stage = element("div.stage", new Zoom(picture).view);
     picture.addEventListener("error", () => stage.replaceChildren(status("The picture could not be loaded.")));
     this.#put(stage, this.#pictureButton);
   }
 
   #showReplay() {
-    const source = urls.evidence(this.#verdict).replace("/evidence", "/replay"); // both change with the measurement
     const dress = async (video, frames) => replayPlayer(video, (await frames.json()).times_s);
-    this.#put(videoStage(pathOf(this.#verdict, "replay/frames"), source, `Slow replay of the ${isFlip(this.#verdict) ? "flip" : "jump"}`, dress), this.#replayButton);
+    this.#put(videoStage(pathOf(this.#verdict, "replay/frames"), urls.replay(this.#verdict), `Slow replay of the ${this.#verdict.kind}`, dress), this.#replayButton);
   }
 
   #put(stage, pressed) {

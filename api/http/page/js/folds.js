@@ -4,11 +4,11 @@ import { api, urls } from "./api.js";
 import { asSeen } from "./conflicts.js";
 import { button, openSheet, pickFile, report } from "./controls.js";
 import { element, figure, icon } from "./dom.js";
-import { hasLiveView } from "./live.js";
 import { recall, remember } from "./memory.js";
 import { cited } from "./citing.js";
 import { finished, Progress, send } from "./sending.js";
-import { tappable } from "./tap.js";
+import { state } from "./store.js";
+import { onFrozenView, tappable } from "./tap.js";
 import { counted } from "./words.js";
 
 export const size = (text) => element("p.size", { class: text.length > 7 ? "size long" : null }, text);
@@ -21,7 +21,7 @@ let photoBeforeReload = recall("folds-photo");
  */
 export function changeFolds(token, send, wanted = null) {
   return asSeen(token, (it) => [it.folds, it.camera_folds], send).catch((error) => {
-    if (!error.current) throw error;
+    if (error.code !== "stale") throw error;
     const { owner, folds, camera_folds: seen } = error.current;
     if (folds === wanted && seen === null) return error.current;
     const camera = seen === null ? "" : `, and the camera last counted ${seen}`;
@@ -45,23 +45,26 @@ export function countFolds(candidates, tapped = null, sentId = null) {
     return control;
   };
 
-  function askForTap(source, uploadId, alreadyAt) {
-    const read = async (at, token = candidates.length === 1 ? candidates[0] : null) => {
-      const reading = await api.readFolds(at, uploadId, token?.id);
+  /** A tap in the live view may be a stray one, so its count is held against a record only if the player asks. */
+  function askForTap(source, uploadId, send) {
+    const only = candidates.length === 1 && !tapped ? candidates[0] : null;
+    const read = async (at, token = only) => {
+      const reading = await send((view) => api.readFolds(at, { upload_id: uploadId, view }, token?.id));
       const comparisons = candidates.map((each) => button(`Compare with ${each.name}`, () => read(at, each)));
       sheet.show(
         ...result(reading, sheet),
         reading.folds !== null && !token && comparisons,
-        button("Tap again", () => (uploadId ? askForTap(source, uploadId) : start())),
+        button("Tap again", () => (uploadId ? askForTap(source, uploadId, send) : start())),
       );
     };
     const otherPhoto = photoButton(uploadId ? "Use another photo" : "Use a photo instead");
-    sheet.show(tappable(source, "Tap the folded token.", read, { tapped: alreadyAt }), otherPhoto);
+    sheet.show(tappable(source, "Tap the folded token.", read, { tapped }), otherPhoto);
+    tapped = null;
   }
 
   async function usePhoto() {
     const file = await pickFile("image/*");
-    if (file) await openPhoto(async (progress) => (await send(file, progress, sheet.signal, { photoOnly: true })).id);
+    if (file) await openPhoto(async (progress) => (await send(file, progress, sheet.signal, { only: "photo" })).id);
   }
 
   async function openPhoto(getId) {
@@ -71,20 +74,21 @@ export function countFolds(candidates, tapped = null, sentId = null) {
       const id = await getId(progress);
       if (!sheet.signal.aborted) remember("folds-photo", id);
       await finished(id, progress, sheet.signal);
-      askForTap(urls.photo(id), id);
+      askForTap(urls.photo(id), id, (request) => request());
     } catch (error) {
-      start();
-      if (!sheet.signal.aborted) throw error;
+      if (sheet.signal.aborted) return;
+      await start();
+      throw error;
     }
   }
 
-  function start(alreadyAt) {
-    if (hasLiveView()) return askForTap(urls.liveView(), null, alreadyAt);
+  async function start() {
+    if (state.table.has_view) return onFrozenView(sheet, (source, send) => askForTap(source, null, send));
     sheet.show(element("p", "There is no live view now. Photograph the token beside a whole card."), photoButton("Send a photo"));
   }
 
   if (sentId) openPhoto(() => sentId).catch(report);
-  else start(tapped);
+  else start().catch(report);
 }
 
 function result(reading, sheet) {
@@ -98,12 +102,13 @@ function result(reading, sheet) {
     counts ? size(reading.size) : element("h3", "The camera cannot tell"),
     counts && element("dl.figures", figure("Folds", reading.folds), figure("Cards for Octo Opus", reading.draw)),
     element("p", { role: "status" }, reading.summary),
-    counts && token && token.camera_folds === null && element("p.quiet", `That agrees with the record of ${token.owner}'s token.`),
-    counts && token?.camera_folds != null && element(
+    counts && token?.folds === reading.folds && element("p.quiet", `That agrees with the record of ${token.owner}'s token.`),
+    counts && token?.camera_folds === reading.folds && element(
       "div.notice.stack",
       element("p", `The record of ${token.owner}'s token says ${counted(token.folds, "fold")}.`),
       button(`Accept ${counted(token.camera_folds, "fold")}`, accept, { class: "primary" }),
     ),
+    counts && token && ![token.folds, token.camera_folds].includes(reading.folds) && element("p.notice", `The question about ${token.owner}'s token is still open. Answer that first.`),
     element("img", { src: urls.foldsEvidence(reading), alt: "The token and the whole cards that gave the scale" }),
     reading.rulings.length > 0 && element("details", element("summary", "Rulings"), cited(reading.rulings)),
   ];

@@ -1,15 +1,13 @@
 // Following a token on the live table: pointing at it once, and the question when it is seen folded.
 
+import { tell } from "./announcing.js";
 import { api, urls } from "./api.js";
-import { on } from "./connection.js";
 import { button, openSheet, settling } from "./controls.js";
 import { byId, element, redraw } from "./dom.js";
 import { changeFolds } from "./folds.js";
-import { hasLiveView } from "./live.js";
-import { say, speaksVerdicts } from "./speech.js";
+import { state } from "./store.js";
 import { tappable } from "./tap.js";
 
-const BUZZ_MS = 80;
 const STATES = {
   in_sight: "The camera is watching it for a fold.",
   out_of_sight: "The camera cannot see it. Uncover it, or point at it again.",
@@ -18,9 +16,7 @@ const STATES = {
   lost: "The camera has moved or changed. Point at the token again.",
 };
 
-let asked = null; // each token's open question, by its id; null until this phone has heard from the table
-
-on("paired", (paired) => (byId("fold-questions").hidden = !paired));
+let asked = new Map(); // each token's open question, by its id
 
 /** The foot of a token's card. */
 export function followingLine(token, name) {
@@ -39,13 +35,13 @@ export function followingLine(token, name) {
 }
 
 /** Above every screen, until someone at the table answers. */
-export function askAboutFolds(tokens, nameOf) {
+export function askAboutFolds(tokens, nameOf, isNews) {
   const folded = tokens.filter((token) => token.folded_to);
-  const news = folded.filter((token) => asked?.get(token.id) !== token.folded_to);
+  const news = folded.filter((token) => asked.get(token.id) !== token.folded_to);
   // A question that comes or goes moves the others, perhaps under a finger.
-  const moved = news.length > 0 || folded.length !== asked?.size;
+  const moved = news.length > 0 || folded.length !== asked.size;
   redraw(byId("fold-questions"), folded.map((token) => question(token, nameOf(token), moved)));
-  if (asked && news.length) announce(news[0], nameOf(news[0]));
+  if (isNews && news.length) tell(`${nameOf(news[0])}'s Contortionist. Folded: now ${news[0].folded_to.replace(/\/(?![^(]*\))/, " ")}?`);
   asked = new Map(folded.map((token) => [token.id, token.folded_to]));
 }
 
@@ -55,18 +51,11 @@ function question(token, name, moved) {
     return moved ? settling(control) : control;
   };
   return element(
-    "section.fold-question",
+    "section.question",
     { "aria-label": `Was it folded? ${name}` },
     element("div", element("p.quiet", `${name}'s Contortionist`), element("h2", `Folded: now ${token.folded_to}?`)),
     element("div.buttons", answer("Yes", api.acceptReading, token.camera_folds, { class: "primary" }), answer("No", api.dismissReading, token.folds)),
   );
-}
-
-function announce(token, name) {
-  const words = `${name}'s Contortionist. Folded: now ${token.folded_to.replace(/\/(?![^(]*\))/, " ")}?`;
-  byId("announcer").textContent = words;
-  if (speaksVerdicts()) say(words);
-  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
 }
 
 function point(token) {
@@ -80,7 +69,7 @@ function point(token) {
     );
   };
   function askForTap() {
-    if (hasLiveView()) sheet.show(tappable(urls.liveView(), "Tap the token, with no hand on it.", follow));
+    if (state.table.has_view) sheet.show(tappable(urls.liveView(), "Tap the token, with no hand on it.", follow));
     else sheet.show(element("p", "There is no live view now. Start or resume the camera under Table, and try again."));
   }
   askForTap();

@@ -4,11 +4,13 @@ import { api, urls } from "./api.js";
 import { on } from "./connection.js";
 import { onTap, report, reportIfAnswered } from "./controls.js";
 import { byId, element, redraw } from "./dom.js";
+import { kindOf } from "./kinds.js";
 import { recall, remember } from "./memory.js";
-import { chip, roster } from "./names.js";
+import { chip } from "./names.js";
 import { currentScreen, goTo, onEnter } from "./screens.js";
+import { keep, nameOf, state, watch } from "./store.js";
 import { badge, VerdictCard } from "./verdict-card.js";
-import { counted, gap, HEADLINES, isFlip, linkTo, margin, tags, when } from "./words.js";
+import { counted, HEADLINES, linkTo, margin, tags, when } from "./words.js";
 
 const PAGE_SIZE = 30;
 const PLACE_KEPT_MS = 10 * 60_000; // through a reload, not until next week
@@ -16,90 +18,72 @@ const PLACE_KEPT_MS = 10 * 60_000; // through a reload, not until next week
 const before = recall("history-place");
 const kept = Date.now() - before?.at < PLACE_KEPT_MS ? before : null;
 
-let known = new Map();
-let olderCursor = null;
-let game = null;
-let player = kept?.player ?? null;
+let outdated = new Set(); // what the store held before the last reload, and that did not bring again
+let older = null; // the `cursor` to what is not loaded, and the time that the list has come to, as `reach`
+let playerId = kept?.playerId ?? null;
 let place = kept?.place ?? null; // the topmost row in sight: its `id`, `createdAt` and `top` on the screen
 let loads = 0;
 
 export function startHistory() {
   const card = new VerdictCard(byId("earlier-verdict"));
-  onEnter("verdict", (id) => {
+  onEnter("verdict", (id, kind = "jump") => {
     card.clear();
-    const asked = id?.startsWith("flip-") ? api.flip(id.slice("flip-".length)) : api.verdict(id);
-    asked.then((verdict) => currentScreen().argument === id && card.show(verdict), report);
+    api.call({ kind, id }).then((verdict) => currentScreen().details[0] === id && card.show(verdict), report);
   });
   onEnter("history", returnToPlace);
   addEventListener("scroll", notePlace, { passive: true });
-  addEventListener("pagehide", () => remember("history-place", { player, place, at: Date.now() }));
-  for (const event of ["verdict", "flip"]) on(event, (verdict) => isInReach(verdict) && keep([verdict]));
-  on("game", (news) => {
-    game = news.number;
-    redraw(byId("records"), record("Longest this game", news.longest_jump), record("Table record", news.longest_ever));
-    drawList();
-  });
-  on("players", drawFilter);
-  on("renamed", ({ was, now }) => {
-    if (player === was) player = now;
-    reload().catch(reportIfAnswered);
-  });
+  addEventListener("pagehide", () => remember("history-place", { playerId, place, at: Date.now() }));
+  watch(["calls", "players", "game"], drawList);
+  watch(["players", "game"], drawHeader);
+  on("state.players", () => playerId && !nameOf(playerId) && pick(null).catch(reportIfAnswered)); // they were forgotten
   on("resync", () => reload().catch(reportIfAnswered));
   onTap(byId("older"), loadOlder);
 }
 
-export async function showJumpsOf(name) {
-  [player, place] = [name, null];
-  known.clear();
-  drawFilter();
+export function showCallsOf(id) {
   goTo("history");
-  await reload();
+  return pick(id);
 }
 
-/** One beyond the pages loaded would appear with a gap before it. */
-const isInReach = (verdict) => !olderCursor || Date.parse(verdict.created_at) >= olderCursor.reach;
-const oldestLoaded = () => Math.min(...[...known.values()].filter(isInReach).map((verdict) => Date.parse(verdict.created_at)));
+function pick(id) {
+  [playerId, place, older] = [id, null, { reach: Infinity }];
+  drawHeader();
+  drawList();
+  return reload();
+}
 
-/** A page each of jumps and flips. `reach` is how far back both are whole. */
+const timeOf = (verdict) => Date.parse(verdict.created_at);
+
+/** One beyond the pages loaded would appear with a gap before it. */
+const isListed = (verdict) => !outdated.has(verdict) && timeOf(verdict) >= (older?.reach ?? 0) && (!playerId || verdict.player_id === playerId);
+
 async function pageAt(cursor) {
-  const lists = Object.entries(cursor?.lists ?? { verdicts: null, flips: null });
-  const pages = await Promise.all(lists.map(async ([list, at]) => ({ list, ...(await api[list]({ limit: PAGE_SIZE, cursor: at, player })) })));
-  const unfinished = pages.filter((page) => page.next);
-  const reach = Math.max(...unfinished.map(({ items }) => Date.parse(items.at(-1)?.created_at) || 0));
-  const next = unfinished.length ? { lists: Object.fromEntries(unfinished.map((page) => [page.list, page.next])), reach } : null;
-  return { items: pages.flatMap((page) => page.items), next };
+  const { items, next } = await api.calls({ limit: PAGE_SIZE, cursor, player_id: playerId });
+  return { items, next: next && { cursor: next, reach: Math.min(...items.map(timeOf)) } };
 }
 
 /** As far back as the player had come, so that waking the phone does not cut the list from under them. */
 async function reload() {
-  const [load, backTo] = [++loads, Math.min(oldestLoaded(), place?.createdAt ?? Infinity)];
-  const earlier = new Set(known.values());
+  const [load, earlier] = [++loads, new Set(state.calls.values())];
+  const backTo = Math.min(...rows().map((row) => timeOf(state.calls.get(row.dataset.id))), place?.createdAt ?? Infinity);
   const verdicts = [];
-  let cursor = null;
+  let next = null;
   do {
-    const page = await pageAt(cursor);
+    const page = await pageAt(next?.cursor);
     verdicts.push(...page.items);
-    cursor = page.next;
-  } while (cursor && cursor.reach > backTo);
+    next = page.next;
+  } while (next && next.reach > backTo);
   if (load !== loads) return;
-  known = new Map([...known].filter(([, verdict]) => !earlier.has(verdict))); // what came meanwhile may be newer
-  olderCursor = cursor;
-  keep(verdicts);
+  [outdated, older] = [earlier, next];
+  keep(...verdicts);
 }
 
 async function loadOlder() {
   const load = loads;
-  const page = await pageAt(olderCursor);
+  const page = await pageAt(older.cursor);
   if (load !== loads) return;
-  olderCursor = page.next;
-  keep(page.items);
-}
-
-function keep(verdicts) {
-  for (const verdict of verdicts) {
-    if (!(known.get(verdict.id)?.revision > verdict.revision)) known.set(verdict.id, verdict);
-  }
-  drawList();
+  older = page.next;
+  keep(...page.items);
 }
 
 const rows = () => [...byId("history-list").querySelectorAll("a")];
@@ -108,8 +92,8 @@ const inView = () => currentScreen().name === "history" && !byId("history-list")
 function notePlace() {
   if (!inView() || !rows().length) return;
   const row = scrollY > 0 && rows().find((each) => each.getBoundingClientRect().top >= 0);
-  const verdict = row && known.get(row.dataset.id);
-  place = verdict ? { id: verdict.id, createdAt: Date.parse(verdict.created_at), top: row.getBoundingClientRect().top } : null;
+  const verdict = row && state.calls.get(row.dataset.id);
+  place = verdict ? { id: verdict.id, createdAt: timeOf(verdict), top: row.getBoundingClientRect().top } : null;
 }
 
 function returnToPlace() {
@@ -117,18 +101,18 @@ function returnToPlace() {
   if (row) scrollBy(0, row.getBoundingClientRect().top - place.top);
 }
 
-function drawFilter() {
-  const names = [...new Set([...roster.items.map((each) => each.name), player].filter(Boolean))];
-  const choice = (name) => chip(name ?? "Everyone", name === player, () => showJumpsOf(name));
-  redraw(byId("history-filter"), names.length ? [null, ...names].map(choice) : []);
-  byId("export").href = urls.export(player);
+function drawHeader() {
+  const { items } = state.players;
+  const choice = ({ id, name }) => chip(name, id === playerId, () => pick(id));
+  redraw(byId("history-filter"), items.length ? [{ id: null, name: "Everyone" }, ...items].map(choice) : []);
+  byId("export").href = urls.export(playerId);
+  redraw(byId("records"), !playerId && [record("Longest this game", state.game.longest_jump), record("Table record", state.game.longest_ever)]);
 }
 
 function drawList() {
-  const verdicts = [...known.values()]
-    .filter((verdict) => isInReach(verdict) && (player === null || verdict.player === player))
-    .sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
-  const games = new Set([game, ...verdicts.map((verdict) => verdict.game)].filter((number) => number !== null));
+  const game = state.game.number;
+  const verdicts = [...state.calls.values()].filter(isListed).sort((a, b) => timeOf(b) - timeOf(a));
+  const games = new Set([game, ...verdicts.map((verdict) => verdict.game)].filter(Boolean));
   const groups = [...games].flatMap((number) => {
     const items = verdicts.filter((verdict) => verdict.game === number).map(row);
     return [
@@ -137,21 +121,15 @@ function drawList() {
     ];
   });
   redraw(byId("history-list"), groups);
-  byId("older").hidden = olderCursor === null;
-  byId("export").hidden = verdicts.every(isFlip) && !olderCursor;
-  byId("records").hidden = player !== null;
+  byId("older").hidden = !older?.cursor;
+  byId("export").hidden = !verdicts.length;
   returnToPlace();
 }
 
-function contacts({ outcome, override, touched, closest }) {
-  if (override || outcome === "illegal") return null;
-  return outcome === "hit" ? counted(touched.length, "card") : closest && gap(closest);
-}
-
 function row(verdict) {
-  const details = [...(isFlip(verdict) ? [contacts(verdict)] : [counted(verdict.creatures, "creature"), margin(verdict)]), ...tags(verdict)].filter(Boolean);
+  const [name, details] = [nameOf(verdict.player_id), [...kindOf(verdict).inBrief(verdict), ...tags(verdict)].filter(Boolean)];
   const time = element("time.quiet", { datetime: verdict.created_at }, when(verdict));
-  const title = element("strong", verdict.player && [element("bdi", verdict.player), " · "], HEADLINES[verdict.outcome]);
+  const title = element("strong", name && [element("bdi", name), " · "], HEADLINES[verdict.outcome]);
   const link = element(
     "a",
     { href: linkTo(verdict), "data-id": verdict.id, "data-outcome": verdict.outcome },
@@ -164,6 +142,6 @@ function row(verdict) {
 function record(title, verdict) {
   if (!verdict) return null;
   const size = element("strong", counted(verdict.creatures, "creature"));
-  const by = element("span.quiet", [verdict.player, verdict.margin_mm > 0 && margin(verdict)].filter(Boolean).join(" · "));
-  return element("a.card", { href: `#verdict/${verdict.id}` }, element("span.quiet", title), size, by);
+  const by = element("span.quiet", [nameOf(verdict.player_id), verdict.margin_mm > 0 && margin(verdict)].filter(Boolean).join(" · "));
+  return element("a.card", { href: linkTo(verdict) }, element("span.quiet", title), size, by);
 }

@@ -1,16 +1,15 @@
 // Starting a new game.
 
 import { api } from "./api.js";
-import { on } from "./connection.js";
 import { button, onTap, openSheet, toast } from "./controls.js";
 import { element } from "./dom.js";
-
-let game = null;
+import { state, watch } from "./store.js";
 
 export function startNewGame() {
-  on("game", ({ number }) => {
-    if (number > (game ?? number)) toast("A new game has begun.");
-    game = number;
+  let game = 0;
+  watch(["game"], () => {
+    if (game && state.game.number > game) toast("A new game has begun.");
+    game = state.game.number;
   });
   for (const control of document.querySelectorAll("[data-new-game]")) onTap(control, confirm);
 }
@@ -25,6 +24,6 @@ function confirm() {
     element("p", "This clears the Contortionists and this game's standings. The players, their all-time records and the history stay."),
     element("div.buttons", button("Cancel", () => sheet.close()), button("Start new game", start, { class: "primary" })),
   );
-  const asked = game;
-  on("game", ({ number }) => number !== asked && sheet.close(), sheet.signal); // or it would end the game just begun
+  const asked = state.game.number;
+  watch(["game"], () => state.game.number !== asked && sheet.close(), sheet.signal); // or it would end the game just begun
 }

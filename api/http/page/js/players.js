@@ -1,26 +1,19 @@
 // The players: who jumps next, and everyone's record.
 
 import { api } from "./api.js";
-import { on, publish } from "./connection.js";
 import { button, onTap, openSheet } from "./controls.js";
 import { byId, element, figure, icon, redraw } from "./dom.js";
 import { form, nameField } from "./fields.js";
-import { showJumpsOf } from "./history.js";
-import { drawNames, roster } from "./names.js";
-import { ranked } from "./standings.js";
+import { showCallsOf } from "./history.js";
+import { drawNames } from "./names.js";
+import { standings } from "./standings.js";
+import { nameOf, state, watch } from "./store.js";
 import { counted, margin } from "./words.js";
 
 let span = "this_game";
 
 export function startPlayers() {
-  let namesById = new Map();
-  on("players", ({ items }) => {
-    const before = namesById;
-    namesById = new Map(items.map((player) => [player.id, player.name]));
-    // A verdict's name follows its player's without a new revision, so whatever shows one must ask again.
-    for (const [id, was] of before) if (namesById.get(id) !== was) publish("renamed", { was, now: namesById.get(id) ?? null });
-    draw();
-  });
+  watch(["players"], draw);
   for (const choice of byId("span").children) {
     onTap(choice, () => {
       span = choice.value;
@@ -38,15 +31,16 @@ export function startPlayers() {
 }
 
 function draw() {
-  drawNames(byId("next-up"), "Next up", roster.up, async (name) => publish("players", await api.setUp(name)));
+  const roster = state.players;
+  drawNames(byId("next-up"), "Next up", roster.up_id, api.setUp);
   for (const choice of byId("span").children) choice.setAttribute("aria-pressed", String(choice.value === span));
   byId("span").hidden = !roster.items.length;
   byId("no-players").hidden = roster.items.length > 0;
-  const shown = ranked(roster.items, span);
-  const others = roster.items.filter((player) => !shown.includes(player));
+  const shown = standings(roster.items, span);
+  const others = roster.items.filter((player) => !shown.some((each) => each.player === player));
   redraw(
     byId("standings"),
-    shown.map((player) => card(player, 1 + shown.filter((each) => each.jumps[span].counters > player.jumps[span].counters).length)),
+    shown.map(card),
     others.length > 0 && element(
       "div.chips",
       element("span.caption", "Away"),
@@ -55,7 +49,7 @@ function draw() {
   );
 }
 
-function card(player, place) {
+function card({ player, place }) {
   const { attempts, clears, counters, longest, closest } = player.jumps[span];
   const { flips, hits } = player.flips[span];
   const notable = (title, jump, words) =>
@@ -65,9 +59,9 @@ function card(player, place) {
     { "aria-label": `Player: ${player.name}` },
     element(
       "header",
-      element("span.place", { "data-place": counters ? place : null }, counters ? String(place) : "–"),
+      element("span.place", { "data-place": place }, String(place)),
       element("h2", player.name, player.away && element("span.quiet", " away")),
-      button(icon("history"), () => showJumpsOf(player.name), { class: "bare", "aria-label": `Jumps: ${player.name}` }),
+      button(icon("history"), () => showCallsOf(player.id), { class: "bare", "aria-label": `History: ${player.name}` }),
       button(icon("pencil"), () => edit(player), { class: "bare", "aria-label": `Edit: ${player.name}` }),
     ),
     attempts > 0 && element("dl.figures", figure("Attempts", attempts), figure("Clears", clears), figure("Counters", counters)),
@@ -96,7 +90,7 @@ function edit(player) {
   };
   const confirmForgetting = () =>
     sheet.show(
-      element("p", `${player.name}'s record is lost for good. The jumps stay in the history, without a name.`),
+      element("p", `${nameOf(player.id) ?? player.name}'s record is lost for good. The calls stay in the history, without a name.`),
       element("div.buttons", button("Cancel", () => sheet.close()), button("Forget for good", forget, { class: "danger" })),
     );
   const sheet = openSheet(

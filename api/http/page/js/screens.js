@@ -1,18 +1,19 @@
 // Which screen is showing. It is kept in the address, so that Back and reloading work.
 
-import { on } from "./connection.js";
-import { closeSheet } from "./controls.js";
+import { closeSheet, toast } from "./controls.js";
 import { byId } from "./dom.js";
+import { state, watch } from "./store.js";
+
+const READABLE_PX = 80;
 
 const sections = [...document.querySelectorAll("[data-screen]")];
 const entering = new Map();
-let paired = true;
 let destination = null;
 let cameFromThisPage = false;
 
 export function currentScreen() {
-  const [name, argument] = location.hash.slice(1).split("/");
-  return sections.some((section) => section.dataset.screen === name) ? { name, argument } : { name: "table" };
+  const [name, ...details] = location.hash.slice(1).split("/");
+  return sections.some((section) => section.dataset.screen === name) ? { name, details } : { name: "table", details: [] };
 }
 
 export function onEnter(name, listener) {
@@ -31,6 +32,14 @@ export function markNews(name) {
   if (currentScreen().name !== name) document.querySelector(`nav a[href="#${name}"]`).dataset.news = "";
 }
 
+/** To a part of the table's screen. The player may be on another screen, or at another part of this one. */
+export function callAttention(message, part) {
+  const { top } = part.getBoundingClientRect();
+  if (top > 0 && top < byId("call-now").getBoundingClientRect().top - READABLE_PX) return;
+  markNews("table");
+  toast(message, { label: "Show", run: () => goTo("table", part) });
+}
+
 function arrive() {
   cameFromThisPage = true;
   closeSheet();
@@ -40,23 +49,19 @@ function arrive() {
   destination = null;
 }
 
-function setPaired(isPaired) {
-  if (paired === isPaired) return;
-  paired = isPaired;
-  closeSheet();
-  draw();
-}
-
 export function startScreens() {
-  on("paired", setPaired);
   history.scrollRestoration = "manual"; // the screens share one scroll position, so the browser would get it wrong
   addEventListener("hashchange", arrive);
   byId("back").addEventListener("click", () => (cameFromThisPage ? history.back() : goTo("history")));
-  draw();
+  watch(["paired"], () => {
+    if (!state.paired) closeSheet();
+    draw();
+  });
 }
 
 function draw() {
-  const { name, argument } = currentScreen();
+  const [{ name, details }, { paired }] = [currentScreen(), state];
+  document.documentElement.dataset.showing = name;
   const shown = sections.find((section) => section.dataset.screen === name);
   for (const section of sections) section.hidden = !paired || section !== shown;
   byId("unpaired").hidden = paired;
@@ -67,6 +72,6 @@ function draw() {
     if (tab.hash === `#${name}`) delete tab.dataset.news;
   }
   for (const video of document.querySelectorAll("video")) video.pause();
-  if (paired) entering.get(name)?.(argument);
+  if (paired) entering.get(name)?.(...details);
   return shown;
 }

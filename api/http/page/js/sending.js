@@ -1,6 +1,6 @@
 // Getting a file to the laptop and waiting until it has been read, with a progress bar.
 
-import { api } from "./api.js";
+import { api, cancelled } from "./api.js";
 import { element, setText, sleep } from "./dom.js";
 import { sentence } from "./words.js";
 
@@ -23,7 +23,7 @@ export async function send(file, progress, signal, options) {
   progress.set(`Sending ${file.name}`);
   // Asked first, because a browser reports a refusal in the middle of sending as a broken connection.
   const { size_bytes: mostBytes } = await api.uploadLimits();
-  if (file.size > mostBytes) throw new Error(`It is over the limit of ${mostBytes / 1e9} GB. Trim it to the jump.`);
+  if (file.size > mostBytes) throw new Error(`It is over the limit of ${mostBytes / 1e9} GB. Trim it to the throw.`);
   return api.upload(file, (fraction) => progress.set(`Sending ${file.name}`, fraction), signal, options);
 }
 
@@ -37,7 +37,7 @@ export async function finished(uploadId, progress, signal) {
     const upload = await (cancelling ? api.cancelUpload : api.uploadStatus)(uploadId).catch((error) => {
       if (error.status) throw error;
     });
-    if (upload && cancelling) throw signal.reason;
+    if (upload && cancelling) throw cancelled();
     if (signal.aborted && !cancelling) continue;
     if (upload?.status === "done") return upload;
     if (upload?.status === "error") throw new Error(sentence(upload.error));
@@ -46,3 +46,7 @@ export async function finished(uploadId, progress, signal) {
     await sleep(ASK_AGAIN_MS);
   }
 }
+
+/** The calls of a video that has been judged. */
+export const callsIn = ({ verdicts, flips }) =>
+  Promise.all([...verdicts.map((id) => api.call({ kind: "jump", id })), ...flips.map((id) => api.call({ kind: "flip", id }))]);

@@ -46,6 +46,10 @@ export const nameOf = (playerId) => state.players.items.find((player) => player.
 
 export const isOnline = () => !["connecting", "offline"].includes(state.table.state);
 
+/** Newest first. Those of a sent video are for its sender alone. */
+export const liveQuestions = () =>
+  state.questions.items.filter((each) => !each.upload_id).sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
+
 /** @param {Record<string, unknown>} parts */
 function put(parts) {
   Object.assign(state, parts);

@@ -1,16 +1,36 @@
 // A picture to point at, by finger or by arrow keys. Points are fractions of its width and height.
 
+import { api } from "./api.js";
 import { guarded } from "./controls.js";
 import { element } from "./dom.js";
+import { ARROWS, clamped } from "./zoom.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ARROW_STEP = 0.02;
 
-const clamped = (fraction) => Math.min(1, Math.max(0, fraction));
+const inside = (x, y) => ({ x: clamped(x, 0, 1), y: clamped(y, 0, 1) });
 
 export function pointOf(click) {
   const box = click.target.getBoundingClientRect();
-  return { x: clamped((click.clientX - box.left) / box.width), y: clamped((click.clientY - box.top) / box.height) };
+  return inside((click.clientX - box.left) / box.width, (click.clientY - box.top) / box.height);
+}
+
+/**
+ * Freezes the live view, so that the cards stay under the finger whatever the players do meanwhile, and calls
+ * `draw(source, send)`. `send(request)` gives `request` the view's id, by which the laptop reads taps on that picture.
+ */
+export async function onFrozenView(sheet, draw) {
+  const held = await api.heldView();
+  const picture = await held.blob();
+  if (sheet.signal.aborted) return;
+  const source = URL.createObjectURL(picture);
+  sheet.signal.addEventListener("abort", () => URL.revokeObjectURL(source));
+  draw(source, (request) =>
+    request(held.headers.get("X-View-Id")).catch(async (error) => {
+      if (error.code !== "view_gone") throw error;
+      await onFrozenView(sheet, draw);
+      throw new Error("That picture was too old, so here is the table as it is now. Tap it again.");
+    }),
+  );
 }
 
 const place = (pin, { x, y }) => Object.assign(pin.style, { left: `${100 * x}%`, top: `${100 * y}%` });
@@ -25,7 +45,7 @@ export function tappable(source, instruction, onPoint, { tapped = null, earlier 
   let point = { x: 0.5, y: 0.5 };
 
   const moveTo = ({ x, y }) => {
-    point = { x: clamped(x), y: clamped(y) };
+    point = inside(x, y);
     place(pin, point);
     pin.hidden = false;
   };

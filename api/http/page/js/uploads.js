@@ -2,13 +2,15 @@
 
 import { announce } from "./announcing.js";
 import { api, urls } from "./api.js";
-import { button, openSheet, pickFile, toast } from "./controls.js";
+import { button, openSheet, pickFile } from "./controls.js";
 import { byId, element, icon, redraw } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { askForTapsOnPhoto } from "./pointing.js";
-import { currentScreen, goTo, markNews } from "./screens.js";
-import { finished, Progress, send } from "./sending.js";
-import { counted, linkTo, sentence } from "./words.js";
+import { questionCard } from "./questions.js";
+import { callAttention, currentScreen } from "./screens.js";
+import { callsIn, finished, Progress, send } from "./sending.js";
+import { keep, state, watch } from "./store.js";
+import { asking, counted, linkTo, sentence } from "./words.js";
 
 export function startUploads() {
   byId("send-video").addEventListener("click", () => sendVideo());
@@ -16,7 +18,7 @@ export function startUploads() {
   for (const id of unfinished()) new Upload().follow({ id });
 }
 
-/** With `flip`, that card's flips are judged in place of jumps. */
+/** With `flip`, that card's flips are judged in place of jumps, and `player_id` says whose they are. */
 export const sendVideo = (options) => pickAndSend("video/*", options);
 
 async function pickAndSend(accept, options) {
@@ -24,11 +26,12 @@ async function pickAndSend(accept, options) {
   if (file) new Upload().follow({ file, options });
 }
 
-/** What a reload must take up again: videos that are being judged, and photos that are not yet measured. */
+/** What a reload must take up again: videos that are being judged or asked about, and photos that are not yet measured. */
 const unfinished = () => recall("uploads") ?? [];
 
 class Upload {
   #id = null;
+  #questions = new Map(); // the card of each that is open, by its id
   #stop = new AbortController();
   #content = element("div.stack");
   #row = element("div.upload", this.#content, button(icon("close"), () => this.#dismiss(), { class: "bare", "aria-label": "Dismiss upload" }));
@@ -43,7 +46,7 @@ class Upload {
       if (file) remember("uploads", [...unfinished(), this.#id]);
       const upload = await finished(this.#id, progress, this.#stop.signal);
       if (upload.kind === "photo") return this.#offerPhoto();
-      await this.#reportVideo(upload);
+      return await this.#reportVideo(upload);
     } catch (error) {
       const message = `${file?.name ?? "The upload"}: ${error.message}`;
       redraw(this.#content, element("p.problem", { role: "alert" }, message));
@@ -53,17 +56,38 @@ class Upload {
   }
 
   async #reportVideo(upload) {
-    const verdicts = await Promise.all([...upload.verdicts.map(api.verdict), ...upload.flips.map(api.flip)]);
-    const sought = upload.flipped ? "flip" : "jump";
-    const found = verdicts.length ? `Found ${counted(verdicts.length, sought)}.` : `No ${sought} found.`;
-    redraw(
-      this.#content,
-      element("p", { role: "status" }, element("strong", found), !verdicts.length && upload.hint && ` ${sentence(upload.hint)}`),
-      verdicts.map((verdict) => element("a", { href: linkTo(verdict) }, verdict.summary)),
-      upload.warnings.map((warning) => element("p.quiet", sentence(warning))),
-    );
-    if (verdicts.length) announce(verdicts.at(-1));
-    else this.#callAttention(`No ${sought} found in your video.`);
+    const verdicts = await callsIn(upload);
+    const [sought, asked] = [upload.flipped ? "flip" : "jump", upload.questions ?? []];
+    const [report, questions] = [element("div.stack"), element("div.stack")];
+    const ids = new Set([...verdicts.map((verdict) => verdict.id), ...asked]); // a yes gives a call with its question's id
+    keep(...verdicts);
+    const draw = () => {
+      const calls = [...ids].map((id) => state.calls.get(id)).filter(Boolean);
+      const found = calls.length ? `Found ${counted(calls.length, sought)}.` : `No ${sought} found.`;
+      const hint = !ids.size && upload.hint && ` ${sentence(upload.hint)}`;
+      this.#drawQuestions(questions, asked);
+      redraw(
+        report,
+        (calls.length > 0 || !this.#questions.size) && element("p", { role: "status" }, element("strong", found), hint),
+        calls.map((verdict) => element("a", { href: linkTo(verdict) }, verdict.summary)),
+        upload.warnings.map((warning) => element("p.quiet", sentence(warning))),
+      );
+    };
+    redraw(this.#content, report, questions);
+    watch(["calls", "questions"], draw, this.#stop.signal);
+    if (!asked.length) this.#forget();
+    if (verdicts.length && recall("upload-announced") !== this.#id) announce(verdicts.at(-1));
+    remember("upload-announced", this.#id);
+    if (asked.length) this.#callAttention(`${asking({ kind: sought })} Your video has a question.`);
+    else if (!verdicts.length) this.#callAttention(`No ${sought} found in your video.`);
+  }
+
+  #drawQuestions(holder, ids) {
+    const open = state.questions.items.filter((question) => ids.includes(question.id));
+    if (open.length === this.#questions.size) return;
+    this.#questions = new Map(open.map((question) => [question.id, this.#questions.get(question.id) ?? questionCard(question, true)]));
+    redraw(holder, [...this.#questions.values()]);
+    if (!open.length && state.paired) this.#forget();
   }
 
   #offerPhoto() {
@@ -86,16 +110,12 @@ class Upload {
     });
   }
 
-  /** The player may have gone to another screen, or to another part of this one. */
   #callAttention(message) {
-    if (this.#stop.signal.aborted) return;
-    const { top, bottom } = this.#row.getBoundingClientRect();
-    if (top > 0 && bottom < byId("call-now").getBoundingClientRect().top) return;
-    markNews("table");
-    toast(message, { label: "Show", run: () => goTo("table", this.#row) });
+    if (!this.#stop.signal.aborted) callAttention(message, this.#row);
   }
 
   #dismiss() {
+    for (const id of this.#questions.keys()) api.answerNo(id).catch(() => {}); // nobody else would ever see it
     this.#stop.abort();
     this.#row.remove();
     this.#forget();

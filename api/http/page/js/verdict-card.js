@@ -1,19 +1,20 @@
-// One verdict in full, a jump's or a flip's. A card keeps itself up to date with corrections from any phone.
+// One call in full, a jump or a flip. A card keeps itself up to date with corrections from any phone.
 
+import { aimingButtons, contacts } from "./aiming.js";
 import { api } from "./api.js";
-import { on, publish } from "./connection.js";
+import { on } from "./connection.js";
 import { button, settling, toast } from "./controls.js";
-import { changeCall, decide, measureAgain, nameJumper, saveAsTestCase, showToTable, undoOverride, undoRemeasure, useMeasuredCount } from "./corrections.js";
+import { changeCall, decide, measureAgain, nameThrower, openSheetAbout, saveAsTestCase, showToTable, undoOverride, undoRemeasure, useMeasuredCount } from "./corrections.js";
 import { element, figure, icon, redraw } from "./dom.js";
 import { Evidence } from "./evidence.js";
-import { FLIP_PARTS } from "./flip-card.js";
+import { kindOf } from "./kinds.js";
 import { drawNames } from "./names.js";
 import { cited } from "./citing.js";
 import { canSpeak, say } from "./speech.js";
+import { keep, nameOf, state, watch } from "./store.js";
 import * as words from "./words.js";
 
-const JUMP_PARTS = { who: "Jumper", announcement, figures: figuresOf, actions };
-const partsOf = (verdict) => (words.isFlip(verdict) ? FLIP_PARTS : JUMP_PARTS);
+const MEASURING_AGAIN = { jump: (jump) => [button("Measure again", () => measureAgain(jump))], flip: aimingButtons };
 
 export const badge = (verdict) => element("span.badge", icon(verdict.outcome));
 
@@ -28,26 +29,15 @@ export class VerdictCard {
     this.#holder = holder;
     this.#closable = closable;
     this.#onToggle = onToggle;
-    for (const event of ["verdict", "flip"]) on(event, (news) => news.id === this.verdict?.id && this.show(news));
-    const refresh = () => this.verdict && api.afresh(this.verdict).then((news) => publish(words.eventOf(news), news), () => {});
-    on("resync", refresh);
-    on("renamed", refresh);
-    on("players", () => this.verdict && this.#drawNames());
+    on("resync", () => this.verdict && api.call(this.verdict).then(keep, () => {}));
+    watch(["calls"], () => this.verdict && this.#draw(this.verdict.id));
+    watch(["players"], () => this.verdict && this.#drawNames());
   }
 
   show(verdict) {
+    keep(verdict);
     if (verdict.id !== this.verdict?.id) this.#build();
-    else if (verdict.revision < this.verdict.revision) return;
-    const unchanged = verdict.id === this.verdict?.id && verdict.revision === this.verdict.revision;
-    this.verdict = verdict;
-    const { article, header, figures, evidence, rest } = this.#parts;
-    evidence.show(verdict);
-    this.#drawNames();
-    if (unchanged) return;
-    article.dataset.outcome = verdict.outcome;
-    redraw(header, this.#headline(), partsOf(verdict).announcement(verdict));
-    redraw(figures, partsOf(verdict).figures(verdict));
-    redraw(rest, partsOf(verdict).actions(verdict), element("details", element("summary", "The rulings behind it"), cited(verdict.rulings)));
+    this.#draw(verdict.id);
   }
 
   clear() {
@@ -56,8 +46,23 @@ export class VerdictCard {
     this.#onToggle(false);
   }
 
+  #draw(id) {
+    const [before, verdict] = [this.verdict, state.calls.get(id)];
+    this.verdict = verdict;
+    const { article, header, figures, evidence, rest } = this.#parts;
+    evidence.show(verdict);
+    if (["id", "revision", "shown_at"].every((field) => verdict[field] === before?.[field])) return;
+    this.#drawNames();
+    article.dataset.outcome = verdict.outcome;
+    redraw(header, this.#headline(), announcement(verdict));
+    redraw(figures, kindOf(verdict).figures(verdict).map((each) => figure(...each)));
+    redraw(rest, actions(verdict), element("details", element("summary", "The rulings behind it"), cited(verdict.rulings)));
+  }
+
   #drawNames() {
-    drawNames(this.#parts.names, partsOf(this.verdict).who, this.verdict.player, (name) => nameJumper(this.verdict, name));
+    const { verdict } = this; // a sheet that asks for a name may outlast it, and must not name the next
+    const open = (title) => openSheetAbout(verdict, title);
+    drawNames(this.#parts.names, kindOf(verdict).thrower, verdict.player_id, (id) => nameThrower(verdict, id), open);
   }
 
   #build() {
@@ -71,7 +76,7 @@ export class VerdictCard {
   }
 
   #headline() {
-    const speak = () => say(words.spoken(this.verdict)) || toast("This browser has no voice that works offline.");
+    const speak = () => say(words.spoken(this.verdict, nameOf(this.verdict.player_id))) || toast("This browser has no voice that works offline.");
     return element(
       "div.headline",
       badge(this.verdict),
@@ -82,39 +87,29 @@ export class VerdictCard {
   }
 }
 
-const wasSent = (verdict) => verdict.upload_id !== null;
-
 function announcement(verdict) {
   const undecided = verdict.outcome === "undecided";
-  const call = (outcome, label) =>
-    button(label, () => decide(verdict, outcome), { class: verdict.leaning === outcome && "primary" });
-  const cameraHasCall = !verdict.entered || verdict.remeasured;
+  const call = ([outcome, label]) => button(label, () => decide(verdict, outcome), { class: verdict.leaning === outcome && "primary" });
+  const cameraHasCall = !verdict.entered || verdict.remeasured || verdict.rest_s !== null;
   const undoable = verdict.override && (verdict.earlier_override || cameraHasCall || verdict.outcome === "no_attempt");
-  const countsDiffer = verdict.remeasured && verdict.creatures !== verdict.measured.creatures;
+  const countsDiffer = verdict.remeasured && verdict.creatures !== verdict.measured?.creatures;
   const small = (symbol, label, action) => settling(button([icon(symbol), label], () => action(verdict), { class: "chip" }));
   return [
     element("p.sentence", verdict.summary),
+    ...(verdict.touched ? contacts(verdict) : []),
     verdict.outcome === "failed" && element("p.shame", words.shame(verdict)),
     undecided && element("p", words.leaning(verdict)),
     verdict.override?.note && element("p.shame", `“${verdict.override.note}”`),
     verdict.override && cameraHasCall && element("p.quiet", `The camera said: ${verdict.measured_summary}`),
     element("ul.tags", words.tags(verdict).map((tag) => element("li", tag))),
-    undecided && element("div.buttons", call("cleared", "It cleared"), call("failed", "It failed")),
+    undecided && element("div.buttons", Object.entries(kindOf(verdict).settling).map(call)),
     element(
       "div.chips",
       undoable && small("undo", "Undo", undoOverride),
       verdict.remeasured && small("undo", "Undo measuring", undoRemeasure),
       countsDiffer && small("cleared", `Count the measured ${verdict.measured.creatures}`, useMeasuredCount),
-      wasSent(verdict) && !verdict.shown_at && small("players", "Show to the table", showToTable),
+      verdict.upload_id && !verdict.shown_at && small("players", "Show to the table", showToTable),
     ),
-  ];
-}
-
-function figuresOf(verdict) {
-  return [
-    figure("Margin", words.margin(verdict) ?? "unknown"),
-    figure("Creatures", verdict.creatures),
-    figure("Counters", verdict.counters),
   ];
 }
 
@@ -122,8 +117,8 @@ function actions(verdict) {
   return element(
     "div.buttons.pairs",
     button("Change the call", () => changeCall(verdict)),
-    button("Measure again", () => measureAgain(verdict)),
-    verdict.outcome !== "no_attempt" && button("Not an attempt", () => decide(verdict, "no_attempt")),
+    MEASURING_AGAIN[verdict.kind](verdict),
+    verdict.outcome !== "no_attempt" && button(kindOf(verdict).dismissal, () => decide(verdict, "no_attempt")),
     verdict.replay !== "none" && button("Save as test case", () => saveAsTestCase(verdict)),
     verdict.shown_at && button("Show to the table again", () => showToTable(verdict)),
   );

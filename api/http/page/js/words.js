@@ -12,9 +12,12 @@ export const HEADLINES = {
 
 export const FLIPPED = { orb: "Chaos Orb", star: "Falling Star" };
 
-export const isFlip = (verdict) => "card" in verdict;
-export const eventOf = (verdict) => (isFlip(verdict) ? "flip" : "verdict");
-export const linkTo = (verdict) => `#verdict/${isFlip(verdict) ? "flip-" : ""}${verdict.id}`;
+export const linkTo = (verdict) => `#verdict/${verdict.id}/${verdict.kind}`;
+export const asking = (question) => `Was that a ${question.kind}?`;
+export const askingElsewhere = (question) => `${asking(question)} Answer on a phone`;
+
+/** It differs whenever the camera's side of a call does: a new measurement, or a new aim. */
+export const measurementOf = (it) => [it.measured_summary, it.remeasured, it.margin_mm, it.card, it.aimed_at].join();
 
 const SHAME = [
   "Devil will be telling this one differently.",
@@ -41,12 +44,10 @@ export function shame(verdict) {
   return SHAME[[...verdict.id].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % SHAME.length];
 }
 
-export function margin({ margin_mm: mm = null }) {
-  if (mm === null) return null;
+export function margin({ margin_mm: mm }) {
+  if (mm == null) return null;
   return `${mm < 0 ? "−" : "+"}${Number(Math.abs(mm).toFixed(1))} mm`;
 }
-
-export const gap = ({ gap_mm: mm, uncertainty_mm: bound }) => `${Math.abs(mm)} mm (±${bound}) ${mm > 0 ? "apart" : "overlap"}`;
 
 export function leaning(verdict) {
   return verdict.leaning ? `The camera leans towards ${verdict.leaning}.` : "The camera has no leaning.";
@@ -66,12 +67,12 @@ export function tags(verdict) {
 }
 
 /** The summary without the signs that a voice stumbles over. */
-export function spoken(verdict) {
+export function spoken(verdict, player) {
   const summary = verdict.summary
     .replace(/ \(±[\d.]+\)/g, "")
     .replaceAll("+1/+1", "plus one plus one")
     .replace(/\bmm\b/g, "millimetres");
-  const call = verdict.player ? `${verdict.player}. ${summary}` : summary;
+  const call = player ? `${player}. ${summary}` : summary;
   if (verdict.outcome === "failed") return `${call} ${shame(verdict)}`;
   return verdict.outcome === "undecided" ? `${call} ${leaning(verdict)}` : call;
 }

@@ -2,12 +2,12 @@
 
 import { element } from "./dom.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEPS = [1, 2, 4];
 const MOST = 8;
 const DRAG_PX = 8;
 
-const clamped = (value, least, most) => Math.min(most, Math.max(least, value));
+export const clamped = (value, least, most) => Math.min(most, Math.max(least, value));
 
 export class Zoom {
   view;

@@ -2,7 +2,6 @@
 
 import { ask } from "../api.js";
 import { sleep } from "../dom.js";
-import { sentence } from "../words.js";
 import { Encoder } from "./encoder.js";
 import { Lens } from "./lens.js";
 import { callIn, sendVideo } from "./uplink.js";
@@ -10,7 +9,6 @@ import { callIn, sendVideo } from "./uplink.js";
 const SEND_EVERY_MS = 50;
 const CALL_IN_EVERY_MS = 1000;
 const MOST_ENCODER_FAILURES = 5;
-const UNREACHABLE = "The laptop cannot be reached. Is this phone still on its Wi-Fi?";
 
 export class Camera {
   #lens;
@@ -19,7 +17,7 @@ export class Camera {
   #stand = { order: "off" };
   #turn = 0; // one more at each start and stop, so that a late answer to an earlier turn is ignored
 
-  /** `onChange` hears `{order, offline, coarse, mayDim, problem}`. The order is the laptop's, or "off". */
+  /** `onChange` hears `{order, offline, coarse, mayDim, asking, problem}`. The order is the laptop's, or "off". */
   constructor(video, onChange) {
     this.#onChange = onChange;
     this.#lens = new Lens(video, (...frame) => this.#encoder.add(...frame));
@@ -34,11 +32,10 @@ export class Camera {
   /** The camera is asked for first, so that a refusal leaves the table's present one alone. */
   async start() {
     const turn = ++this.#turn;
+    this.#lens.keepScreenOn(); // before any wait: Safari grants it only within 5 s of a tap, and later on the strength of that
     try {
       await this.#lens.open();
-      const { id } = await callIn("awake").catch((error) => {
-        throw new Error(error.status ? sentence(error.message) : UNREACHABLE);
-      });
+      const { id } = await callIn("awake");
       await ask("PUT", "/cameras/chosen", { id });
     } catch (error) {
       return this.stop(error.message);
@@ -66,23 +63,24 @@ export class Camera {
     const turn = ++this.#turn;
     let sending = false;
     let mayDim = false;
+    let said = null;
     while (turn === this.#turn) {
       const startedMs = performance.now();
       if (!sending) mayDim = !(await this.#lens.keepScreenOn());
       if (!sending) this.#encoder.dropUnsent();
-      const asked = sending ? sendVideo(this.#encoder.take()) : callIn(this.#lens.isInterrupted ? "asleep" : "awake");
+      const asked = sending ? sendVideo(this.#encoder.take()) : callIn((said = this.#lens.state));
       const orders = await asked.catch((error) => ({ failed: error }));
       if (turn !== this.#turn) return;
       if (orders.failed?.status === 401) return this.stop();
-      if (!orders.failed) await this.#obey(orders).catch((error) => this.stop(error.message));
-      if (turn !== this.#turn) return this.#stand.order === "off" || document.hidden ? this.#lens.close() : undefined;
+      if (!orders.failed) this.#obey(orders).catch((error) => turn === this.#turn && this.stop(error.message));
       const offline = Boolean(orders.failed) && !orders.failed.status;
-      this.#tell({ order: orders.order ?? this.#stand.order, offline, coarse: this.#encoder.isCoarse, mayDim });
-      sending = orders.order === "film" && !this.#lens.isInterrupted;
+      this.#tell({ order: orders.order ?? this.#stand.order, offline, coarse: this.#encoder.isCoarse, mayDim, asking: this.#lens.state === "asking" });
+      sending = orders.order === "film" && said === "awake" && this.#lens.state === "awake";
       await sleep((sending ? SEND_EVERY_MS : CALL_IN_EVERY_MS) - (performance.now() - startedMs));
     }
   }
 
+  /** Nothing waits for this: after a minute without the camera, iOS holds it back until a player taps Allow. */
   async #obey({ order, needs_key: needsKey, slow_down: slowDown }) {
     if (order !== "film") return this.#lens.close();
     if (this.#encoder.failures >= MOST_ENCODER_FAILURES) throw new Error("This phone could not encode its video. Try another phone or browser.");

@@ -12,6 +12,7 @@ const MOST_UNSENT_US = 1_500_000;
 const MOST_UNENCODED_FRAMES = 4;
 const BETTER_AGAIN_MS = 20_000;
 const HEADER_BYTES = 13;
+const WRAP_US = 2 ** 32; // iOS 16's encoder gives a time back in 32 bits, so it starts again every 72 minutes
 
 export async function canEncode() {
   if (!window.VideoEncoder || !navigator.mediaDevices || !HTMLVideoElement.prototype.requestVideoFrameCallback) return false;
@@ -52,13 +53,13 @@ export class Encoder {
   /** All that is unsent, in the form that the server reads. */
   take() {
     const chunks = this.#unsent.splice(0);
-    const body = new Uint8Array(chunks.reduce((bytes, chunk) => bytes + HEADER_BYTES + chunk.byteLength, 0));
+    const body = new Uint8Array(chunks.reduce((bytes, { chunk }) => bytes + HEADER_BYTES + chunk.byteLength, 0));
     const header = new DataView(body.buffer);
     let at = 0;
-    for (const chunk of chunks) {
+    for (const { chunk, timeUs } of chunks) {
       header.setUint32(at, chunk.byteLength);
       header.setUint8(at + 4, chunk.type === "key");
-      header.setBigUint64(at + 5, BigInt(chunk.timestamp));
+      header.setBigUint64(at + 5, BigInt(timeUs));
       chunk.copyTo(body.subarray(at + HEADER_BYTES));
       at += HEADER_BYTES + chunk.byteLength;
     }
@@ -100,11 +101,12 @@ export class Encoder {
 
   #keep(chunk) {
     this.failures = 0;
-    if (chunk.timestamp - this.#unsent[0]?.timestamp > MOST_UNSENT_US) {
+    const timeUs = chunk.timestamp + WRAP_US * Math.round((this.#latestUs - chunk.timestamp) / WRAP_US);
+    if (timeUs - this.#unsent[0]?.timeUs > MOST_UNSENT_US) {
       this.dropUnsent();
       this.slowDown();
     }
     this.#broken &&= chunk.type !== "key";
-    if (!this.#broken) this.#unsent.push(chunk);
+    if (!this.#broken) this.#unsent.push({ chunk, timeUs });
   }
 }

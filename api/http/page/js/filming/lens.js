@@ -6,11 +6,14 @@ const REMEDIES = {
   NotFoundError: "This device has no camera.",
 };
 const BUSY = "The camera would not start. Close any other app that uses it, and try again.";
+const SLOWEST_START_MS = 1500; // any longer, and the browser must be asking for leave
 
 export class Lens {
   #video;
   #track = null;
-  #wakeLock = null;
+  #opening = null; // `done` and `sinceMs`, until the browser answers
+  #wanted = false;
+  #wakeLock = null; // a promise of it
 
   /** `onFrame(video, timeUs)` hears of each picture, timed from 1970 so that a reload keeps them in order. */
   constructor(video, onFrame) {
@@ -26,35 +29,44 @@ export class Lens {
     return this.#track?.readyState === "live";
   }
 
-  /** A phone call, or another app, has taken the camera for now. */
-  get isInterrupted() {
-    return this.isOpen && this.#track.muted;
+  /** As the laptop knows it. It is asleep when a phone call, or another app, has taken the camera for now. */
+  get state() {
+    if (this.#opening && performance.now() - this.#opening.sinceMs > SLOWEST_START_MS) return "asking";
+    return this.isOpen && this.#track.muted ? "asleep" : "awake";
   }
 
   async open() {
+    this.#wanted = true;
     if (!this.isOpen) {
-      const stream = await navigator.mediaDevices.getUserMedia({ video: WANTED }).catch((error) => {
-        throw new Error(REMEDIES[error.name] ?? BUSY);
-      });
-      this.close();
-      [this.#track] = stream.getVideoTracks();
-      this.#video.srcObject = stream;
+      this.#opening ??= { done: this.#ask().finally(() => (this.#opening = null)), sinceMs: performance.now() };
+      await this.#opening.done;
     }
-    if (this.#video.paused) this.#video.play().catch(() => {}); // refused only if it was closed meanwhile
+    if (this.isOpen && this.#video.paused) this.#video.play().catch(() => {}); // refused only if it was closed meanwhile
+  }
+
+  async #ask() {
+    const stream = await navigator.mediaDevices.getUserMedia({ video: WANTED }).catch((error) => {
+      throw new Error(REMEDIES[error.name] ?? BUSY);
+    });
+    [this.#track] = stream.getVideoTracks();
+    this.#video.srcObject = stream;
+    if (!this.#wanted) this.close();
   }
 
   close() {
+    this.#wanted = false;
     this.#track?.stop();
     this.#track = this.#video.srcObject = null;
   }
 
   /** False if the phone will not, as when it saves power. The browser lets go whenever the page is hidden. */
   async keepScreenOn() {
-    if (this.#wakeLock?.released !== false) this.#wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
-    return Boolean(this.#wakeLock);
+    if (!this.#wakeLock || (await this.#wakeLock)?.released !== false) this.#wakeLock = navigator.wakeLock?.request("screen").catch(() => null);
+    return Boolean(await this.#wakeLock);
   }
 
   letScreenSleep() {
-    this.#wakeLock?.release();
+    this.#wakeLock?.then((lock) => lock?.release());
+    this.#wakeLock = null;
   }
 }

@@ -1,11 +1,10 @@
 // For a browser that cannot film live: record one jump, and send it.
 
-import { api } from "../api.js";
-import { byId, element, redraw, setText, sleep } from "../dom.js";
+import { byId, element, redraw, setText } from "../dom.js";
 import { callBanner } from "../latest-call.js";
+import { recall, remember } from "../memory.js";
+import { callsIn, finished, Progress, send } from "../sending.js";
 import { sentence } from "../words.js";
-
-const ASK_AGAIN_MS = 700;
 
 export function videoPickers() {
   return [picker("Send a video", { primary: true }), picker("Record one jump", { capture: "environment" })];
@@ -18,9 +17,9 @@ function picker(label, { primary, capture }) {
   input.addEventListener("change", async () => {
     const [file] = input.files;
     if (!file) return;
-    byId("choices").inert = true;
-    await judge(file).catch((error) => say(error.message));
-    byId("choices").inert = false;
+    byId("choices").hidden = true;
+    await judge(file).then(say, (error) => say(error.message));
+    byId("choices").hidden = false;
     input.value = "";
   });
   return [control, input];
@@ -29,14 +28,15 @@ function picker(label, { primary, capture }) {
 const say = (text) => setText(byId("explanation"), text);
 
 async function judge(file) {
-  redraw(byId("sent-call"));
-  let upload = await api.upload(file, (share) => say(`Sending: ${Math.round(100 * share)}%`), new AbortController().signal);
-  say("Looking for the jump");
-  while (!["done", "error"].includes(upload.status)) {
-    await sleep(ASK_AGAIN_MS);
-    upload = await api.uploadStatus(upload.id);
-  }
-  const verdicts = await Promise.all(upload.verdicts.map((id) => api.verdict(id)));
+  const [progress, { signal }] = [new Progress(), new AbortController()];
+  redraw(byId("sent-call"), progress.element);
+  const read = async () => finished((await send(file, progress, signal)).id, progress, signal);
+  const upload = await read().finally(() => redraw(byId("sent-call")));
+  const verdicts = await callsIn(upload);
   redraw(byId("sent-call"), verdicts.map(callBanner));
-  say(verdicts.length ? "It is in the table's history." : sentence(upload.error ?? `no jump was found: ${upload.hint ?? "send a video"}`));
+  if (upload.questions?.length) {
+    remember("uploads", [...(recall("uploads") ?? []), upload.id]); // the table's page takes it up
+    return "Was that a jump? Go back to the table to answer.";
+  }
+  return verdicts.length ? "It is in the table's history." : sentence(`no jump was found: ${upload.hint ?? "send a video"}`);
 }

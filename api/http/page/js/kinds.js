@@ -1,0 +1,71 @@
+// All that the page knows of each kind of call: its addresses and its words.
+
+import { counted, margin } from "./words.js";
+
+/** @import { Call, Contact, Flip, Jump, KindName } from "./types.js" */
+
+/**
+ * @template [Its=Call]
+ * @typedef {object} Kind
+ * @property {string} path Where its calls are kept.
+ * @property {string} callPath Where the referee is asked to look again.
+ * @property {string} thrower
+ * @property {string} threw
+ * @property {Record<string, string>} outcomes Those that the players may give it.
+ * @property {Record<string, string>} settling The two that settle a close call.
+ * @property {string} dismissal
+ * @property {string} marks What its evidence shows.
+ * @property {(call: Its) => [string, string | number][]} figures
+ * @property {(call: Its) => (string | null)[]} inBrief Its line in the history.
+ */
+
+/** @param {Contact} card */
+export const gapTo = ({ number, gap_mm: mm, uncertainty_mm: bound }) =>
+  `Card ${number}: ${Math.abs(mm)} mm (±${bound}) ${mm > 0 ? "apart" : "overlap"}`;
+
+/** @param {Flip} flip Whether what it touches decides it. */
+export const goesByContact = (flip) => !flip.override && flip.outcome !== "illegal";
+
+/** @type {{ jump: Kind<Jump>, flip: Kind<Flip> }} */
+export const KINDS = {
+  jump: {
+    path: "/verdicts",
+    callPath: "/table/call",
+    thrower: "Jumper",
+    threw: "jumped",
+    outcomes: { cleared: "Cleared", failed: "Failed", illegal: "Illegal" },
+    settling: { cleared: "It cleared", failed: "It failed" },
+    dismissal: "Not an attempt",
+    marks: "the line to beat and the margin",
+    figures: (jump) => [
+      ["Margin", margin(jump) ?? "unknown"],
+      ["Creatures", jump.creatures],
+      ["Counters", jump.counters],
+    ],
+    inBrief: (jump) => [counted(jump.creatures, "creature"), margin(jump)],
+  },
+  flip: {
+    path: "/flips",
+    callPath: "/flips/call",
+    thrower: "Flipper",
+    threw: "flipped",
+    outcomes: { hit: "Hit", missed: "Missed", illegal: "Illegal" },
+    settling: { hit: "It hit", missed: "It missed" },
+    dismissal: "Not a flip",
+    marks: "their numbers and the closest call",
+    figures: ({ closest, height_mm: height, height_uncertainty_mm: bound, turned_over: turned }) => [
+      closest
+        ? [`${closest.gap_mm < 0 ? "Over" : "Gap to"} card ${closest.number}`, `${Math.abs(closest.gap_mm)} mm`]
+        : ["Gap", "unknown"],
+      height === null ? ["Height", "unseen"] : [`Height (±${bound})`, `${height} mm`],
+      ["Full turn", { true: "yes", false: "no", null: "unseen" }[`${turned}`]],
+    ],
+    inBrief(flip) {
+      if (!goesByContact(flip)) return [];
+      return [flip.outcome === "hit" ? counted(flip.touched.length, "card") : flip.closest && gapTo(flip.closest)];
+    },
+  },
+};
+
+/** @param {{ kind: KindName }} call */
+export const kindOf = (call) => /** @type {Kind} */ (KINDS[call.kind]);
