@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
@@ -63,15 +63,14 @@ def update(
     as_json: JsonOption = False,
 ) -> None:
     """Read newer cards from Scryfall's file of Oracle cards. A failed update changes nothing."""
-    from api.service.rules.bulk import read_bulk
     from api.service.rules.facts_file import NEWER_FACTS, write_facts
 
     facts = (data_dir or default_data_dir()) / NEWER_FACTS
     try:
-        with _at_hand(file, listing) as bulk_file:
+        with _cards_of(file, listing) as cards:
             note("Reading the cards, which takes a little while.")
             facts.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            count = write_facts(read_bulk(bulk_file), facts)
+            count = write_facts(cards, facts)
     except Refusal as refusal:
         if file:
             _give_up(f"{file}: {refusal}. Nothing was changed.", as_json=as_json)
@@ -85,19 +84,19 @@ def update(
 
 
 @contextmanager
-def _at_hand(file: Path | None, listing: str) -> Iterator[Path]:
-    if file:
-        yield file
-        return
-
+def _cards_of(file: Path | None, listing: str) -> Iterator[Iterator[dict[str, Any]]]:
     from api.cli.progress import ProgressBar
+    from api.service.rules.bulk import read_bulk, read_bulk_stream
     from api.service.rules.scryfall import download
 
-    with tempfile.TemporaryDirectory(prefix="table-referee-cards-") as folder:
-        fetched = Path(folder, "oracle-cards")
-        with fetched.open("wb") as into, ProgressBar("Fetching the cards", 1) as bar:
-            download(listing, into, bar.show)
-        yield fetched
+    if file:
+        yield read_bulk(file)
+        return
+    with tempfile.TemporaryFile() as fetched:  # it has no name, so that not even a kill leaves it behind
+        with ProgressBar("Fetching the cards", 1) as bar:
+            download(listing, fetched, bar.show)
+        fetched.seek(0)
+        yield read_bulk_stream(fetched)
 
 
 def _for_people(card: "CardProfile") -> list[str]:

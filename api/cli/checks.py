@@ -1,5 +1,6 @@
 """What `doctor` looks at. Nothing here downloads, stores or reads the token."""
 
+import os
 import platform
 import time
 from collections.abc import Iterator
@@ -16,8 +17,10 @@ from api.http.addresses import ONLY_HERE, base_urls
 from api.http.guard import ListenAddress
 from api.http.listening import CannotListenError, listen
 from api.service.live.cameras import Playlist
+from api.service.rules.facts_file import NEWER_FACTS, SHIPPED_FACTS, FactsFile
 from api.store import health
 from api.store.errors import StoreError
+from referee.refusal import Refusal
 from referee.wording import counted
 from vision.video.errors import SourceError
 
@@ -46,6 +49,7 @@ def check_all(
     yield from _ports(host, port, data_dir)
     yield _addresses(host, port)
     yield _data_folder(data_dir)
+    yield from _card_facts(data_dir)
 
 
 def _system() -> Finding:
@@ -142,3 +146,12 @@ def _data_folder(folder: Path) -> Finding:
     except (OSError, StoreError) as error:
         return Finding("data folder", "mend", str(error))
     return Finding("data folder", "ok", f"{folder}: {counted(verdicts, 'verdict')}, {free_gb:.1f} GB free")
+
+
+def _card_facts(data_dir: Path) -> Iterator[Finding]:
+    newer = data_dir / NEWER_FACTS
+    for path in (SHIPPED_FACTS, newer) if os.path.lexists(newer) else (SHIPPED_FACTS,):
+        try:
+            yield Finding("card facts", "ok", f"{path}: {FactsFile(path).verify():,} names")
+        except Refusal as refusal:
+            yield Finding("card facts", "mend", str(refusal))

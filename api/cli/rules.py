@@ -61,6 +61,12 @@ def rules(
     as_json: JsonOption = False,
     card: Annotated[Many, _flag("--card", "NAME", "The card asked about. Repeat it for your others.")] = None,
     opponent: Annotated[Many, _flag("--opponent", "NAME", "A permanent of your opponent's.")] = None,
+    player: Annotated[Many, _flag("--player", "WHO=NAME", "A permanent of one of several opponents.")] = None,
+    copy_of: Annotated[str | None, _flag("--copy-of", "NAME", "What the first card is a copy of.")] = None,
+    animated: Annotated[
+        str | None, _flag("--animated", "P/T", "The first card is a creature now; or yes, no.")
+    ] = None,
+    haste: Annotated[bool, _flag("--haste", None, "The first card was given haste.")] = False,
     attached: Annotated[Many, _flag("--attached", "NAME", "An Aura or Equipment on the first card.")] = None,
     tapped: Annotated[bool, _flag("--tapped", None, "The first card is tapped.")] = False,
     new: Annotated[bool, _flag("--new", None, "You got the first card this turn.")] = False,
@@ -75,7 +81,7 @@ def rules(
     margin_mm: Annotated[str | None, _flag("--margin-mm", "MM", "How far past the row.", NUMBERS)] = None,
     uncertainty_mm: Annotated[str | None, _flag("--uncertainty-mm", "MM", "Its error.", NUMBERS)] = None,
     flick: Annotated[str | None, _flag("--flick", "BY", "hand, glove, tool or none.", NUMBERS)] = None,
-    folds: Annotated[str | None, _flag("--folds", "N", "The Contortionist's folds.", NUMBERS)] = None,
+    folds: Annotated[str | None, _flag("--folds", "N", "A Contortionist's folds.", NUMBERS)] = None,
     life: Annotated[str | None, _flag("--life", "N", "The life of a player that it hits.", NUMBERS)] = None,
 ) -> None:
     """Answer rules questions, citing the rulings that decide them.
@@ -85,6 +91,10 @@ def rules(
     short = ShortForm(
         card=card or [],
         opponent=opponent or [],
+        player=player or [],
+        copy_of=copy_of,
+        animated=animated,
+        haste=haste,
         attached=attached or [],
         devours=devours or [],
         choose=choose or [],

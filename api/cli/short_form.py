@@ -1,5 +1,6 @@
 """A rules question given as flags, in place of a file."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -9,8 +10,8 @@ from referee.wording import listed
 
 Json = dict[str, Any]
 
-_BOARD = {"card", "opponent", "pick"}
-_SOURCE = _BOARD | {"attached", "tapped", "new", "counters"}
+_BOARD = {"card", "opponent", "player", "copy_of", "folds", "pick"}
+_SOURCE = _BOARD | {"attached", "tapped", "new", "counters", "animated", "haste"}
 FLAGS_OF = {
     "jump": {"creatures", "margin_mm", "uncertainty_mm", "flick"},
     "contortionist": {"folds", "life"},
@@ -28,6 +29,7 @@ class ShortForm:
 
     card: list[str] = field(default_factory=list)
     opponent: list[str] = field(default_factory=list)
+    player: list[str] = field(default_factory=list)
     attached: list[str] = field(default_factory=list)
     devours: list[str] = field(default_factory=list)
     choose: list[str] = field(default_factory=list)
@@ -35,7 +37,10 @@ class ShortForm:
     pick: list[str] = field(default_factory=list)
     tapped: bool = False
     new: bool = False
+    haste: bool = False
     not_cast: bool = False
+    copy_of: str | None = None
+    animated: str | None = None
     ability: str | None = None
     x: str | None = None
     folds: str | None = None
@@ -58,7 +63,17 @@ class ShortForm:
             return "x needs --x, or --not-cast"
         if not all("=" in each for each in self.counters):
             return "--counters takes a kind and a number, such as charge=2"
+        if not all("=" in each for each in self.player):
+            return '--player takes a name and a card, such as Ann="Sol Ring"'
+        if self.animated is not None and _animated(self.animated) is None:
+            return "--animated takes yes, no, or a size such as 3/3"
+        if self.folds and question != "contortionist" and not any(map(_is_contortionist, self._cards)):
+            return "--folds needs a Contortionist among the cards"
         return None
+
+    @property
+    def _cards(self) -> list[str]:
+        return [*self.card, *self.opponent, *self.devours, *(each.partition("=")[2] for each in self.player)]
 
     def ways_on(self, answer: Json) -> list[str]:
         """The flags that would settle what the answer leaves open, or ask about another ability."""
@@ -92,16 +107,22 @@ class ShortForm:
             _add(battlefield, name)["attached_to"] = subject["id"]
         for name in self.opponent:
             _add(battlefield, name)["controller"] = "opponent"
+        for label, _, name in (each.partition("=") for each in self.player):
+            _add(battlefield, name)["controller"] = label
+        for each in battlefield:
+            each |= self._stated("folds") if _is_contortionist(each["card"]) else {}
+        subject |= self._stated("copy_of")
         if question == "x":
             return {
                 "card": self.card[0],
                 "cast": not self.not_cast,
                 "battlefield": battlefield[1:],
-                **self._stated("x"),
+                **self._stated("x", "copy_of"),
             }
         if question == "devour":
             return {"battlefield": battlefield[1:], "entering": [subject | {"devours": victims}]}
-        subject |= self._stated("tapped", "new")
+        subject |= self._stated("tapped", "new", "haste")
+        subject |= {} if self.animated is None else {"animated": _animated(self.animated)}
         subject["counters"] = dict(each.rsplit("=", 1) for each in self.counters)
         choose = {"choose": self.choose[0] if len(self.choose) == 1 else self.choose} if self.choose else {}
         return {"battlefield": battlefield, "source": subject["id"], **self._stated("ability"), **choose}
@@ -110,10 +131,24 @@ class ShortForm:
         return {name: getattr(self, name) for name in names if name in self.given}
 
 
+def _is_contortionist(name: str) -> bool:
+    return name.strip().lower().startswith("contortionist")
+
+
+def _animated(given: str) -> bool | Json | None:
+    if size := re.fullmatch(r"(\d{1,9})/(\d{1,9})", given.strip()):
+        return {"power": int(size[1]), "toughness": int(size[2])}
+    return {"yes": True, "no": False}.get(given.strip().lower())
+
+
 def _picks_on_offer(choice: Json) -> list[str]:
     if choice["any_number"]:
         return [f"{choice['prompt']} Give the number as --pick N."]
     several = " Name all that apply, as in --pick 1,2, or --pick none." if choice["many"] else ""
+    if choice["repeats"]:
+        several = " Name one for each mana, as in --pick 1,1,2, or --pick none."
+    elif choice["any_card"]:
+        several = " Any card's name will do too."
     options = [f"  --pick {number}  {each['label']}" for number, each in enumerate(choice["options"], 1)]
     return [choice["prompt"] + several, *options]
 
@@ -121,6 +156,8 @@ def _picks_on_offer(choice: Json) -> list[str]:
 def _picked(choice: Json, pick: str) -> Any:
     if choice["any_number"]:
         return dict.fromkeys(choice["options"][0]["value"], pick)
+    if choice["any_card"] and not pick.strip().isdecimal():
+        return pick
     values = {str(number): each["value"] for number, each in enumerate(choice["options"], 1)}
     numbers = [] if choice["many"] and pick.lower() == "none" else pick.replace(" ", "").split(",")
     if not values.keys() >= set(numbers) or (len(numbers) > 1 and not choice["many"]):
@@ -130,6 +167,7 @@ def _picked(choice: Json, pick: str) -> Any:
 
 def _settle(asked: Json, choice: Json, pick: str) -> None:
     value = _picked(choice, pick)
+    value = {choice["key"]: value} if choice["key"] else value
     named = {each["id"]: each for each in (*asked["battlefield"], *asked.get("entering", ()))}
     target = asked if choice["permanent"] is None else named[choice["permanent"]]
     target[choice["field"]] = target.get(choice["field"], {}) | value if isinstance(value, dict) else value

@@ -58,6 +58,12 @@ class Events:
                 self._states[name] = event
                 self._post(event)
 
+    def end_state(self, name: str) -> None:
+        """Later listeners get no such state, and those listening now get the event `NAME_ended`."""
+        with self._lock:
+            if self._states.pop(name, None):
+                self._post(Event(f"{name}_ended", "{}"))
+
     def hang_up(self) -> None:
         with self._lock:
             self._post(None)

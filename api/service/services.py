@@ -18,6 +18,7 @@ from api.service.live.live_table import LiveTable
 from api.service.live.phones import Phones
 from api.service.live.players_calls import PlayersCalls
 from api.service.rules.catalogue import Catalogue
+from api.service.rules.showing import stop_showing
 from api.service.taps import Taps
 from api.service.uploads.uploads import UploadLimits, Uploads
 from api.store.camera_memory import CameraMemory
@@ -71,6 +72,7 @@ class Services:
     def new_game(self) -> GameView:
         self._store.history.start_game()
         self.awaited.end()
+        stop_showing(self.events)
         self.game.tell_phones()
         self.contortionists.tell_phones()
         return self.game.view()

@@ -3,24 +3,30 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import NamedTuple
 
-from referee.desk.cards.card import Card
+from referee.desk.cards.card import TOKEN_MARK, Card
 from referee.refusal import Refusal
 
 MOST_PERMANENTS = 1000
 
-Value = bool | int | str | tuple[str, ...]
+ME = "me"
+OPPONENT = "opponent"
 
 
-class Player(StrEnum):
-    ME = "me"
-    OPPONENT = "opponent"
+class Size(NamedTuple):
+    power: int
+    toughness: int
 
-    @property
-    def other(self) -> "Player":
-        return Player.OPPONENT if self is Player.ME else Player.ME
+
+@dataclass(frozen=True, slots=True)
+class NoneOf:
+    """Supposed in place of what an Aura is on: anything but these. A question would write false."""
+
+    ids: tuple[str, ...]
+
+
+Value = bool | int | str | tuple[str, ...] | Size | NoneOf
 
 
 class Slot(NamedTuple):
@@ -33,19 +39,34 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Permanent:
-    """It is one of `versions`, which all have one name. `new` if its controller's turn began without it."""
+    """It is one of `versions`, which all have one name. `new` if its controller's turn began without it.
+
+    A copy has the `versions` that it copies, and is `really` the card of that name.
+    """
 
     id: str
     versions: tuple[Card, ...]
-    controller: Player = Player.ME
+    controller: str = ME
     tapped: bool = False
     new: bool = False
     attached_to: str | None = None
     counters: Mapping[str, int] = field(default_factory=dict)
+    haste: bool = False
+    folds: int = 0
+    really: str = ""
 
     @property
     def name(self) -> str:
-        return self.versions[0].name
+        """What to call it in an answer."""
+        name = self.versions[0].name
+        return name if self.really in ("", name) else f"{self.really} (as {name})"
+
+    @property
+    def rules_name(self) -> str:
+        return self.versions[0].name.removesuffix(TOKEN_MARK)
+
+    def slot(self, field: str, key: str | None = None) -> Slot:
+        return Slot(self.id or None, field, key)  # the card of an `x` question has no id
 
 
 class Battlefield:
@@ -65,9 +86,17 @@ class Battlefield:
             if host is not None:
                 self.find(host, "attached_to")
             require_permanent(permanent.versions[0], leave_out=permanent.id)
+            if permanent.folds and not permanent.versions[0].foldable:
+                raise Refusal(f"folds: {permanent.name} is no Contortionist, so it has none")
 
     def __iter__(self) -> Iterator[Permanent]:
         return iter(self._by_id.values())
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def plus(self, permanent: Permanent) -> "Battlefield":
+        return Battlefield([*self, permanent], self.stated)
 
     def find(self, permanent_id: str, asked_as: str) -> Permanent:
         if permanent_id not in self._by_id:

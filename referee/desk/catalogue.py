@@ -1,12 +1,15 @@
 """Finding a card by its name as a player types it."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import Protocol
 
-from referee.desk.cards.card import Card
+from referee.desk.cards.card import TOKEN_MARK, Card
+from referee.desk.cards.types import parsed
 from referee.refusal import Refusal
 from referee.wording import listed
 
@@ -19,6 +22,8 @@ FAN_CONTENT_NOTICE = (
     "by Wizards. Portions of the materials used are property of Wizards of the Coast. "
     "©Wizards of the Coast LLC."
 )
+
+_SAYS_TOKEN = re.compile(r"\s\(?tokens?\)?\s*$", re.IGNORECASE)
 
 
 def name_key(name: str) -> str:
@@ -36,8 +41,20 @@ class Shelf(Protocol):
     def versions(self, name: str) -> tuple[Card, ...]: ...
 
 
+def _side_by_side(name: str, newer: str, older: str) -> dict[str, str]:
+    """The type lines to list for a name that two shelves have."""
+    newer_is_token, older_is_token = ("token" in parsed(each).types for each in (newer, older))
+    if not (newer and older) or newer_is_token == older_is_token:
+        return {name: newer or older}
+    card, token = (older, newer) if newer_is_token else (newer, older)
+    return {name: card, name + TOKEN_MARK: token}
+
+
 class Catalogue:
-    """The cards that a question can name. A user's `own` win, and then each shelf over those after it."""
+    """The cards that a question can name. A user's `own` win, and then each shelf over those after it.
+
+    Tokens are the exception: those of every shelf add up, and none takes the place of a card.
+    """
 
     def __init__(self, shelves: Sequence[Shelf] = (), own: Iterable[Card] = ()) -> None:
         self._shelves = shelves
@@ -47,10 +64,13 @@ class Catalogue:
         """Each name with its type line."""
         type_lines: dict[str, str] = {}
         for shelf in reversed(self._shelves):
-            type_lines.update(shelf.listing())
+            newer = dict(shelf.listing())
+            for name in newer.keys() & type_lines.keys():
+                newer |= _side_by_side(name, newer[name], type_lines[name])
+            type_lines |= newer
         for key, card in self.own.items():
             for name in self._spellings(key):
-                del type_lines[name]
+                type_lines.pop(name, None)
             type_lines[card.name] = card.type_line
         return list(type_lines.items())
 
@@ -65,18 +85,54 @@ class Catalogue:
         return None
 
     def versions(self, name: str) -> tuple[Card, ...]:
+        """A name means the card, unless "token" follows it or only the token could be in play."""
         key = name_key(name)
         if key in self.own:
             return (self.own[key],)
+        if spelling := self._spelling(name):
+            return self._named(spelling)
+        bare = _SAYS_TOKEN.sub("", name)
+        if bare != name and (spelling := self._spelling(bare)) and (tokens := self._tokens(spelling)):
+            return tokens
+        raise self._unknown(name, key)
+
+    def _spelling(self, name: str) -> str | None:
+        key = name_key(name)
         spellings, typed = self._spellings(key), " ".join(name.split())
         exact = [each for each in spellings if each == typed]
         meant = exact or [each for each in spellings if each.casefold() == typed.casefold()]
         meant = meant or (list(spellings) if key else [])
         if len(meant) > 1:
             raise Refusal(f"{name!r} may be {listed(meant, 'or')}; spell it as on the card")
-        if not meant:
-            raise self._unknown(name, key)
-        return spellings[meant[0]].versions(meant[0])
+        return meant[0] if meant else None
+
+    def _named(self, name: str) -> tuple[Card, ...]:
+        if name.endswith(TOKEN_MARK):
+            return self._tokens(name.removesuffix(TOKEN_MARK)) or self._shelved(name)[0]
+        shelved = self._shelved(name)
+        cards = next((each for each in shelved if each[0].type_line and not each[0].is_token), None)
+        if cards and cards[0].is_permanent:
+            return cards
+        return self._tokens(name) or cards or shelved[0]
+
+    def _tokens(self, name: str) -> tuple[Card, ...]:
+        """The oldest shelf's come first, so that a newer one leaves their numbers alone."""
+        tokens = [
+            card
+            for shelf in reversed(self._shelves)
+            for spelling in (name, name + TOKEN_MARK)
+            if spelling in shelf.names(name_key(spelling))
+            for card in shelf.versions(spelling)
+            if card.is_token
+        ]
+        marked = any(not each[0].is_token for each in self._shelved(name))
+        return tuple(
+            dict.fromkeys(replace(each, name=name + TOKEN_MARK if marked else name) for each in tokens)
+        )
+
+    def _shelved(self, name: str) -> list[tuple[Card, ...]]:
+        key = name_key(name)
+        return [shelf.versions(name) for shelf in self._shelves if name in shelf.names(key)]
 
     def _spellings(self, key: str) -> dict[str, Shelf]:
         return {name: shelf for shelf in reversed(self._shelves) for name in shelf.names(key)}

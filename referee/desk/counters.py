@@ -7,6 +7,7 @@ from typing import NamedTuple
 from referee.desk.battlefield import Battlefield, Permanent, Slot
 from referee.desk.board import unknowns
 from referee.desk.board.board import Board
+from referee.desk.board.triggering import firing
 from referee.desk.board.unknowns import Option, Unknown, UnreadError, UnstatedError
 from referee.desk.cards.effects import PLUS_ONE, Aspect, CounterChange, EntersWith, Unread
 from referee.desk.cards.words import counter_change_words
@@ -39,14 +40,25 @@ def tally(
     for held in board.scene.candidates(EntersWith, permanent):
         changes = [each for each in held.effect.does if isinstance(each, EntersWith) and each.kind == kind]
         if changes and board.applies(held, permanent):
-            more = sum(max(0, board.reckoner.value(each.amount, held.holder, permanent)) for each in changes)
+            more = sum(board.reckoner.count(each.amount, held.holder, permanent) for each in changes)
             giver = "its own text" if held.holder is permanent else held.holder.name
+            if changes[0].by_trigger and more and (fired := firing(board, held.holder)).times > 1:
+                more, giver = more * fired.times, f"{giver}, which triggers{fired.in_words}"
             steps.append(f"{permanent.name} gets {counted(more, f'{kind} counter')} from {giver}")
             count += more
     giver_of_riot = board.keyword_from(permanent, "riot") if kind == PLUS_ONE else None
     if giver_of_riot and not board.scene.ask(unknowns.riot(permanent)):
         steps.append(f"{permanent.name} gets 1 {kind} counter from riot")
         count += 1
+    changed = put_on(board, permanent, count, order, kind)
+    return changed._replace(steps=(*steps, *changed.steps))
+
+
+def put_on(
+    board: Board, permanent: Permanent, count: int, order: Sequence[str], kind: str = PLUS_ONE
+) -> Tally:
+    """What becomes of so many counters as they are put on it."""
+    steps = []
     applying = list(board.changes(CounterChange, permanent)) if count else []
     changes_by_id = {held.holder.id: change for held, change in applying if change.kind in ("", kind)}
     names = {held.holder.id: held.holder.name for held, _ in applying}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from referee.desk.battlefield import Battlefield, Permanent, Player, require_distinct, require_permanent
+from referee.desk.battlefield import ME, Battlefield, Permanent, require_distinct, require_permanent
 from referee.desk.board.board import Board
 from referee.desk.board.scene import Scene
 from referee.desk.board.survey import Supposed, Survey, survey
@@ -45,7 +45,7 @@ def devour(battlefield: Battlefield, entering: Sequence[Entering], order: Sequen
         for victim in set(each.devours).difference(arriving):
             battlefield.find(victim, "devours")
     check_order(order, battlefield)
-    return survey(lambda supposed: _meal(battlefield, supposed, entering, order), arriving)
+    return survey(lambda supposed: _meal(battlefield, supposed, entering, order), battlefield, arriving)
 
 
 def _meal(
@@ -54,7 +54,7 @@ def _meal(
     arriving = [each.permanent for each in entering]
     victims = Counter(victim for each in entering for victim in each.devours)
     before = Board(Scene(battlefield, supposed, arriving))
-    for ruling, objection in _objections(before, battlefield, entering, victims):
+    for ruling, objection in _objections(before, entering, victims):
         return Meal(False, {}, (), f"Not allowed: {objection}.", (ruling,))
 
     after = Board(Scene(battlefield, supposed, arriving, gone=victims))  # what is eaten changes no counters
@@ -62,17 +62,19 @@ def _meal(
     counters, meals, steps = {}, [], []
     decided = {"D1": True, "D2": not victims, "D3": bool(victims), "D4": len(victims) > 1, "X2": False}
     for each in entering:
-        eater, eaten, appetite = each.permanent, len(each.devours), _appetite(before, each.permanent)
+        eater, eaten = before.scene.find(each.permanent.id), len(each.devours)
+        appetite = _appetite(before, eater)
         for held in before.scene.candidates(EntersWith, eater):
             if held.holder.id in victims and before.applies(held, eater):
                 raise UnreadError(held.holder, Aspect.COUNTERS)  # it may apply before it is eaten, or not
         apiece = 0
         if appetite:
             squared = appetite.counters_each.measure is Measure.DEVOURED
-            apiece = eaten if squared else before.reckoner.value(appetite.counters_each, eater)
+            apiece = eaten if squared else before.reckoner.count(appetite.counters_each, eater)
             meal = f"{eater.name} devours {counted(eaten, _food(appetite))}"
             steps += [f"{meal}, at {counted(apiece, 'counter')} each: {eaten * apiece}"] if eaten else []
-        counters[eater.id], changed, more_steps = tally(after, eater, order, devoured_for=eaten * apiece)
+        fed = after.scene.find(eater.id)
+        counters[eater.id], changed, more_steps = tally(after, fed, order, devoured_for=eaten * apiece)
         steps += more_steps
         decided["X2"] |= changed
         if appetite:
@@ -93,17 +95,18 @@ def may_devour(battlefield: Battlefield, entering: Sequence[Entering]) -> dict[s
     """For each that enters, what it could devour. A doubtful one is listed, so that it can be asked about."""
     arriving = [each.permanent for each in entering]
 
-    def allowed(board: Board, eater: Permanent, victim: Permanent) -> bool:
+    def allowed(board: Board, eater_id: str, victim: Permanent) -> bool:
         try:
-            return not any(_unfit(board, eater, victim))
+            return not any(_unfit(board, board.scene.find(eater_id), victim))
         except (UnreadError, UnstatedError):
             return True
 
     try:
         board = Board(Scene(battlefield, {}, arriving))
-    except UnstatedError:
-        return {}
-    return {eater.id: [each.id for each in battlefield if allowed(board, eater, each)] for eater in arriving}
+    except (UnreadError, UnstatedError):
+        return {eater.id: [each.id for each in battlefield if each.controller == ME] for eater in arriving}
+    in_play = board.scene.permanents
+    return {eater.id: [each.id for each in in_play if allowed(board, eater.id, each)] for eater in arriving}
 
 
 def _appetite(board: Board, eater: Permanent) -> Devour | None:
@@ -119,15 +122,16 @@ def _food(appetite: Devour) -> str:
 
 
 def _objections(
-    board: Board, battlefield: Battlefield, entering: Sequence[Entering], victims: Counter[str]
+    board: Board, entering: Sequence[Entering], victims: Counter[str]
 ) -> Iterator[tuple[str, str]]:
     """Each breach, as its ruling and the reason in words."""
-    arriving = {each.permanent.id: each.permanent for each in entering}
+    arriving = {each.id: each for each in board.scene.entering}
     for each in entering:
-        eater, name = each.permanent, each.permanent.name
+        eater = arriving[each.permanent.id]
+        name = eater.name
         for victim_id in each.devours:
             if victim_id not in arriving:
-                victim = battlefield.find(victim_id, "devours")
+                victim = board.scene.find(victim_id)
                 yield from (("D1", reason) for reason in _unfit(board, eater, victim))
                 if victims[victim_id] > 1:
                     yield "D5", f"{victim.name} can be devoured only once"
@@ -143,8 +147,8 @@ def _unfit(board: Board, eater: Permanent, victim: Permanent) -> Iterator[str]:
     appetite = _appetite(board, eater)
     if appetite is None:
         yield f"{eater.name} does not have devour"
-    elif victim.controller is not Player.ME:
-        yield f"{eater.name} cannot devour {victim.name}, which is your opponent's"
+    elif victim.controller != ME:
+        yield f"{eater.name} cannot devour {victim.name}, which is an opponent's"
     elif not board.reckoner.includes(appetite.eats, eater, victim):
         yield f"{eater.name} devours only {_food(appetite)}s, and {victim.name} is not one"
     for held, _ in board.changes(Unsacrificeable, victim):

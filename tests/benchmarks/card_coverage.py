@@ -10,7 +10,7 @@ import re
 from pathlib import Path
 
 from api.service.rules.bulk import read_bulk
-from api.service.rules.profile import not_understood, parts
+from api.service.rules.profile import not_understood
 from referee.desk.cards.effects import (
     Aspect,
     Ban,
@@ -23,6 +23,7 @@ from referee.desk.cards.effects import (
     Retype,
     Trigger,
 )
+from referee.desk.cards.parts import parts
 from referee.desk.cards.terms import Amount, Measure
 from referee.desk.cards.words import ability_words, effect_words, yield_words
 from referee.desk.reading.scryfall import checked_cards, read_faces

@@ -29,28 +29,33 @@ _BETWEEN = re.compile(r"[\s,\[\]\ufeff\x1a]*")
 
 def read_bulk(path: Path) -> Iterator[dict[str, Any]]:
     """Raises Refusal, perhaps only at the file's end."""
-    count = 0
     try:
         with path.open("rb") as file:
-            for line, value in _values(_text_of(file)):
-                is_list = isinstance(value, dict) and isinstance(value.get("data"), list)
-                for each in value["data"] if is_list else [value]:
-                    yield _as_card(each, line)
-                    count += 1
+            yield from read_bulk_stream(file)
+    except OSError as error:
+        cause = "it is a folder" if path.is_dir() else (error.strerror or str(error)).lower()
+        raise Refusal(f"cannot be read: {cause}") from error
+
+
+def read_bulk_stream(file: io.BufferedReader | io.BufferedRandom) -> Iterator[dict[str, Any]]:
+    count = 0
+    try:
+        for line, value in _values(_text_of(file)):
+            is_list = isinstance(value, dict) and isinstance(value.get("data"), list)
+            for each in value["data"] if is_list else [value]:
+                yield _as_card(each, line)
+                count += 1
     except EOFError as error:
         raise Refusal("it breaks off before its end; download it again") from error
     except (gzip.BadGzipFile, zlib.error) as error:
         raise Refusal("its gzip data is damaged; download it again") from error
     except UnicodeError as error:
         raise Refusal(f"it is not UTF-8 or UTF-16 text; give {WANTED} as it was downloaded") from error
-    except OSError as error:
-        cause = "it is a folder" if path.is_dir() else (error.strerror or str(error)).lower()
-        raise Refusal(f"cannot be read: {cause}") from error
     if not count:
         raise Refusal("it holds no cards")
 
 
-def _text_of(file: io.BufferedReader) -> TextIO:
+def _text_of(file: io.BufferedReader | io.BufferedRandom) -> TextIO:
     if file.peek().startswith(ZIP_MARK):
         raise Refusal("it is a zip archive; unpack it first")
     plain = gzip.GzipFile(fileobj=file) if file.peek().startswith(GZIP_MARK) else file

@@ -26,7 +26,8 @@ EXAMPLES = (
 def load_catalogue(extra: Path | None = None, data_dir: Path | None = None) -> Catalogue:
     """The cards in `extra` win over newer facts in `data_dir`, and those over the shipped. Raises Refusal."""
     newer = [data_dir / NEWER_FACTS] if data_dir and (data_dir / NEWER_FACTS).exists() else []
-    shelves = [FactsFile(path) for path in (*newer, SHIPPED_FACTS)]
+    shipped = FactsFile(SHIPPED_FACTS)
+    shelves = [*(FactsFile(path, reread=shipped) for path in newer), shipped]
     if extra is None:
         return Catalogue(shelves)
     from api.service.rules.own_cards import own_cards

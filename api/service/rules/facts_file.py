@@ -13,16 +13,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from api.service.rules.older_facts import freshest
+from api.store.files import put_in_place
 from referee.desk.cards import abilities, card, effects, terms
-from referee.desk.cards.card import Card
+from referee.desk.cards.card import TOKEN_MARK, Card
 from referee.desk.cards.mana import Mana
 from referee.desk.catalogue import FAN_CONTENT_NOTICE, name_key
 from referee.refusal import Refusal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+READABLE_VERSIONS = (1, 2)  # 2 only adds sorts of fact
 NEWER_FACTS = "card-facts.gz"
 SHIPPED_FACTS = Path(__file__).with_name(NEWER_FACTS)
 
@@ -69,30 +71,45 @@ class Row(NamedTuple):
 
 
 class FactsFile:
-    """A shelf of the catalogue. It is opened on first use, and raises Refusal if it cannot be."""
+    """A shelf of the catalogue. It is opened on first use, and raises Refusal if it cannot be.
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    A card that an older release read gives way to the same card in `reread`, where that knows more of it.
+    """
+
+    def __init__(self, path: Path, reread: "FactsFile | None" = None) -> None:
+        self._path, self._reread = path, reread
         self._decoded: dict[str, tuple[Card, ...]] = {}
 
     @cached_property
-    def _lines(self) -> list[bytes]:
+    def _contents(self) -> tuple[int, list[bytes]]:
         try:
             header, *lines = gzip.decompress(self._path.read_bytes()).split(b"\n")
             version = json.loads(header)["version"]
         except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError) as error:
             raise self._unusable("is damaged") from error
-        if version != FORMAT_VERSION:
-            raise self._unusable(f"has version {version!r}, and this release reads only {FORMAT_VERSION}")
-        return lines
+        if version not in READABLE_VERSIONS:
+            raise self._unusable(f"has version {version!r}, and this release reads up to {FORMAT_VERSION}")
+        return version, lines
+
+    @property
+    def _lines(self) -> list[bytes]:
+        return self._contents[1]
+
+    def verify(self) -> int:
+        """Gives the count of names. Its checksum vouches for the shipped file, and any other is decoded."""
+        for row in () if self._path == SHIPPED_FACTS else self._rows(self._lines):
+            self._versions_in(row)
+        return len(self._lines)
 
     def _unusable(self, why: str) -> Refusal:
         advice = "delete it, or run `table-referee catalogue update` again"
+        if self._path == SHIPPED_FACTS:
+            advice = "install Table Referee again"
         return Refusal(f"the file of card facts {self._path} {why}; {advice}")
 
     def _rows(self, lines: Iterable[bytes]) -> list[Row]:
         try:
-            return [Row(*line.decode().split("\t")) for line in lines]
+            return [Row._make(line.decode().split("\t")) for line in lines]
         except (ValueError, TypeError) as error:
             raise self._unusable("is damaged") from error
 
@@ -108,17 +125,32 @@ class FactsFile:
 
     def listing(self) -> Iterable[tuple[str, str]]:
         """Without the joint names of cards with two faces, each of which is listed."""
-        return ((row.name, row.type_line) for row in self._rows(self._lines) if " // " not in row.name)
+        return [(row.name, row.type_line) for row in self._rows(self._lines) if " // " not in row.name]
 
     def versions(self, name: str) -> tuple[Card, ...]:
         if name not in self._decoded:
             row = next(row for row in self._rows_of(name_key(name)) if row.name == name)
-            shared = {"name": name, "type_line": row.type_line}
-            try:
-                self._decoded[name] = _decoded([{"Card": shared | each} for each in json.loads(row.versions)])
-            except (ValueError, LookupError, TypeError) as error:
-                raise self._unusable("is damaged") from error
+            versions = self._versions_in(row)
+            if self._reread and self._contents[0] < FORMAT_VERSION:
+                versions = tuple(freshest(each, self._reread.namesakes(name)) for each in versions)
+            self._decoded[name] = versions
         return self._decoded[name]
+
+    def namesakes(self, name: str) -> list[Card]:
+        known = (each for each in (name, name + TOKEN_MARK) if each in self.names(name_key(each)))
+        return [card for each in known for card in self.versions(each)]
+
+    def _versions_in(self, row: Row) -> tuple[Card, ...]:
+        shared = {"name": row.name, "type_line": row.type_line}
+        try:
+            versions: tuple[Card, ...] = _decoded(
+                [{"Card": shared | each} for each in json.loads(row.versions)]
+            )
+        except (ValueError, LookupError, TypeError) as error:
+            raise self._unusable("is damaged") from error
+        if not versions:
+            raise self._unusable("is damaged")
+        return versions
 
 
 def _line(name: str, versions: tuple[Card, ...]) -> str:
@@ -141,8 +173,11 @@ def write_facts(cards: Iterable[Mapping[str, Any]], path: Path) -> int:
     header = json.dumps({"version": FORMAT_VERSION, "notice": FAN_CONTENT_NOTICE})
     lines = sorted(_line(name, versions).encode(errors="replace") for name, versions in named.items())
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        draft.write_bytes(gzip.compress(b"\n".join((header.encode(), *lines)), mtime=0))
-        draft.replace(path)
+    packed = gzip.compress(b"\n".join((header.encode(), *lines)), mtime=0)
+    draft = path.with_name(f"{path.name}.partial")  # if a kill leaves it, the next update takes it over
+    try:
+        draft.write_bytes(packed)
+        put_in_place(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
     return len(named)

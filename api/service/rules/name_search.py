@@ -12,19 +12,18 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 LETTERS_FOR_EACH_TYPO = 4
-SHORTEST_START = LETTERS_FOR_EACH_TYPO - 1  # of a word, that a term with a typo can stand for
 MOST_TYPOS_IN_A_WORD = 2
 MOST_WORDS_TYPED = 5  # they single out any card, and each one more costs a pass over the vocabulary
 AFTER_EVERY_LETTER = "\U0010ffff"
 
 _UNSPOKEN = re.compile("[\u0300-\u036f'’‘ʼ`]")  # accents and apostrophes
-_WORD = re.compile(r"[^\W_]+")
+_BETWEEN_WORDS = re.compile(r"[^\w \n]|_")
 
 Typos = dict[int, int]
 """The cards that match, by their place in the list, each with the typos that its match takes."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Named:
     name: str
     type_line: str
@@ -35,18 +34,14 @@ class NameSearch:
 
     def __init__(self, cards: Iterable[Named]) -> None:
         self._cards = list(cards)
-        names = [_words(card.name) for card in self._cards]
-        self._keys = ["".join(words) for words in names]
+        names = _spoken("\n".join(card.name for card in self._cards))
+        self._keys = names.replace(" ", "").split("\n") if self._cards else []
         self._by_key = _PrefixIndex((key, index) for index, key in enumerate(self._keys))
-        self._by_word = _PrefixIndex((word, index) for index, words in enumerate(names) for word in words)
-        vocabulary = {word for words in names for word in words}
-        starts = {word[:end] for word in vocabulary for end in range(SHORTEST_START, len(word) + 1)}
-        self._starts_by_length: dict[int, list[str]] = defaultdict(list)
-        for start in starts:
-            self._starts_by_length[len(start)].append(start)
+        words = enumerate(name.split() for name in names.split("\n"))
+        self._by_word = _PrefixIndex((word, index) for index, name in words for word in name)
 
     def best(self, typed: str, limit: int) -> list[Named]:
-        terms = _words(typed)
+        terms = _spoken(typed).split()
         key = "".join(terms)
         if not key:
             return [card for card in self._cards if card.name == typed.strip()]  # such as "_____"
@@ -88,7 +83,7 @@ class NameSearch:
         starts = {term: 0}
         if forgiving and (allowed := min(len(term) // LETTERS_FOR_EACH_TYPO, MOST_TYPOS_IN_A_WORD)):
             for length in range(len(term) - 1, len(term) + 2):
-                known = self._starts_by_length.get(length, [])
+                known = self._by_word.starts(length)
                 near = process.extract(term, known, scorer=OSA.distance, score_cutoff=allowed, limit=None)
                 starts |= {start: int(slips) for start, slips, _ in near}
         typos: Typos = {}
@@ -105,15 +100,24 @@ class NameSearch:
 
 class _PrefixIndex:
     def __init__(self, entries: Iterable[tuple[str, int]]) -> None:
-        in_order = sorted(entries)
-        self._texts = [text for text, _ in in_order]
-        self._cards = [card for _, card in in_order]
+        self._cards: dict[str, list[int]] = defaultdict(list)
+        for text, card in entries:
+            self._cards[text].append(card)
+        self._texts = sorted(self._cards)
+        self._starts: dict[int, list[str]] = {}
 
     def starting(self, start: str) -> list[int]:
         first, last = bisect_left(self._texts, start), bisect_left(self._texts, start + AFTER_EVERY_LETTER)
-        return self._cards[first:last]
+        return [card for text in self._texts[first:last] for card in self._cards[text]]
+
+    def starts(self, length: int) -> list[str]:
+        """The texts' first so many letters. Only a typo needs them, so they are gathered then."""
+        if length not in self._starts:
+            self._starts[length] = list({text[:length] for text in self._texts if len(text) >= length})
+        return self._starts[length]
 
 
-def _words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name.replace("´", "")).casefold().replace("æ", "ae")
-    return _WORD.findall(_UNSPOKEN.sub("", letters))
+def _spoken(names: str) -> str:
+    """Plain words between spaces. Lines stay lines, so that all the names can be done in one go."""
+    letters = unicodedata.normalize("NFKD", names.replace("´", "")).casefold().replace("æ", "ae")
+    return _BETWEEN_WORDS.sub(" ", _UNSPOKEN.sub("", letters))

@@ -13,7 +13,7 @@ from referee.desk.cards.abilities import Ability, Cost, Lookup, Yield
 from referee.desk.cards.card import Card, XUse, mana_value
 from referee.desk.cards.effects import Condition, Devour, Effect, EntersWith, Keyword, Replacement, Trigger
 from referee.desk.cards.mana import Mana, ManaType, in_order
-from referee.desk.cards.terms import ITSELF, ONE, Amount, Group, Measure, Whose
+from referee.desk.cards.terms import ANYTHING, ITSELF, ONE, Amount, Group, Measure, Whose
 from referee.desk.cards.types import CardType, family
 from referee.desk.catalogue import Catalogue, name_key
 from referee.refusal import Refusal
@@ -153,6 +153,7 @@ class CardForm(Form):
         supertypes = sorted(real.line.types & {"basic", "legendary", "snow", "token"})
         subtypes = " ".join(sorted(each for each in real.line.subtypes if family(each) in self.types))
         types = " ".join(dict.fromkeys((*supertypes, *self.types))).title()
+        is_aura = self.trigger and self.trigger.whose == "attached" and self.types == [CardType.ENCHANTMENT]
         return Card(
             name=" ".join(self.name.split()),
             type_line=f"{types} — {subtypes}" if subtypes else types,
@@ -165,6 +166,8 @@ class CardForm(Form):
             effects=tuple(effects),
             x_use=XUse(self.x.use) if self.x and self.x.use != "counters" else None,
             lists_land_abilities=True,
+            enchants=ANYTHING if is_aura else None,
+            foldable=real.foldable,
         )
 
 

@@ -1,13 +1,13 @@
 """What is known of one card, for a player who is about to ask about it."""
 
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
 
 from api.service.rules.questions.mana import AbilityView
 from api.service.rules.questions.shapes import OptionView, Reply
 from referee.desk.board.unknowns import chosen_options
 from referee.desk.cards.card import Card
-from referee.desk.cards.effects import Aspect, Devour, Unread
+from referee.desk.cards.effects import Animation, Aspect, Copy, Devour, EntersWith, Unread
+from referee.desk.cards.parts import parts
 from referee.desk.cards.terms import CHOSEN, Amount, Measure, Quality, Trait
 from referee.desk.cards.words import ability_words, effect_words, version_labels, yield_words
 from referee.desk.catalogue import Catalogue
@@ -27,6 +27,11 @@ class CardProfile(Reply):
     questions: list[str]
     abilities: list[AbilityView]
     attaches: bool
+    aura: bool
+    copies: bool
+    animates: bool
+    may_stop_being_a_creature: bool
+    foldable: bool
     chosen: list[OptionView]
     counters: list[str]
     facts: list[str]
@@ -45,7 +50,7 @@ def profile(name: str, catalogue: Catalogue) -> CardProfile:
         "devour": any(
             any(each.changes(Devour)) or Aspect.DEVOUR in not_understood(each) for each in versions
         ),
-        "x": card.is_permanent and card.x_symbols,
+        "x": card.is_permanent and card.has_x,
     }
     understood = (each for each in card.effects if not all(isinstance(does, Unread) for does in each.does))
     return CardProfile(
@@ -61,7 +66,15 @@ def profile(name: str, catalogue: Catalogue) -> CardProfile:
             AbilityView(index=index, text=ability_words(ability), makes_mana=bool(ability.yields))
             for index, ability in enumerate(card.abilities_alone)
         ],
-        attaches=bool(card.line.subtypes & {"Aura", "Equipment", "Fortification"}) or _becomes_an_aura(card),
+        attaches=bool(card.line.subtypes & {"Aura", "Equipment", "Fortification"} or card.enchants)
+        or _becomes_an_aura(card),
+        aura="Aura" in card.line.subtypes or card.enchants is not None,
+        copies=any(card.changes(Copy)),
+        animates=any(card.changes(Animation)),
+        may_stop_being_a_creature=any(
+            isinstance(each, Amount) and each.measure is Measure.ANIMATED for each in parts(card)
+        ),
+        foldable=card.foldable,
         chosen=[
             OptionView.model_validate(each) for each in chosen_options(card.chooses) if each.value != CHOSEN
         ],
@@ -74,14 +87,6 @@ def profile(name: str, catalogue: Catalogue) -> CardProfile:
         versions=version_labels(versions) if len(versions) > 1 else [],
         rulings=[each.id for each in RULINGS.values() if each.id in card.rulings or card.name in each.cards],
     )
-
-
-def parts(fact: object) -> Iterator[object]:
-    """The fact, and every fact within it."""
-    yield fact
-    inner = [getattr(fact, each.name) for each in fields(fact)] if is_dataclass(fact) else fact
-    for each in inner if isinstance(inner, list | tuple) else ():
-        yield from parts(each)
 
 
 def not_understood(card: Card) -> Iterator[Aspect]:
@@ -99,7 +104,7 @@ def _becomes_an_aura(card: Card) -> bool:
 
 
 def _counters_read(card: Card) -> Iterator[str]:
-    for part in parts((card.abilities, [each.when for each in card.effects])):
+    for part in parts((card.abilities, [each.when for each in card.effects], list(card.changes(EntersWith)))):
         if isinstance(part, Amount) and part.measure is Measure.COUNTERS:
             yield part.detail or "+1/+1"
         elif isinstance(part, Amount) and part.measure in _COUNTERS_MEASURED:

@@ -1,6 +1,7 @@
 """Fetching Scryfall's bulk file of Oracle cards."""
 
 import json
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.client import HTTPException, HTTPResponse
@@ -9,6 +10,8 @@ from typing import IO
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
+
+import truststore
 
 from referee.refusal import Refusal
 
@@ -53,10 +56,12 @@ def _file_url(listing: bytes, listing_url: str) -> str:
 def _opened(url: str, accept: str) -> Iterator[HTTPResponse]:
     # Scryfall refuses a request that lacks either header, or has a library's own User-Agent.
     headers = {"User-Agent": f"TableReferee/{version('table-referee')}", "Accept": accept}
+    # The system's own certificates: python.org's Python for macOS comes with none.
+    trusting = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         if urlsplit(url).scheme not in ("http", "https"):
             raise Refusal(f"{url} is not a web address")
-        with urlopen(Request(url, headers=headers), timeout=PATIENCE_S) as response:
+        with urlopen(Request(url, headers=headers), timeout=PATIENCE_S, context=trusting) as response:
             yield response
     except HTTPError as error:
         raise Refusal(f"{url} answered with error {error.code} ({error.reason})") from error

@@ -31,3 +31,7 @@ def show(question: str, given: Answer, left_out: list[str], notes: list[str], ev
     )
     events.set_state("answer", shown)
     return shown
+
+
+def stop_showing(events: Events) -> None:
+    events.end_state("answer")

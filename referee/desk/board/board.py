@@ -6,17 +6,18 @@ stated, stands in the way of just those questions that it could change.
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import TypeVar
 
 from referee.desk.battlefield import Permanent
 from referee.desk.board import unknowns
-from referee.desk.board.reckoning import Reckoner
+from referee.desk.board.reckoning import Number, Reckoner
 from referee.desk.board.scene import Held, Scene
 from referee.desk.board.type_layer import TypeLayer
 from referee.desk.board.unknowns import UnreadError
 from referee.desk.cards.abilities import Ability
 from referee.desk.cards.card import LAND_ABILITIES
-from referee.desk.cards.effects import Aspect, Control, Grant, Keyword, Recolour, Resize, Silence
+from referee.desk.cards.effects import Aspect, Control, Copy, Grant, Keyword, Recolour, Resize, Silence
 from referee.desk.cards.mana import ManaType
 from referee.desk.cards.terms import CHOSEN, ITSELF
 from referee.desk.cards.types import CardType
@@ -40,16 +41,24 @@ class Board:
             self._check(permanent)
 
     def _check(self, permanent: Permanent) -> None:
-        for aspect in (Aspect.EVERYTHING, Aspect.COPYING):
-            for held in self.scene.candidates(aspect, permanent):
-                if self._reaches(held, permanent):
-                    raise UnreadError(held.holder, aspect)
-        thieves = [held.holder for held in self.scene.candidates(Control, permanent)]
-        if thieves and all(thief.controller is not permanent.controller for thief in thieves):
+        for held in self.scene.candidates(Aspect.EVERYTHING, permanent):
+            if self._reaches(held, permanent):
+                raise UnreadError(held.holder, Aspect.EVERYTHING)
+        if not permanent.really:
+            self._require_original(permanent)
+        controlling = self.scene.candidates(Control, permanent)
+        thieves = [held.holder for held in controlling if held.holder.attached_to == permanent.id]
+        if thieves and all(thief.controller != permanent.controller for thief in thieves):
             raise Refusal(
                 f"{thieves[0].name} takes control of {permanent.name}, so give the two the same controller",
                 thieves[0].id,
             )
+
+    def _require_original(self, permanent: Permanent) -> None:
+        for held in self.scene.candidates(Copy, permanent) + self.scene.candidates(Aspect.COPYING, permanent):
+            copy = next((each for each in held.effect.does if isinstance(each, Copy)), Copy())
+            if not copy.later and self._reaches(held, permanent):
+                raise self.scene.unknown_original(permanent, copy.of)
 
     def changes(self, kind: type[AnyChange], permanent: Permanent) -> Iterator[tuple[Held, AnyChange]]:
         """Each change of this kind that is in force on the permanent."""
@@ -111,24 +120,30 @@ class Board:
         If only Aspect.MANA is `sought`, a grant that was not understood matters only if it may make mana.
         """
         silences = self.silences(permanent)
-        for ability in self._own_abilities(permanent):
+        for ability, granter in self._own_abilities(permanent):
             if all(silence.spares_mana_abilities and ability.is_mana_ability for _, silence in silences):
-                yield ability, None
+                yield ability, granter
         self.require(sought, permanent)
-        for held, grant in self.changes(Grant, permanent):
-            if self._outlasts_silences(held, permanent, is_mana_ability=grant.ability.is_mana_ability):
-                yield grant.ability, held.holder
+        for held in self.scene.candidates(Grant, permanent):
+            for grant in (each.ability for each in held.effect.does if isinstance(each, Grant)):
+                if (
+                    (grant.yields or sought is not Aspect.MANA)
+                    and self.applies(held, permanent)
+                    and self._outlasts_silences(held, permanent, is_mana_ability=grant.is_mana_ability)
+                ):
+                    yield grant, held.holder
 
-    def _own_abilities(self, permanent: Permanent) -> Iterator[Ability]:
+    def _own_abilities(self, permanent: Permanent) -> Iterator[tuple[Ability, Permanent | None]]:
+        """Those of its land types, each with what gave it that type, and those of its text."""
         textless, card = self.types.is_textless(permanent), permanent.versions[0]
         if self.types.has_type(permanent, CardType.LAND):
             listed = card.line.subtypes if card.lists_land_abilities and not textless else ()
             for subtype, ability in LAND_ABILITIES.items():  # L1
                 if subtype not in listed and self.types.has_subtype(permanent, subtype):
-                    yield ability
+                    yield ability, self.types.giver_of(permanent, subtype)
         for ability in () if textless else self.scene.printed(permanent, lambda each: each.abilities):
             if self.reckoner.hold(ability.present_if, permanent):
-                yield ability
+                yield ability, None
 
     def _outlasts_silences(self, held: Held, permanent: Permanent, *, is_mana_ability: bool = False) -> bool:
         return all(
@@ -140,6 +155,8 @@ class Board:
 
     def keyword_from(self, permanent: Permanent, keyword: str) -> Permanent | None:
         """The permanent that gives it this keyword, which may be itself."""
+        if keyword == "haste" and permanent.haste:
+            return permanent
         if permanent.counters.get(keyword) and not self.silences(permanent):
             return permanent
         for held in self.scene.candidates(Keyword, permanent):
@@ -171,14 +188,14 @@ class Board:
 
     def _latest(self, settings: list[tuple[Held, AnyChange]]) -> tuple[Held, AnyChange] | None:
         """What a permanent says of itself gives way to what others do to it."""
-        from_others = [each for each in settings if each[0].effect.on != ITSELF]
+        from_others = [each for each in settings if each[0].effect.on != ITSELF or each[0].resolved]
         latest = None
         for held, change in from_others or settings:
             if not latest or (change != latest[1] and not self.scene.is_newer(latest[0], held)):
                 latest = held, change
         return latest
 
-    def size(self, permanent: Permanent, which: str) -> int:
+    def size(self, permanent: Permanent, which: str) -> Number:
         """`which` is "power" or "toughness"."""
         self.require(Aspect.SIZE, permanent)
         changes = [each for each in self.changes(Resize, permanent) if getattr(each[1], which)]
@@ -186,15 +203,20 @@ class Board:
         terms = [(held, change) for held, change in changes if not change.sets] + (
             [setting] if setting else []
         )
-        size = sum(self.reckoner.value(getattr(each, which), held.holder, permanent) for held, each in terms)
+        size: Number = sum(
+            self.reckoner.value(getattr(each, which), held.holder, permanent) for held, each in terms
+        )
         for kind, count in permanent.counters.items():
             if sizes := _SIZE_COUNTER.fullmatch(kind):
                 size += count * int(sizes[1 if which == "power" else 2])
         return size if setting else size + self._printed_size(permanent, which)
 
-    def _printed_size(self, permanent: Permanent, which: str) -> int:
+    def _printed_size(self, permanent: Permanent, which: str) -> Number:
         printed: str | None = self.scene.printed(permanent, lambda card: getattr(card, which))
         if printed and re.fullmatch(r"-?\d+", printed):
-            return int(printed)
+            if not permanent.folds:
+                return int(printed)
+            self.reckoner.rulings["C1"] = None
+            return Fraction(int(printed), 2**permanent.folds)
         prompt = f"What is the {which} of {permanent.name}, before counters and bonuses?"
         return self.scene.ask_number(unknowns.number(permanent, which, prompt))

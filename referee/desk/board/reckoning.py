@@ -1,21 +1,35 @@
 """What an ability's terms come to on a board: which permanents, how many, and whether a condition holds."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Protocol
 
-from referee.desk.battlefield import Permanent
+from referee.desk.battlefield import ME, Permanent
 from referee.desk.board import unknowns
+from referee.desk.board.asking import asked
 from referee.desk.board.scene import Scene
 from referee.desk.board.type_layer import TypeLayer
 from referee.desk.board.unknowns import UnreadError
 from referee.desk.cards.card import mana_symbols
 from referee.desk.cards.effects import Aspect
 from referee.desk.cards.mana import ManaType
-from referee.desk.cards.terms import CHOSEN, Amount, Check, Checks, Group, Measure, Quality, Trait, Whose
-from referee.desk.cards.types import BASIC_LAND_TYPES, CardType
+from referee.desk.cards.terms import (
+    ANYTHING,
+    CHOSEN,
+    Amount,
+    Check,
+    Checks,
+    Group,
+    Measure,
+    Quality,
+    Trait,
+    Whose,
+)
+from referee.desk.cards.types import BASIC_LAND_TYPES, EVERY_CREATURE_TYPE, CardType, family
 
-CLASS_LEVELS = (1, 2, 3)
-SAGA_CHAPTERS = (1, 2, 3, 4)
+Number = int | Fraction  # a folded Contortionist is all that makes a fraction (C3)
 
 
 class Characteristics(Protocol):
@@ -25,7 +39,7 @@ class Characteristics(Protocol):
     types: TypeLayer
 
     def colours(self, permanent: Permanent) -> frozenset[ManaType]: ...
-    def size(self, permanent: Permanent, which: str) -> int: ...
+    def size(self, permanent: Permanent, which: str) -> Number: ...
     def keyword_from(self, permanent: Permanent, keyword: str) -> Permanent | None: ...
     def require(self, aspect: Aspect, permanent: Permanent) -> None: ...
 
@@ -36,6 +50,8 @@ class Reckoner:
     def __init__(self, board: Characteristics) -> None:
         self._board, self._scene = board, board.scene
         self.x: int | None = None  # that of the permanents that are entering (X1)
+        self.of_the_spell: dict[Measure, int] = {}  # its mana values, where those count an X
+        self.rulings: dict[str, None] = {}  # those that its sums have called for, in order
 
     def members(
         self, group: Group, holder: Permanent, affected: Permanent | None = None
@@ -46,16 +62,28 @@ class Reckoner:
 
     def includes(self, group: Group, holder: Permanent, permanent: Permanent) -> bool:
         match group.whose:
-            case Whose.YOURS if permanent.controller is not holder.controller:
+            case Whose.YOURS if permanent.controller != holder.controller:
                 return False
-            case Whose.OPPONENTS if permanent.controller is holder.controller:
+            case Whose.OPPONENTS if permanent.controller == holder.controller:
                 return False
             case Whose.ATTACHED if permanent.id != holder.attached_to:
-                return False
+                return self._is_on(holder, permanent, group)
             case Whose.ITSELF if permanent is not holder:
                 return False
         if group.other and permanent is holder:
             return False
+        return self._is_of_kind(group, holder, permanent)
+
+    def _is_on(self, aura: Permanent, permanent: Permanent, as_one_of: Group = ANYTHING) -> bool:
+        """An Aura is always on something, so it is asked about if it could be on this."""
+        if aura.attached_to is not None or not self._scene.may_be_on(aura, permanent):
+            return aura.attached_to == permanent.id
+        enchants = aura.versions[0].enchants or ANYTHING
+        if self.includes(enchants, aura, permanent) and self._is_of_kind(as_one_of, aura, permanent):
+            raise self._scene.unknown_host(aura, permanent)
+        return False
+
+    def _is_of_kind(self, group: Group, holder: Permanent, permanent: Permanent) -> bool:
         return any(
             all((self._degree(each, holder, permanent) >= each.at_least) != each.negated for each in kind)
             for kind in group.kinds
@@ -77,14 +105,15 @@ class Reckoner:
             case Trait.COLOURS:
                 return len(board.colours(permanent))
             case Trait.NAME:
-                named = permanent.name
-                return scene.is_chosen_name(holder, named) if value == CHOSEN else named == holder.name
+                named = permanent.rules_name
+                return scene.is_chosen_name(holder, named) if value == CHOSEN else named == holder.rules_name
             case Trait.KEYWORD:
                 return board.keyword_from(permanent, value) is not None
             case Trait.COUNTERS:
                 return _counters(permanent, value)
             case Trait.POWER | Trait.TOUGHNESS:
-                return board.size(permanent, quality.trait)
+                size = board.size(permanent, quality.trait)
+                return math.ceil(size) if quality.negated else math.floor(size)  # 2½ is not "2 or less"
             case Trait.MANA_VALUE:
                 return scene.printed(permanent, lambda card: card.mana_value)
             case Trait.TAPPED:
@@ -99,16 +128,22 @@ class Reckoner:
                 auras = [
                     each
                     for each in self._carried(permanent, "Aura")
-                    if each.controller is permanent.controller
+                    if each.controller == permanent.controller
                 ]
                 return _counters(permanent, "") + len(auras + self._carried(permanent, "Equipment"))
             case Trait.UNSEEN:
                 if value == "a commander" and not board.types.has_type(permanent, "legendary"):
                     return False
-                return scene.ask_number(unknowns.fact(permanent, value, f"Is {permanent.name} {value}?"))
+                has, name = value.removeprefix("with "), permanent.name
+                prompt = f"Is {name} {value}?" if has == value else f"Does {name} have {has}?"
+                return scene.ask_number(unknowns.fact(permanent, value, prompt))
 
     def _carried(self, permanent: Permanent, subtype: str) -> list[Permanent]:
-        attached = (each for each in self._scene.permanents if each.attached_to == permanent.id)
+        others = self._scene.permanents
+        if subtype == "Aura":
+            attached = [each for each in others if self._is_on(each, permanent)]
+        else:
+            attached = [each for each in others if each.attached_to == permanent.id]
         return [each for each in attached if self._board.types.has_subtype(each, subtype)]
 
     def hold(self, checks: Checks, holder: Permanent, affected: Permanent | None = None) -> bool:
@@ -120,10 +155,18 @@ class Reckoner:
             return True
         return check.otherwise is not None and self._holds(check.otherwise, holder, affected)
 
-    def value(self, amount: Amount, holder: Permanent, affected: Permanent | None = None) -> int:
+    def count(self, amount: Amount, holder: Permanent, affected: Permanent | None = None) -> int:
+        """How many of something an instruction gives: none for a fraction (C4), or below 0 (CR 107.1b)."""
+        value = self.value(amount, holder, affected)
+        if value.denominator != 1:
+            self.rulings["C4"] = None
+            return 0
+        return max(0, int(value))
+
+    def value(self, amount: Amount, holder: Permanent, affected: Permanent | None = None) -> Number:
         return self._measured(amount, holder, affected) * amount.times + amount.plus
 
-    def _measured(self, amount: Amount, holder: Permanent, affected: Permanent | None) -> int:
+    def _measured(self, amount: Amount, holder: Permanent, affected: Permanent | None) -> Number:
         if amount.measure is Measure.ONE:
             return 1
         board, among = self._board, self.members(amount.among, holder, affected)
@@ -138,7 +181,27 @@ class Reckoner:
                 return max((board.size(each, "toughness") for each in among), default=0)
             case Measure.TOTAL_POWER:
                 return sum(board.size(each, "power") for each in among)
-            case Measure.MANA_VALUE:
+            case Measure.TOTAL_TOUGHNESS:
+                return sum(board.size(each, "toughness") for each in among)
+            case Measure.DIFFERENT_POWERS:
+                return len({board.size(each, "power") for each in among})
+            case Measure.MOST_OF_A_NAME:
+                return max(Counter(each.rules_name for each in among).values(), default=0)
+            case Measure.MOST_OF_A_TYPE:
+                return self._most_of_a_type(list(among))
+            case Measure.MOST_OF_A_PLAYER:
+                return max(Counter(each.controller for each in among).values(), default=0)
+            case Measure.FEWEST_OF_AN_OPPONENT:
+                counts = Counter(each.controller for each in among)
+                others = {ME, *self._scene.opponents} - {holder.controller}
+                return min((counts[each] for each in others), default=0)
+            case Measure.OPPONENTS_LEAD:
+                counts = Counter(each.controller for each in among)
+                own = counts.pop(holder.controller, 0)
+                return max(counts.values(), default=0) - own
+            case measure if measure in self.of_the_spell:
+                return self.of_the_spell[measure]
+            case Measure.MANA_VALUE | Measure.CAST_MANA_VALUE | Measure.SPELL_MANA_VALUE:
                 return sum(self._scene.printed(each, lambda card: card.mana_value) for each in among)
             case Measure.COLOURS:
                 return len({colour for each in among for colour in board.colours(each)})
@@ -153,38 +216,19 @@ class Reckoner:
                 return self.x
             case Measure.UNREAD:
                 raise UnreadError(holder, Aspect.CONDITION)
-        return self._asked(amount, holder)
+        return asked(self._scene, amount, holder, affected or holder)
+
+    def _most_of_a_type(self, creatures: list[Permanent]) -> int:
+        types = self._board.types
+        seen = {each for creature in creatures for each in types.subtypes(creature)} | {EVERY_CREATURE_TYPE}
+        kinds = (each for each in seen if family(each) is CardType.CREATURE)
+        return max(sum(1 for each in creatures if types.has_subtype(each, kind)) for kind in kinds)
 
     def _devotion(self, colours: str, holder: Permanent) -> int:
         self._board.require(Aspect.DEVOTION, holder)
         mine = self.members(Group(Whose.YOURS), holder)
         costs = (self._scene.printed(each, lambda card: card.mana_cost) for each in mine)
         return sum(not set(colours).isdisjoint(symbol) for cost in costs for symbol in mana_symbols(cost))
-
-    def _asked(self, amount: Amount, holder: Permanent) -> int:
-        """The measures that the battlefield does not show."""
-        scene, name, topic = self._scene, holder.name, amount.detail
-        match amount.measure:
-            case Measure.YOUR_TURN:
-                return scene.ask(unknowns.turn()) == holder.controller
-            case Measure.MODE:
-                return scene.chosen_mode(holder) == topic.title()
-            case Measure.LEVEL:
-                unknown = unknowns.number(holder, "level", f"What level is {name} at?", CLASS_LEVELS)
-                return holder.counters.get("level") or scene.ask_number(unknown)
-            case Measure.CHAPTER:
-                unknown = unknowns.number(
-                    holder, "chapter", f"Which chapter has {name} reached?", SAGA_CHAPTERS
-                )
-                return holder.counters.get("lore") or scene.ask_number(unknown)
-            case Measure.UNSEEN_FACT:
-                return scene.ask_number(
-                    unknowns.fact(holder, topic, f"Is {name}'s condition about {topic} met?")
-                )
-            case Measure.X:
-                return scene.ask_number(unknowns.number(holder, "x", f"What is X for {name}'s ability?"))
-        prompt = f"What number does {name} take from {topic}?"
-        return scene.ask_number(unknowns.number(holder, f"number from {topic}", prompt))
 
 
 def _counters(permanent: Permanent, kind: str) -> int:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Generic, Protocol, TypeVar
 
-from referee.desk.battlefield import Slot, Value
+from referee.desk.battlefield import Battlefield, Permanent, Slot, Value
 from referee.desk.board.unknowns import Unknown, UnreadError, UnstatedError
-from referee.desk.cards.effects import Aspect
 from referee.refusal import Refusal
 
 MOST_TRIALS = 150
+MOST_PERMANENTS_TRIED = 9000  # in all the trials together, so that a vast board gets fewer
 
 Supposed = Mapping[Slot, Value]
 
@@ -45,18 +45,34 @@ class Survey(Generic[Result]):
     def choices(self) -> tuple[tuple[Supposed, Result], ...]:
         return self.cases if self.open else ()
 
-    def agreed(self, part: Callable[[Result], Part]) -> Part | None:
+    @property
+    def boundless(self) -> bool:
+        """Whether it hangs on what a clone copies, which may be a card that no case has."""
+        return any(each.any_card for each in self.open)
+
+    def shared(self, part: Callable[[Result], Part]) -> Part | None:
+        """The part, if it is the same in all the cases that were tried."""
         first, *others = (part(result) for _, result in self.cases)
-        return first if self.complete and all(other == first for other in others) else None
+        return first if all(other == first for other in others) else None
+
+    def agreed(self, part: Callable[[Result], Part]) -> Part | None:
+        return self.shared(part) if self.complete else None
+
+    def outcome(self, part: Callable[[Result], Part]) -> Part | None:
+        """As `agreed`, for the part that the question is really after, which any card could change."""
+        return None if self.boundless else self.agreed(part)
 
 
-def survey(decide: Callable[[Supposed], Result], asked_about: Collection[str]) -> Survey[Result]:
+def survey(
+    decide: Callable[[Supposed], Result], battlefield: Battlefield, asked_about: Collection[str]
+) -> Survey[Result]:
     """A supposition that makes the question senseless gives no case, but leaves the question open."""
     unknowns: dict[Slot, Unknown] = {}
     trials: list[tuple[Supposed, Result | Refusal]] = []
     pending: list[Supposed] = [{}]
     all_read = True
-    while pending and len(trials) < MOST_TRIALS:
+    most_trials = min(MOST_TRIALS, MOST_PERMANENTS_TRIED // max(1, len(battlefield)))
+    while pending and len(trials) < most_trials:
         supposed = pending.pop()
         try:
             trials.append((supposed, decide(supposed)))
@@ -64,9 +80,9 @@ def survey(decide: Callable[[Supposed], Result], asked_about: Collection[str]) -
             unknown = unknowns.setdefault(error.unknown.slot, error.unknown)
             pending += [{**supposed, unknown.slot: each} for each in reversed(error.unknown.values_to_try)]
         except UnreadError as error:
-            if Slot(error.holder.id, "version") not in supposed:
+            if not any(_may_bring(slot, error.holder) for slot in supposed):
                 raise _refusal(error, asked_about) from error
-            trials.append((supposed, _refusal(error, asked_about)))  # its other versions may be understood
+            trials.append((supposed, _refusal(error, asked_about)))  # what else is supposed may avoid it
             all_read = False
         except Refusal as refusal:
             trials.append((supposed, refusal))
@@ -75,6 +91,8 @@ def survey(decide: Callable[[Supposed], Result], asked_about: Collection[str]) -
         raise next(result for _, result in trials if isinstance(result, Refusal))
 
     deciding = set(_deciding_slots(trials)) | {slot for supposed in pending[:1] for slot in supposed}
+    clones = {slot for slot, unknown in unknowns.items() if unknown.any_card}
+    deciding |= clones
     still_open = tuple(unknown for slot, unknown in unknowns.items() if slot in deciding)
     cases: list[tuple[Supposed, Result]] = []
     for supposed, result in answered:
@@ -84,11 +102,18 @@ def survey(decide: Callable[[Supposed], Result], asked_about: Collection[str]) -
     return Survey(
         cases=tuple(cases),
         open=still_open,
-        complete=all_read and not pending,
+        complete=all_read
+        and not pending
+        and all((slot.permanent or "") not in asked_about for slot in clones),
         summary=depends_on(still_open) if still_open else results[0].summary,
         rulings=tuple(dict.fromkeys(ruling for result in results for ruling in result.rulings)),
         steps=tuple(step for step in results[0].steps if all(step in result.steps for result in results)),
     )
+
+
+def _may_bring(slot: Slot, holder: Permanent) -> bool:
+    """Whether a supposition may be all that makes this holder's text matter."""
+    return slot.permanent == holder.id or slot.field in ("copy_of", "attached_to", "animated")
 
 
 def depends_on(unknowns: Iterable[Unknown]) -> str:
@@ -107,8 +132,6 @@ def _deciding_slots(trials: Iterable[tuple[Supposed, object]]) -> Iterator[Slot]
 def _refusal(error: UnreadError, asked_about: Collection[str]) -> Refusal:
     holder = error.holder
     cause = f"part of the text of {holder.name} is not understood, and may bear on {error.aspect}"
-    if error.aspect is Aspect.COPYING:
-        cause = f"{holder.name} may be a copy of another card, which should be named in its place"
     if holder.id in asked_about:
         return Refusal(f"{cause}; rule on this one yourselves, or describe the card in a catalogue file")
     return Refusal(f"{cause}; leave out {holder.id!r} to ask without it", holder.id)

@@ -4,17 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from referee.desk.battlefield import Permanent
-from referee.desk.board.retyping import (
+from referee.desk.board.scene import Held, Scene
+from referee.desk.board.typings import (
     Typing,
     aspect_of_subtype,
     aspect_of_type,
     aspects_changed,
-    retyped,
-    sets_land_type,
 )
-from referee.desk.board.scene import Held, Scene
 from referee.desk.board.unknowns import UnreadError, UnstatedError
 from referee.desk.cards.effects import Aspect, Retype
+from referee.desk.cards.retyping import retyped, sets_land_type
 from referee.desk.cards.terms import CHOSEN, ITSELF
 from referee.desk.cards.types import BASIC_LAND_TYPES, CardType
 from referee.refusal import Refusal
@@ -35,12 +34,26 @@ class TypeLayer:
         typing = self.typing(permanent)
         if card_type != "token":
             typing.require(aspect_of_type(card_type))
+            typing.require(card_type)
         return self._scene.by_version(permanent, [card_type in line.types for line in typing.lines])
 
     def has_subtype(self, permanent: Permanent, subtype: str) -> bool:
         typing = self.typing(permanent)
         typing.require(aspect_of_subtype(subtype))
         return self._scene.by_version(permanent, [line.has_subtype(subtype) for line in typing.lines])
+
+    def subtypes(self, permanent: Permanent) -> frozenset[str]:
+        typing = self.typing(permanent)
+        typing.require(Aspect.SUBTYPES)
+        return self._scene.by_version(permanent, [line.subtypes for line in typing.lines])
+
+    def giver_of(self, permanent: Permanent, subtype: str) -> Permanent | None:
+        """What gave it a subtype that is not printed on it."""
+        if subtype in permanent.versions[0].line.subtypes:
+            return None
+        applied = self.typing(permanent).applied
+        givers = (held for held in applied for each in self.changes_of(held) if subtype in each.subtypes)
+        return next((held.holder for held in givers), None)
 
     def is_textless(self, permanent: Permanent) -> bool:
         typing = self.typing(permanent)
@@ -85,6 +98,7 @@ class TypeLayer:
             raise Refusal(f"{len(pending)} effects change types, and the limit is {MOST_TYPE_CHANGES}")
         while pending:
             ready: dict[Held, Typing] = {}
+            before = typing
             for held in tuple(pending):
                 try:
                     if self._applies(held, permanent, typing, roughly=roughly):
@@ -92,6 +106,8 @@ class TypeLayer:
                 except (UnreadError, UnstatedError) as doubt:
                     pending.remove(held)
                     typing = self._doubting(held, typing, doubt)
+            if typing is not before:
+                continue  # a new doubt may be one about the others too
             if not ready:
                 break
             held = self._next(ready, permanent, typing, roughly=roughly)
@@ -103,7 +119,7 @@ class TypeLayer:
         if not self._reaches_as(held, permanent, typing):
             return False
         if held.holder is permanent:
-            return not typing.textless
+            return held.resolved or not typing.textless
         if roughly:
             return True
         if held.holder.id not in self._of_holders:

@@ -1,6 +1,6 @@
 """Activated abilities, and the mana that an ability adds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from referee.desk.cards.mana import Mana
@@ -33,6 +33,7 @@ class Lookup(StrEnum):
     TYPES_MADE = "types made"
     CHOSEN = "chosen"
     COMMANDER = "commander"
+    UNSPENT = "unspent"  # the types, and as much of each as its controller has
     UNSEEN = "unseen"
 
 
@@ -60,7 +61,10 @@ UNREAD_YIELD = Yield(amount=Amount(Measure.UNREAD))
 
 @dataclass(frozen=True, slots=True)
 class Ability:
-    """An activated ability. Of its `yields`, the last whose condition holds is made instead of the others."""
+    """An activated ability. Of its `yields`, the last whose condition holds is made instead of the others.
+
+    `price` is its whole cost, for showing. The rules go by `cost` and `outlays` alone.
+    """
 
     cost: Cost
     yields: tuple[Yield, ...] = ()
@@ -70,6 +74,7 @@ class Ability:
     off_battlefield: bool = False
     only_if: Checks = ()
     present_if: Checks = ()
+    price: str = field(default="", compare=False, repr=False)
 
     @property
     def is_mana_ability(self) -> bool:

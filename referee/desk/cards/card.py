@@ -11,6 +11,7 @@ from referee.desk.cards.effects import (
     Ban,
     CounterChange,
     Devour,
+    DoubleX,
     Effect,
     Keyword,
     Replacement,
@@ -18,10 +19,12 @@ from referee.desk.cards.effects import (
     Trigger,
 )
 from referee.desk.cards.mana import Mana, ManaType
-from referee.desk.cards.terms import ITSELF
+from referee.desk.cards.terms import ITSELF, Group
 from referee.desk.cards.types import BASIC_LAND_TYPES, PERMANENT_TYPES, CardType, TypeLine, parsed
 
 AnyChange = TypeVar("AnyChange")
+
+TOKEN_MARK = " (Token)"  # ends the name of a token that shares it with a card
 
 LAND_ABILITIES = {
     subtype: Ability(Cost.TAP, (Yield((Mana.of(mana_type),)),))
@@ -30,15 +33,19 @@ LAND_ABILITIES = {
 
 
 class XUse(StrEnum):
-    """What a card does with X as it enters, if not counters."""
+    """What a card's enters trigger does with X."""
 
     DRAW = "draw"
+    COUNTERS = "counters"
     OTHER = "other"
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """`power` and `toughness` are as printed, so "*" is one. `chooses` lists what `chosen` may be."""
+    """`power` and `toughness` are as printed, so "*" is one. `chooses` lists what `chosen` may be.
+
+    An Aura `enchants` one of some permanents. With `x_in_extra_cost`, a kicker or the like has an X.
+    """
 
     name: str
     type_line: str = ""
@@ -53,6 +60,9 @@ class Card:
     chooses: tuple[str, ...] = ()
     x_use: XUse | None = None
     lists_land_abilities: bool = False  # a user's card writes out what its basic land types would give
+    enchants: Group | None = None
+    x_in_extra_cost: bool = False
+    foldable: bool = False
 
     @property
     def line(self) -> TypeLine:
@@ -61,6 +71,14 @@ class Card:
     @property
     def is_permanent(self) -> bool:
         return bool(self.line.types & PERMANENT_TYPES)
+
+    @property
+    def is_token(self) -> bool:
+        return "token" in self.line.types
+
+    @property
+    def has_x(self) -> bool:
+        return bool(self.x_symbols) or self.x_in_extra_cost
 
     @property
     def x_symbols(self) -> int:
@@ -85,6 +103,7 @@ class Card:
         land_types = [each for each in self.changes(Retype) if BASIC_LAND_TYPES.keys() & each.subtypes]
         bearing = {
             ("D1", "D2", "D3", "D4", "D5"): any(self.changes(Devour)),
+            ("C1", "C3", "C4"): self.foldable,
             ("A1",): any(self.changes(Ban)) or any(ability.only_if for ability in abilities),
             ("L1",): land_types or len(abilities) > len(self.abilities),
             ("L2",): any(not each.adds for each in land_types),
@@ -95,7 +114,7 @@ class Card:
             ("T1",): Cost.TAP in costs,
             ("T2",): Cost.UNTAP in costs,
             ("T3",): gives_haste or (CardType.CREATURE in self.line.types and costs - {Cost.OTHER}),
-            ("X1",): self.x_symbols,
+            ("X1",): self.has_x or any(self.changes(DoubleX)),
             ("X2",): any(self.changes(CounterChange)),
         }
         return frozenset(ruling for rulings, bears in bearing.items() if bears for ruling in rulings)

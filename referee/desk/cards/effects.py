@@ -1,6 +1,6 @@
 """What a permanent does to permanents, itself included, for as long as it is in play."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from referee.desk.cards.abilities import Ability, Cost, Outlay, Yield
@@ -28,6 +28,8 @@ class Aspect(StrEnum):
     ACTIVATING = "whether an ability may be activated"
     TAPPING = "tapping for mana"
     TRIGGERING = "how often a trigger fires"
+    ENTERS_TRIGGERS = "how often an enters trigger fires"
+    X = "the value of X"
     MANA = "the mana that a permanent makes"
     COUNTERS = "the counters that a permanent enters with"
     DEVOUR = "devouring"
@@ -113,19 +115,38 @@ class Condition:
         return made.total >= self.at_least and (self.mana_type is None or self.mana_type in made.by_type)
 
 
+class OpenColour(StrEnum):
+    ANY = "any"  # picked each time, by whoever taps the permanent
+    CHOSEN = "chosen"
+
+
 @dataclass(frozen=True, slots=True)
 class Replacement:
-    """Makes `exactly` this instead, or as much but all `of_type`, or so many `times` as much."""
+    """Makes `exactly` this instead, or as much but all `of_type`, or so many `times` as much.
+
+    The `colour` of its mana may be left open, and with `spares_colourless` only coloured mana changes type.
+    """
 
     when: Condition
     times: int = 1
     of_type: ManaType | None = None
     exactly: Mana | None = None
+    colour: OpenColour | None = None
+    spares_colourless: bool = False
+
+    def in_colour(self, colour: ManaType) -> "Replacement":
+        if self.exactly:
+            return replace(self, exactly=Mana.of(colour).times(self.exactly.total), colour=None)
+        return replace(self, of_type=colour, colour=None)
 
     def applied_to(self, made: Mana) -> Mana:
         if self.exactly:
             return self.exactly
-        return Mana.of(self.of_type).times(made.total) if self.of_type else made.times(self.times)
+        if not self.of_type:
+            return made.times(self.times)
+        spared = made.by_type.get(ManaType.COLOURLESS, 0) if self.spares_colourless else 0
+        changed = Mana.of(self.of_type).times(made.total - spared)
+        return changed.plus(Mana.of(ManaType.COLOURLESS).times(spared)) if spared else changed
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,8 +167,56 @@ class Devour:
 
 @dataclass(frozen=True, slots=True)
 class EntersWith:
+    """With `by_trigger`, it gets them once for each time that a trigger on casting it fires."""
+
     amount: Amount
     kind: str = PLUS_ONE
+    by_trigger: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class DoubleX:
+    """A trigger on casting the permanent, which doubles the X in its mana cost."""
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat:
+    """The permanent's triggers fire once more: all, or those caused by one of `entering` as it enters."""
+
+    entering: Group | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hush:
+    """One of `entering` sets off none of the permanent's triggers as it enters."""
+
+    entering: Group
+
+
+@dataclass(frozen=True, slots=True)
+class Animation:
+    """What the permanent is while its own ability has made it a creature. A question says whether it has."""
+
+    does: tuple["Change", ...]
+
+
+class Kept(StrEnum):
+    NAME = "name"
+    COLOURS = "colours"
+    ABILITIES = "abilities"
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """The permanent may be a copy of one `of` these, with `exceptions`, and `keeps` some things of its own.
+
+    One that copies `later`, by an ability, is itself unless a question says otherwise.
+    """
+
+    of: Group = ANYTHING
+    exceptions: tuple["Effect", ...] = ()
+    keeps: tuple[Kept, ...] = ()
+    later: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,7 +234,8 @@ class CounterChange:
 
 Change = (
     Unread | Retype | Recolour | Silence | Keyword | Grant | Resize | Ban | Unsacrificeable | Control
-    | Replacement | Trigger | Devour | EntersWith | CounterChange
+    | Replacement | Trigger | Devour | EntersWith | CounterChange | DoubleX | Repeat | Hush | Animation
+    | Copy
 )  # fmt: skip
 
 

@@ -56,6 +56,11 @@ class TypeLine(NamedTuple):
     types: frozenset[str]
     subtypes: frozenset[str]
 
+    @property
+    def written(self) -> str:
+        types = sorted(self.types, key=lambda each: (each != "token", each in PERMANENT_TYPES, each))
+        return " — ".join(filter(None, (" ".join(types).title(), " ".join(sorted(self.subtypes)))))
+
     def has_subtype(self, subtype: str) -> bool:
         every = EVERY_CREATURE_TYPE in self.subtypes
         return subtype in self.subtypes or (every and family(subtype) is CardType.CREATURE)

@@ -6,16 +6,22 @@ from collections.abc import Sequence
 from referee.desk.cards.abilities import Ability, Cost, Lookup, Mix, Outlay, Yield
 from referee.desk.cards.card import Card
 from referee.desk.cards.effects import (
+    Animation,
     Ban,
     Change,
     Control,
+    Copy,
     CounterChange,
     Devour,
+    DoubleX,
     Effect,
     EntersWith,
     Grant,
+    Hush,
     Keyword,
+    OpenColour,
     Recolour,
+    Repeat,
     Replacement,
     Resize,
     Retype,
@@ -82,6 +88,8 @@ def _quality(quality: Quality) -> tuple[int, str]:
             return 2, f"{without} {least}+ {value} counters".replace("  ", " ")
         case Trait.POWER | Trait.TOUGHNESS | Trait.MANA_VALUE:
             return 2, f"with {trait} {'under' if no else 'at least'} {least}"
+        case Trait.UNSEEN if value.startswith("with "):
+            return 2, without + value.removeprefix("with")
         case Trait.UNSEEN:
             return 2, f"that is {'not ' if no else ''}{value}"
     return 0, no + trait
@@ -103,7 +111,7 @@ def _crowd_words(group: Group, *, owned: bool = True) -> str:
     if group.whose in _ONE_PERMANENT:
         return group_words(group)
     owner = (
-        {Whose.YOURS: "your ", Whose.OPPONENTS: "your opponent's "}.get(group.whose, "all ") if owned else ""
+        {Whose.YOURS: "your ", Whose.OPPONENTS: "your opponents' "}.get(group.whose, "all ") if owned else ""
     )
     kinds = listed(kind_words(each, plural=True) for each in group.kinds)
     return f"{owner}{'other ' if group.other else ''}{kinds}"
@@ -132,7 +140,10 @@ def amount_words(amount: Amount) -> str:
         Measure.DEVOURED: "the number devoured",
         Measure.LEVEL: "its level",
         Measure.CHAPTER: "its chapter",
-        Measure.UNSEEN_NUMBER: f"a number from {detail}",
+        Measure.CAST_MANA_VALUE: "the spell's mana value",
+        Measure.SPELL_MANA_VALUE: "the spell's mana value",
+        Measure.UNSEEN_NUMBER: f"a number that hangs on {detail}",
+        Measure.PAID: "a number that hangs on what was paid for it",
         Measure.UNREAD: "an amount that is not understood",
     }.get(amount.measure, f"the {amount.measure} of {among}")
     if amount.among == ITSELF and words.endswith(among):
@@ -146,14 +157,17 @@ def _check_words(check: Check) -> str:
     among, no = amount.among, "not " if most == 0 else ""
     bounds = f"{check.at_least} or more" if most is None else f"{check.at_least} to {most}" if most else "no"
     who = "what it is on" if among.whose is Whose.ATTACHED else "it"
-    there = {Whose.YOURS: "you have", Whose.OPPONENTS: "your opponent has"}.get(among.whose, "there are")
+    there = {Whose.YOURS: "you have", Whose.OPPONENTS: "your opponents have"}.get(among.whose, "there are")
     counted = f"{there} {bounds} {_crowd_words(among, owned=False)}"
     if among.whose in _ONE_PERMANENT:
         counted = f"{who} is {no}{listed(map(kind_words, among.kinds), 'or')}".removesuffix(" permanent")
     words = {
         Measure.COUNT: counted,
         Measure.COUNTERS: f"{who} has {bounds} {amount.detail} counters".replace("  ", " "),
-        Measure.YOUR_TURN: f"it is {no}your turn",
+        Measure.YOUR_TURN: f"it is {no}{'your' if among == ITSELF else 'their'} turn",
+        Measure.CAST: f"it was {no}cast",
+        Measure.ANIMATED: f"it is said {no}to be a creature",
+        Measure.KICKED: f"it was {no}kicked",
         Measure.MODE: f"{amount.detail} was chosen",
         Measure.UNSEEN_FACT: f"a condition about {amount.detail} is {no}met",
         Measure.UNREAD: "a condition that is not understood is met",
@@ -176,6 +190,7 @@ def yield_words(made: Yield) -> str:
         Lookup.TYPES_MADE: "a type just made",
         Lookup.CHOSEN: "the chosen colour",
         Lookup.COMMANDER: "a colour of your commander's",
+        Lookup.UNSPENT: "as much as you have unspent, of each type",
         Lookup.UNSEEN: "a colour found off the battlefield",
     }
     options = [mana.symbols for mana in made.makes]
@@ -187,7 +202,8 @@ def yield_words(made: Yield) -> str:
 
 def ability_words(ability: Ability) -> str:
     costs = [] if ability.cost is Cost.OTHER else [str(ability.cost)]
-    cost = ability.keyword or ", ".join(costs + [_OUTLAYS[each] for each in ability.outlays]) or "a cost"
+    costs += [_OUTLAYS[each] for each in ability.outlays]
+    cost = " ".join(filter(None, (ability.keyword, ability.price))) or ", ".join(costs) or "a cost"
     result = f"add {'; or instead '.join(map(yield_words, ability.yields))}" if ability.yields else "no mana"
     notes = [
         *(["targets"] if ability.targets and ability.yields else []),
@@ -210,6 +226,9 @@ def retype_words(change: Retype) -> str:
 
 
 def replacement_words(change: Replacement) -> str:
+    if change.colour:
+        colour = "any one colour" if change.colour is OpenColour.ANY else "the chosen colour"
+        return f"replaces it with one mana of {colour}" if change.exactly else f"turns it {colour}"
     if change.exactly:
         return f"replaces it with {change.exactly.symbols}"
     if change.of_type:
@@ -265,14 +284,31 @@ def _change_words(change: Change) -> str:
             return f"enters with {change.kind} counters: {amount_words(change.amount)}"
         case CounterChange():
             return f"gets {change.kind or 'any'} counters, this {counter_change_words(change)}"
+        case DoubleX():
+            return "has its X doubled when it is cast"
+        case Repeat():
+            cause = f" on the entering of {_crowd_words(change.entering)}" if change.entering else ""
+            return f"has its triggers fire once more{cause}"
+        case Hush():
+            return f"has no trigger fire on the entering of {_crowd_words(change.entering)}"
+        case Animation():
+            return f"can be animated, and then {'; '.join(map(_change_words, change.does))}"
+        case Copy():
+            exceptions = [f"keeps its {each}" for each in change.keeps]
+            exceptions += [_doings_words(each) for each in change.exceptions]
+            but = f", but {'; '.join(exceptions)}" if exceptions else ""
+            return f"may {'become' if change.later else 'be'} a copy of another card{but}"
+
+
+def _doings_words(effect: Effect) -> str:
+    return "; ".join(map(_change_words, effect.does)) + _if(effect.when)
 
 
 def effect_words(effect: Effect) -> str:
-    does = "; ".join(map(_change_words, effect.does)) + _if(effect.when)
     subject = "it" if effect.on == ITSELF else group_words(effect.on)
     if isinstance(effect.does[0], Replacement | Trigger | CounterChange):
         subject = f"when {subject.replace('each ', 'any ', 1)}"
-    words = f"{subject} {does}"
+    words = f"{subject} {_doings_words(effect)}"
     return words[0].upper() + words[1:]
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from referee.desk.battlefield import Battlefield, Permanent
+from referee.desk.battlefield import Battlefield
 from referee.desk.board.board import Board
-from referee.desk.board.explaining import how_changed, land_rulings
+from referee.desk.board.explaining import board_rulings, how_changed
 from referee.desk.board.scene import Scene
 from referee.desk.board.survey import Survey, survey
 from referee.desk.cards.effects import Aspect, Trigger
@@ -25,12 +25,15 @@ class Potential:
 
 
 def could_produce(battlefield: Battlefield, source_id: str) -> Survey[Potential]:
-    source = battlefield.find(source_id, "source")
+    battlefield.find(source_id, "source")
     limit_replacements(battlefield)
-    return survey(lambda supposed: _potential(Board(Scene(battlefield, supposed)), source), [source_id])
+    return survey(
+        lambda supposed: _potential(Board(Scene(battlefield, supposed)), source_id), battlefield, [source_id]
+    )
 
 
-def _potential(board: Board, source: Permanent) -> Potential:
+def _potential(board: Board, source_id: str) -> Potential:
+    source = board.scene.find(source_id)
     production, name = Production(board), source.name
     types = in_order(production.types(source))
     steps, replaced, looks_up, makes_mana = how_changed(board, source), False, False, False
@@ -41,7 +44,7 @@ def _potential(board: Board, source: Permanent) -> Potential:
             looks_up |= bool(made.looks_up) and made.amount == ONE
             found = production.offer(source, made).types
             here = f": here {listed(found or ['none'], 'or')}" if made.looks_up else ""
-            whose = f"The ability from {granter.name}" if granter else name
+            whose = f"The ability from {granter.name}" if granter and granter is not source else name
             steps.append(f"{whose} makes {yield_words(made)}{here}")
             for effect_id, effect in production.effects(source, ability).items():
                 replaced = True
@@ -61,4 +64,4 @@ def _potential(board: Board, source: Permanent) -> Potential:
         summary = f"{name} could produce no mana: {why}."
         if any(trigger.adds for trigger in source.versions[0].changes(Trigger)):
             steps.append(f"{name} only adds to the mana when a permanent is tapped for it")
-    return Potential(types, summary, (*rulings, *land_rulings(board)), tuple(dict.fromkeys(steps)))
+    return Potential(types, summary, (*rulings, *board_rulings(board)), tuple(dict.fromkeys(steps)))

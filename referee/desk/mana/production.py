@@ -14,7 +14,7 @@ from referee.desk.cards.effects import Aspect, Replacement
 from referee.desk.cards.mana import COLOURS, Mana, ManaType, in_order
 from referee.desk.cards.terms import ONE, THAT_COLOUR, Group, Measure, Whose
 from referee.desk.mana.offers import Lot, Offer
-from referee.desk.mana.replacements import effects_on, every_result
+from referee.desk.mana.replacements import effects_on, every_result, in_each_colour
 
 Types = frozenset[ManaType]
 Effects = tuple[tuple[str, Replacement], ...]
@@ -49,6 +49,9 @@ class Production:
             return Offer()
         if made.amount.measure is Measure.UNREAD:
             raise UnreadError(source, Aspect.MANA)
+        if made.looks_up is Lookup.UNSPENT:
+            unspent = Mana.of(self._board.scene.ask_list(unknowns.unspent(source)))
+            return Offer((Lot(unspent, unspent),))
         found = in_order(just_made if made.looks_up is Lookup.TYPES_MADE else self._looked_up(source, made))
         if made.mix is Mix.ONE_OF_EACH:
             return Offer((Lot(Mana.of(found), Mana.of(found)),) if found else ())
@@ -62,7 +65,7 @@ class Production:
         amount = made.amount
         if amount.detail == THAT_COLOUR:
             amount = replace(amount, detail=unit.symbols)
-        return max(0, self._board.reckoner.value(amount, source))  # CR 107.1b
+        return self._board.reckoner.count(amount, source)
 
     def _asker(self, group: Group, source: Permanent) -> Permanent:
         """Copies of a card on one side see the same permanents, so the first looks for them all."""
@@ -84,7 +87,7 @@ class Production:
             case Lookup.CHOSEN:
                 return [board.scene.chosen_colour(source)]
             case Lookup.COMMANDER:
-                return map(ManaType, board.scene.ask_list(unknowns.commander_colours(source.controller)))
+                return map(ManaType, board.scene.commander_colours(source.controller))
             case Lookup.UNSEEN:
                 return map(ManaType, board.scene.ask_list(unknowns.colours(source)))
         return ()
@@ -134,7 +137,8 @@ class Production:
             offers = (self.offer(source, made) for (made, _), source in sources.items())
             options = {lot.mana for offer in offers for lot in offer.lots} - tried[effects]
             tried[effects] |= options
-            found.update(*(mana.by_type for mana in every_result(options, dict(effects), types_only=True)))
+            for coloured in in_each_colour(dict(effects)).values():
+                found.update(*(mana.by_type for mana in every_result(options, coloured, types_only=True)))
         return frozenset(found)
 
     def _yields(self, source: Permanent) -> Iterator[tuple[Yield | None, Effects]]:

@@ -12,8 +12,8 @@ from functools import cache
 from referee.desk.battlefield import Battlefield, Permanent
 from referee.desk.board.board import Board
 from referee.desk.board.unknowns import UnreadError
-from referee.desk.cards.effects import Aspect, Replacement
-from referee.desk.cards.mana import Mana
+from referee.desk.cards.effects import Aspect, OpenColour, Replacement
+from referee.desk.cards.mana import COLOURS, Mana, ManaType, in_order
 from referee.refusal import Refusal
 
 MOST_REPLACEMENTS = 16
@@ -44,9 +44,21 @@ def effects_on(source: Permanent, board: Board) -> dict[str, Replacement]:
     board.require(Aspect.TAPPING, source)
     found: dict[str, Replacement] = {}
     for held, change in board.changes(Replacement, source):
+        if change.colour is OpenColour.CHOSEN:
+            change = change.in_colour(board.scene.chosen_colour(held.holder))
         if found.setdefault(held.holder.id, change) != change:
             raise UnreadError(held.holder, Aspect.TAPPING)  # an `order` could not tell its two apart
     return dict(sorted(found.items()))
+
+
+def in_each_colour(effects: dict[str, Replacement]) -> dict[ManaType | None, dict[str, Replacement]]:
+    """The effects under each colour that may be picked for them, or under None if they leave no pick."""
+    if not any(each.colour for each in effects.values()):
+        return {None: effects}
+    return {
+        colour: {name: each.in_colour(colour) if each.colour else each for name, each in effects.items()}
+        for colour in in_order(COLOURS)
+    }
 
 
 def every_result(

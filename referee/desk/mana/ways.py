@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 from referee.desk.battlefield import Permanent
 from referee.desk.board.board import Board
+from referee.desk.board.triggering import Firing, firing
 from referee.desk.cards.abilities import Ability
-from referee.desk.cards.effects import Aspect, Replacement, Trigger
-from referee.desk.cards.mana import Mana
+from referee.desk.cards.effects import Replacement, Trigger
+from referee.desk.cards.mana import Mana, ManaType
 from referee.desk.cards.terms import Measure
 from referee.desk.cards.words import amount_words, replacement_words
 from referee.desk.mana.offers import Lot, Offer, Picks
 from referee.desk.mana.production import Production
-from referee.desk.mana.replacements import Route, every_result
+from referee.desk.mana.replacements import Route, every_result, in_each_colour
 from referee.refusal import Refusal
 from referee.wording import listed
 
@@ -30,6 +32,17 @@ class Way:
     mana: Mana
     triggered: tuple[str, ...]
     steps: tuple[str, ...] = field(default=(), compare=False)
+    firings: int = field(default=0, compare=False)
+
+
+class _Making(NamedTuple):
+    """The ability's own `mana` once it is replaced, with the `lot` and any replacement's `colour` picked."""
+
+    lot: Lot | None
+    colour: ManaType | None
+    mana: Mana
+    route: Route
+    steps: list[str]
 
 
 class Resolution:
@@ -45,18 +58,24 @@ class Resolution:
         ]
 
     def ways(self, choose: Picks, order: Sequence[str]) -> list[Way]:
-        """`choose` is made as the ability resolves, so before any replacement. The rest goes to triggers."""
+        """`choose` is made as the ability resolves. The rest goes to a replacement, and then to triggers."""
         for lots, left in self.offer.readings(choose):
-            by_mana = {lot.mana: lot for lot in reversed(lots)}
-            results = every_result([lot.mana for lot in lots] or [Mana()], self.effects, order)
-            found = (
-                way
-                for made, route in results.items()
-                for way in self._with_triggers(by_mana.get(route.made), route, made, choose, left)
-            )
-            if ways := list(dict.fromkeys(islice(found, MOST_WAYS))):
+            if ways := list(dict.fromkeys(islice(self._ways_of(lots, choose, left, order), MOST_WAYS))):
                 return sorted(ways, key=_listing_order)
         raise self._cannot_make(choose)
+
+    def _ways_of(
+        self, lots: Sequence[Lot], choose: Picks, left: Picks, order: Sequence[str]
+    ) -> Iterator[Way]:
+        by_mana = {lot.mana: lot for lot in reversed(lots)}
+        for colour, effects in in_each_colour(self.effects).items():
+            # One type alone names both what the ability makes and what it is to be turned into.
+            wanted = (left or (choose if len(choose) == 1 else ()))[:1]
+            if colour and wanted not in ((), (colour,)):
+                continue
+            for made, route in every_result([lot.mana for lot in lots] or [Mana()], effects, order).items():
+                making = _Making(by_mana.get(route.made), colour, made, route, self._steps(route, effects))
+                yield from self._with_triggers(making, choose, left[1:] if colour else left)
 
     def _cannot_make(self, choose: Picks) -> Refusal:
         offer = self.offer
@@ -70,25 +89,26 @@ class Resolution:
             f"{makes if offer.lots else 'it makes no mana here'}"
         )
 
-    def _with_triggers(
-        self, lot: Lot | None, route: Route, made: Mana, choose: Picks, left: Picks
-    ) -> Iterator[Way]:
+    def _with_triggers(self, making: _Making, choose: Picks, left: Picks) -> Iterator[Way]:
         """M4: triggers see the mana as replaced. What they add is not replaced, and triggers nothing."""
-        fired = [
-            (holder, self._production.offer(holder, trigger.adds, made.by_type))
-            for holder, trigger in self.triggers
-            if trigger.when.met_by(made)
-            and (not trigger.needs_chosen_colour or self._board.scene.chosen_colour(holder) in made.by_type)
-        ]
-        mana, steps = made, self._steps(route)
-        for holder, offer in fired:
-            if offer.lots:
-                self._board.require(Aspect.TRIGGERING, holder)
+        made, steps = making.mana, list(making.steps)
+        mana, fired = made, []
+        for holder, trigger in self.triggers:
+            if not trigger.when.met_by(made) or (
+                trigger.needs_chosen_colour and self._board.scene.chosen_colour(holder) not in made.by_type
+            ):
+                continue
+            offer = self._production.offer(holder, trigger.adds, made.by_type)
+            often = firing(self._board, holder) if offer.lots else Firing(1)
+            fired += [(holder, offer)] * often.times
             if not offer.is_choice:
-                added = offer.lots[0].mana if offer.lots else Mana()
+                added = offer.lots[0].mana.times(often.times) if offer.lots else Mana()
                 mana = mana.plus(added)
-                steps.append(f"{holder.name} triggers and adds {added.symbols}")
-        choosers = listed([holder.name for holder, offer in fired if offer.is_choice] or [""])
+                then = ", and adds" if often.because else " and adds"
+                steps.append(f"{holder.name} triggers{often.in_words}{then} {added.symbols}")
+            elif often.because:
+                steps.append(f"{holder.name} triggers{often.in_words}")
+        choosers = listed(dict.fromkeys(holder.name for holder, offer in fired if offer.is_choice) or [""])
         offers = _merged([offer for _, offer in fired if offer.is_choice])
         if len(choose) == 1 and not left and len(offers) == 1 and set(offers[0].types) == set(made.by_type):
             left = choose if choose[0] in made.by_type and self._repeats_only() else ()
@@ -98,27 +118,29 @@ class Resolution:
             for extra in extras:
                 added = added.plus(extra.mana)
             last = [f"The trigger of {choosers} adds {added.symbols}"] if extras else []
-            picks = self._picks(lot, offers, extras) or choose
-            yield Way(picks, route.order, mana.plus(added), triggered, (*steps, *last))
+            picks = self._picks(making, offers, extras) or choose
+            yield Way(picks, making.route.order, mana.plus(added), triggered, (*steps, *last), len(fired))
 
     def _repeats_only(self) -> bool:
         """One type then names both the ability's mana and what "one more of a type made" adds."""
         return not self.offer.mixable and all(len(lot.unit.by_type) > 1 for lot in self.offer.lots)
 
-    def _picks(self, lot: Lot | None, offers: Sequence[Offer], extras: Sequence[Lot]) -> Picks:
-        if not extras:
-            return self.offer.shortest_picks(lot) if lot else ()
+    def _picks(self, making: _Making, offers: Sequence[Offer], extras: Sequence[Lot]) -> Picks:
+        lot = making.lot
         own = lot.picks if lot and self.offer.is_choice else ()
+        own += (making.colour,) if making.colour else ()
+        if not extras:
+            return self.offer.shortest_picks(lot) if lot and not making.colour else own
         before = tuple(pick for extra in extras[:-1] for pick in extra.picks)
         return (*own, *before, *offers[-1].shortest_picks(extras[-1]))
 
-    def _steps(self, route: Route) -> list[str]:
+    def _steps(self, route: Route, effects: dict[str, Replacement]) -> list[str]:
         names = {each.id: each.name for each in self._board.scene.permanents} if route.order else {}
         counted = self.made and self.made.amount.measure is not Measure.ONE
         why = f", going by {amount_words(self.made.amount)}" if self.made and counted else ""
         mana, steps = route.made, [f"{self._source.name} makes {route.made.symbols}{why}"]
         for effect_id in route.order:
-            effect = self.effects[effect_id]
+            effect = effects[effect_id]
             mana = effect.applied_to(mana)
             result = "" if effect.exactly else f": {mana.symbols}"
             steps.append(f"{names[effect_id]} {replacement_words(effect)}{result}")

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from referee.desk.cards.abilities import UNREAD_YIELD, Ability, Cost, Lookup, Outlay, Yield
 from referee.desk.cards.effects import Aspect, Effect, Unread
-from referee.desk.cards.terms import ANYTHING, UNREAD_CHECK, Checks, Measure
+from referee.desk.cards.terms import ANYTHING, Checks, Measure, unseen_fact
 from referee.desk.reading.bearing import ADDS_MANA, TAPS_FOR_MANA
 from referee.desk.reading.grammar import Grammar
 from referee.desk.reading.mana import TapTrigger, of_types
@@ -33,6 +33,12 @@ _CHANGES_ITS_OWN_COUNT = re.compile(r"\b(?:Put|Remove|Sacrifice|Create|Destroy|R
 _ADDITION = re.compile(
     r"(?:^|, |\band )(?:you may |you |that player |each player |target \w+ |they )?([Aa]dds? .*)"
 )
+_AS_ITS_TEXT_SAYS = unseen_fact("its own text", "is the condition for activating it met?")
+_OF_SOME_COLOUR = re.compile(
+    r"Add (?:to your mana pool )?one mana of (?:an?|any|the) (?:chosen )?color\b"
+    r"(?:(?!unless|instead|for each|if ).)*"
+)
+_COUNT = re.compile(r"(, where X is| for each| equal to) (?:(?!\b(?:unless|instead|if|then|add)\b).)*$")
 
 
 def read_activated(text: str, grammar: Grammar) -> Ability:
@@ -42,7 +48,7 @@ def read_activated(text: str, grammar: Grammar) -> Ability:
     only_if: Checks = ()
     for sentence in filter(_RESTRICTS.match, parts):
         checks = grammar.meaning("restriction", sentence.replace("Activate this ability ", "Activate "))
-        only_if += (UNREAD_CHECK,) if checks is None else checks
+        only_if += (_AS_ITS_TEXT_SAYS,) if checks is None else checks
     yields = _yields(parts, grammar)
     # If the cost uses the permanent up, an effect that fetches it back says nothing of where it starts.
     elsewhere = _ELSEWHERE.search(cost) or (_ELSEWHERE.search(parts[0]) and "~" not in cost)
@@ -53,7 +59,28 @@ def read_activated(text: str, grammar: Grammar) -> Ability:
         targets=bool(yields) and any(re.search(r"\b[Tt]arget\b", each) for each in now),
         off_battlefield=bool(elsewhere or _ONLY_ELSEWHERE.search(effect)),
         only_if=only_if,
+        price=_price(cost),
     )
+
+
+def _price(cost: str) -> str:
+    """A loyalty cost is named as one, and the card is "it"."""
+    if _OUTLAYS[Outlay.LOYALTY].match(cost):
+        return f"{cost.strip('[]')} loyalty"
+    words = re.sub(r"(^|, )([A-Z])(?=[a-z])", lambda found: found[1] + found[2].lower(), cost.strip())
+    return (
+        words.replace("~'s", "its")
+        .replace("this card", "it")
+        .replace("~", "it")
+        .replace(" you control", " of yours")
+    )
+
+
+def _adding(sentence: str, grammar: Grammar, *, counted_by_player: bool = False) -> Yield | None:
+    """Where all is understood but a count or the colours on offer, the player is asked for that."""
+    made: Yield | None = None if counted_by_player else grammar.meaning("adding", sentence)
+    made = made or grammar.meaning("adding", _COUNT.sub(r"\1 ?", sentence))
+    return made or (Yield(looks_up=Lookup.UNSEEN) if _OF_SOME_COLOUR.fullmatch(sentence) else None)
 
 
 def _yields(parts: list[str], grammar: Grammar) -> tuple[Yield, ...]:
@@ -63,14 +90,17 @@ def _yields(parts: list[str], grammar: Grammar) -> tuple[Yield, ...]:
             if yields and re.search(r"\binstead\b", sentence) and not _LATER.match(sentence):
                 return (UNREAD_YIELD,)
             continue
-        made: Yield | None = grammar.meaning("adding", sentence)
+        changes_its_count = any(map(_CHANGES_ITS_OWN_COUNT.search, parts[:index]))
+        made = _adding(sentence, grammar)
+        if made and changes_its_count and _counts(made):
+            made = _adding(sentence, grammar, counted_by_player=True)
         made = made and of_types(made, yields[0] if yields else Yield())
         if (
             not made
             or not (made.makes or made.looks_up)
             or made.looks_up is Lookup.TYPES_MADE
             or ("instead" in sentence) != bool(yields)
-            or (_counts(made) and any(map(_CHANGES_ITS_OWN_COUNT.search, parts[:index])))
+            or (changes_its_count and _counts(made))
         ):
             return (UNREAD_YIELD,)
         yields.append(made)
@@ -92,7 +122,7 @@ def read_tap_trigger(text: str, grammar: Grammar) -> Effect:
         return Effect((Unread((Aspect.TAPPING,)),), ANYTHING)
     (on, trigger), adds = found.tapping, None
     if ADDS_MANA.search(found.rest):
-        adds = grammar.meaning("adding", found.rest)
+        adds = _adding(found.rest, grammar)
         adds = adds and of_types(adds, Yield(looks_up=Lookup.CHOSEN if trigger.needs_chosen_colour else None))
         adds = adds if adds and (adds.makes or adds.looks_up) else UNREAD_YIELD
     if any(ADDS_MANA.search(each) or "triggers only" in each for each in rest) or found.rest.startswith(
@@ -110,6 +140,6 @@ def triggered_yields(text: str, grammar: Grammar) -> list[Yield]:
         conditional = addition and re.search(
             r"\b([Ii]f|[Ff]or each|Otherwise)\b", sentence[: addition.start()]
         )
-        made = grammar.meaning("adding", addition[1]) if addition and not conditional else None
+        made = _adding(addition[1], grammar) if addition and not conditional else None
         yields.append(made if made and (made.makes or made.looks_up) else UNREAD_YIELD)
     return yields

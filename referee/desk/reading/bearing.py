@@ -11,8 +11,10 @@ from referee.desk.cards.terms import ANYTHING, ITSELF, Group, Whose
 from referee.desk.reading.grammar import Grammar
 from referee.desk.reading.text import unquoted
 
-ADDS_MANA = re.compile(r"\b[Aa]dds? (?:[^.]*?\bmana\b|[^.,]*?\{|that much)")
-TAPS_FOR_MANA = re.compile(r"\btap(?:s|ped)?\b[^.]* for (?:\w+ or more )?(?:mana|\{)|causes? [^.]* to add\b")
+ADDS_MANA = re.compile(r"\b[Aa]dds? (?:[^.]*?\bmana\b|[^.,]*?\{|that much)|\bDouble [^.]*\bmana you have")
+TAPS_FOR_MANA = re.compile(
+    r"\btap(?:s|ped)?\b[^.]* for (?:\w+ or more )?(?:mana(?! this turn)|\{)|causes? [^.]* to add\b"
+)
 
 _COLOUR = r"(?:white|blue|black|red|green|colorless|colors?)\b"
 _LAND = r"(?:lands?|Plains|Islands?|Swamps?|Mountains?|Forests?|Deserts?|Gates?|Caves?|Towns?)\b"
@@ -32,8 +34,8 @@ _PATTERNS = {
     ),
     Aspect.COPYING: (
         r"\benters? (?:the battlefield )?(?:tapped )?as a copy",
-        rf"{_IS}(?:a copy|copies) of",
-        r"\b(?:full text|text box)",
+        rf"(?<!that )(?<!that'){_IS}(?:a copy|copies) of",
+        r"\b(?:has|have|exchange)\b[^.]*\b(?:full text|text box)",
     ),
     Aspect.CARD_TYPES: (_IS_A + _TYPE, rf"{_LOSES}card types"),
     Aspect.LAND_TYPES: (
@@ -74,13 +76,15 @@ _PATTERNS = {
     Aspect.TRIGGERING: (
         r"(?<!causes a )\b(?:triggered|an) ability of (?!.* to trigger).* triggers an additional time",
     ),
+    Aspect.ENTERS_TRIGGERS: (r"\bentering\b[^.]* causes? (?:an? )?(?:triggered )?abilit[^.]* to trigger",),
+    Aspect.X: (r"(?:[Dd]ouble|[Ii]ncrease|[Rr]educe|[Cc]hange)s? the value of X",),
     Aspect.MANA: (ADDS_MANA.pattern, r"\bfirebending", _BORROWS),
     Aspect.COUNTERS: (
         r"\b[Cc]ounters?\b[^.]*(?:would be|can't be) (?:put|placed)",
-        r"would (?:put|have|enter)[^.]*\bcounters?\b",
+        r"(?<!triggered ability )would (?:put|have|enter)[^.]*\bcounters?\b",
         r"\benters?\b[^.]*\bwith\b[^.]*\bcounters?\b",
         r"can't have [^.]*counters",
-        r"As ~ enters[^.]*\bput\b[^.]*\bcounters?\b",
+        r"As ~ enters[^.]*\bput\b[^.]*\bcounters? on (?:it|him|her|~)\b",
         rf"{_HAS}\b(?:riot|unleash|bloodthirst|modular|graft|sunburst|amplify|ravenous)\b",
     ),
     Aspect.DEVOUR: (r"\b[Dd]evour\b", r"As ~ enters[^.]*sacrifice any number"),
@@ -88,12 +92,12 @@ _PATTERNS = {
 }
 _BEARINGS = {aspect: re.compile("|".join(patterns)) for aspect, patterns in _PATTERNS.items()}
 # These look at a condition too, since a replacement effect says there what it replaces.
-_IN_CONDITIONS = (Aspect.TAPPING, Aspect.TRIGGERING, Aspect.COUNTERS, Aspect.DEVOUR)
+_IN_CONDITIONS = (Aspect.TAPPING, Aspect.TRIGGERING, Aspect.ENTERS_TRIGGERS, Aspect.COUNTERS, Aspect.DEVOUR)
 
 _OF_NO_PERMANENT = re.compile(
-    r"that mana becomes|[Cc]reate (?!.*\benters?\b)|The copy isn't"
+    r"that mana becomes|(?:you may instead )?[Cc]reate (?!.*\benters?\b)|The copy isn't"
     r"|(?:Each )?(?:[\w-]+ )?[Cc]ards? in (?:your )?graveyards? (?:have|has|lose)"
-    r"|(?:it|that \w+) enters with a finality counter"
+    r"|(?:it|that \w+) enters with a finality counter|Face-down creatures you control enter"
     r"|[^,]* activate abilities of cards in"
 )
 _OPENING = re.compile(r"(?:(?:As long as|If|During|While|As|Until|For each)\b([^,]*)|Otherwise), ")
@@ -115,7 +119,7 @@ _SAME_SUBJECT = re.compile(r"(?:,|\b(?:and|or|but|it|they|he|she|abilities|can't
 _WATCHED = re.compile(r"If (?:a triggered ability of (.*) triggers, |([^,]*) is tapped for )")
 _ABOUT_ITSELF = re.compile(
     r"~'s |[Yy]ou may have (?:~|it) (?:enter|become)|~ has all activated"
-    r"|(?:you may )?sacrifice any number|put [^.]* counters on it\b"
+    r"|(?:you may )?sacrifice any number|(?:you \w+ )?put [^.]* counters on it\b"
 )
 
 

@@ -14,7 +14,7 @@ from referee.desk.reading.vocabulary import NotUnderstoodError, Subtypes
 
 STARTS = [
     "static", "adding", "restriction", "tap_trigger", "tap_replacement", "counter_replacement", "devour",
-    "group",
+    "group", "condition",
 ]  # fmt: skip
 LONGEST_SENTENCE = 600  # twice any that is understood; the open-ended terminals are slow on long ones
 

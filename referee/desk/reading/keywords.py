@@ -4,10 +4,21 @@ import re
 from dataclasses import replace
 
 from referee.desk.cards.abilities import Ability, Cost, Yield
-from referee.desk.cards.effects import PLUS_ONE, Aspect, Change, Effect, EntersWith, Keyword, Retype, Unread
+from referee.desk.cards.effects import (
+    PLUS_ONE,
+    Change,
+    Effect,
+    EntersWith,
+    Keyword,
+    Recolour,
+    Resize,
+    Retype,
+)
 from referee.desk.cards.mana import Mana
 from referee.desk.cards.terms import (
+    HOW_CAST,
     ITSELF,
+    ONE,
     UNREAD_CHECK,
     Amount,
     Check,
@@ -16,8 +27,11 @@ from referee.desk.cards.terms import (
     Quality,
     Trait,
     Whose,
+    unseen_fact,
+    unseen_number,
 )
 from referee.desk.cards.types import EVERY_CREATURE_TYPE
+from referee.desk.reading.prompts import payment_question
 from referee.desk.reading.statics import keyword_ability
 from referee.desk.reading.terms import X
 
@@ -30,9 +44,14 @@ _ACTIVATED = re.compile(
 _ACTIVATED_ELSEWHERE = re.compile(
     r"(?:[\w ]*(cycling|ninjutsu)|(transmute|unearth|scavenge|embalm|eternalize|encore|reinforce))\b"
 )
+_PROTOTYPE = re.compile(r"prototype (\S+) — (\d+)/(\d+)")
 _ENTERS_WITH = {"modular": PLUS_ONE, "graft": PLUS_ONE, "fading": "fade", "vanishing": "time"}
 _ATTACHED = Check(Amount(Measure.COUNT, Group(Whose.ITSELF, ((Quality(Trait.ATTACHED),),))))
-_AS_CAST = Amount(Measure.UNSEEN_NUMBER, detail="how it was cast")
+_COLOURS_SPENT = Amount(
+    Measure.PAID, detail=HOW_CAST, asks=payment_question("colors of mana spent to cast it")
+)
+_SO_MANY = unseen_number(HOW_CAST, "how many counters does that keyword give it?")
+_BLOODIED = unseen_fact("combat", "has an opponent been dealt damage this turn?")
 _NO_CREATURE = Retype(removes=("creature",))
 
 
@@ -51,9 +70,12 @@ _BY_NAME: dict[str, tuple[Fact, ...]] = {
     "reconfigure": (*[keyword_ability("reconfigure")] * 2, _own(_NO_CREATURE, when=_ATTACHED)),
     "impending": (_own(_NO_CREATURE, when=Check(Amount(Measure.COUNTERS, detail="time"))),),
     "living metal": (_own(Retype(("artifact", "creature")), when=Check(Amount(Measure.YOUR_TURN))),),
-    "prototype": (_own(Unread((Aspect.COLOURS, Aspect.SIZE))),),
-    **dict.fromkeys(("dash", "blitz", "suspend"), (_own(Unread((Aspect.HASTE,))),)),
-    **dict.fromkeys(("amplify", "bloodthirst", "tribute", "unleash"), (_own(Unread((Aspect.COUNTERS,))),)),
+    "unleash": (_own(EntersWith(ONE), when=unseen_fact("unleash", "is it unleashed?")),),
+    "amplify": (_own(EntersWith(_SO_MANY)),),
+    **{
+        name: (_own(Keyword("haste"), when=unseen_fact(HOW_CAST, f"was it cast with {name}?")),)
+        for name in ("dash", "blitz", "suspend")
+    },
 }
 
 
@@ -62,18 +84,31 @@ def keyword_facts(words: str, *, of_a_creature: bool) -> tuple[Fact, ...] | None
     words = words.lower()
     name = re.split(r" ?[\d{—]| x\b", words)[0].strip()
     number = re.match(rf"{re.escape(name)} (\d+)", words)
+    amount = Amount(times=int(number[1])) if number else _SO_MANY
     if name in _BY_NAME:
         return _BY_NAME[name]
     if found := _ACTIVATED.match(words):
-        return (replace(keyword_ability(found[1]), only_if=(UNREAD_CHECK,) if "only if" in words else ()),)
+        only_if = (UNREAD_CHECK,) if "only if" in words else ()
+        return (replace(keyword_ability(found[1]), only_if=only_if, price=_price(words)),)
     if found := _ACTIVATED_ELSEWHERE.match(name):
-        return (Ability(Cost.OTHER, keyword=found[1] or found[2], off_battlefield=True),)
+        return (Ability(Cost.OTHER, keyword=found[1] or found[2], off_battlefield=True, price=_price(words)),)
     if name in _ENTERS_WITH:
-        return (_own(EntersWith(Amount(times=int(number[1])) if number else _AS_CAST, _ENTERS_WITH[name])),)
+        return (_own(EntersWith(amount, _ENTERS_WITH[name])),)
+    if name == "bloodthirst":
+        return (_own(EntersWith(amount), when=_BLOODIED),)
+    if name == "tribute":
+        return (_own(EntersWith(amount), when=unseen_fact("tribute", "is its tribute paid?")),)
+    if found := _PROTOTYPE.match(words):
+        colours = tuple(each for each in "WUBRG" if each in found[1].upper())
+        size = Resize(Amount(times=int(found[2])), Amount(times=int(found[3])), sets=True)
+        return (_own(Recolour(colours), size, when=unseen_fact(HOW_CAST, "was it cast as a prototype?")),)
     if name == "sunburst":
-        return (_own(EntersWith(_AS_CAST, PLUS_ONE if of_a_creature else "charge")),)
+        return (_own(EntersWith(_COLOURS_SPENT, PLUS_ONE if of_a_creature else "charge")),)
     if name == "firebending":
-        return (
-            Yield((Mana.of("R"),), amount=Amount(times=int(number[1])) if number else Amount(Measure.UNREAD)),
-        )
+        return (Yield((Mana.of("R"),), amount=amount if number else Amount(Measure.UNREAD)),)
     return None
+
+
+def _price(words: str) -> str:
+    found = re.search(r"(?:\{[^}]+\})+|(?<= )\d+\b", words)
+    return found[0].upper() if found else ""

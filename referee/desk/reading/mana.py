@@ -6,10 +6,11 @@ from typing import NamedTuple
 from lark import v_args
 
 from referee.desk.cards.abilities import Lookup, Mix, Yield
-from referee.desk.cards.effects import Condition, Effect, Replacement, Trigger
+from referee.desk.cards.effects import Condition, Effect, OpenColour, Replacement, Trigger
 from referee.desk.cards.mana import Mana, ManaType
-from referee.desk.cards.terms import ITSELF, ONE, Amount, Checks, Group, Measure, Whose
-from referee.desk.reading.terms import Terms, Word, fixed, joined, scaled, with_x
+from referee.desk.cards.terms import ITSELF, ONE, Amount, Checks, Group, Measure, Whose, unseen_number
+from referee.desk.reading.conditions import Conditions
+from referee.desk.reading.terms import Word, fixed, joined, scaled, with_x
 from referee.desk.reading.vocabulary import NUMBERS, NotUnderstoodError
 
 ANY_COLOUR = Yield(tuple(map(Mana.of, "WUBRG")))
@@ -37,7 +38,7 @@ def of_types(made: Yield, types: Yield) -> Yield:
 
 
 @v_args(inline=True)
-class ManaRules(Terms):
+class ManaRules(Conditions):
     def adding(
         self,
         choice: Yield | None,
@@ -91,7 +92,7 @@ class ManaRules(Terms):
         return replace(one, amount=replace(count, plus=count.plus + 1))
 
     def that_much(self, made: Yield) -> Yield:
-        return replace(made, amount=self.unseen_number(""))
+        return replace(made, amount=unseen_number("the game so far", "how much does it add this time?"))
 
     def any_colour(self) -> Yield:
         return ANY_COLOUR
@@ -180,6 +181,18 @@ class ManaRules(Terms):
 
     def of_type(self, symbol: str) -> Replacement:
         return Replacement(Condition(), of_type=_one_type(symbol))
+
+    def in_any_colour(self) -> Replacement:
+        return Replacement(Condition(), colour=OpenColour.ANY)
+
+    def one_of_any_colour(self) -> Replacement:
+        return replace(self.exactly("W"), colour=OpenColour.ANY)
+
+    def in_chosen_colour(self, crowd: Group) -> list[Effect]:
+        return [Effect((Replacement(Condition(), colour=OpenColour.CHOSEN, spares_colourless=True),), crowd)]
+
+    def doubling(self) -> Yield:
+        return Yield(looks_up=Lookup.UNSPENT)
 
     def colourless(self) -> Replacement:
         return self.of_type("{C}")

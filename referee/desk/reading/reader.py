@@ -7,8 +7,9 @@ from functools import cache
 
 from referee.desk.cards.abilities import Ability, Yield
 from referee.desk.cards.card import Card, XUse
-from referee.desk.cards.effects import Aspect, Ban, Effect, Grant, Retype, Unread
+from referee.desk.cards.effects import Animation, Aspect, Ban, Copy, Effect, Grant, Retype, Unread
 from referee.desk.cards.terms import (
+    AFFECTED,
     ANYTHING,
     CHOSEN,
     ITSELF,
@@ -21,8 +22,10 @@ from referee.desk.cards.terms import (
     Quality,
     Trait,
     Whose,
+    unseen_fact,
 )
 from referee.desk.cards.types import BASIC_LAND_TYPES
+from referee.desk.cards.words import effect_words
 from referee.desk.reading import text
 from referee.desk.reading.abilities import (
     read_activated,
@@ -31,11 +34,20 @@ from referee.desk.reading.abilities import (
     watches_tapping,
 )
 from referee.desk.reading.bearing import bearings, reach
+from referee.desk.reading.becoming import (
+    CREWED,
+    NO_LONGER_A_CREATURE,
+    RETURNS_AS_NO_CREATURE,
+    animation,
+    copying,
+    enchanted,
+)
+from referee.desk.reading.casting import spell_effects
 from referee.desk.reading.grammar import Grammar
 from referee.desk.reading.keywords import Fact, keyword_facts
 from referee.desk.reading.sections import Passage, passages
 from referee.desk.reading.statics import Doings
-from referee.desk.reading.terms import AFFECTED
+from referee.desk.reading.triggers import trigger_effects
 from referee.desk.reading.vocabulary import COLOUR_LETTERS, Subtypes
 
 _TRIGGER = re.compile(r"When\b|Whenever\b|At (?:the|end|each)\b")
@@ -50,11 +62,19 @@ _WHILE_IT_HAS_A_COUNTER = re.compile(r"[Ff]or as long as (?:it|that \w+) has an?
 _ON_ITS_HOST_FOR_GOOD = re.compile(
     r"\b(?:enchanted|equipped) \w+ (?:becomes|loses|gains|perpetually)\b(?!.*until)"
 )
-_PUTS_X_ON_ITSELF = re.compile(
-    r"When ~ enters, (?:put|distribute) X \+1/\+1 counters (?:on|among) (?:it|him|her|~)(?!.*where X)"
+_PUTS_X_ON_ITSELF = re.compile(r"When ~ enters, put X \+1/\+1 counters on (?:it|him|her|~)(?!.*where X)")
+_FOR_THE_TURN = re.compile(r"[Uu]ntil end of turn, ((?:if|whenever|lands tapped) .*)|^(If target .*)")
+_X_IN_EXTRA_COST = re.compile(
+    r"(?:Kicker|Multikicker|Casualty|Squad|Offspring|As an additional cost to cast (?:this spell|~))"
+    r"\b[^.]*\bX\b"
 )
-_NEW = Check(Amount(Measure.COUNT, Group(Whose.ITSELF, ((Quality(Trait.NEW),),))))
-_BOASTS = Check(Amount(Measure.UNSEEN_FACT, detail="combat"))
+_ONE_CONDITION = re.compile(
+    r'As long as [^,"]+, (?P<after>.*)'
+    r'|(?P<before>[^"]*?) (?:as long as|unless) (?:(?!\b(?:and|or) (?:has|gets|is)\b)[^,"])+'
+)
+_ONE_PERMANENT = (Whose.ITSELF, Whose.ATTACHED)
+_BOASTS = unseen_fact("combat", "has it attacked this turn?")
+_IN_FORCE = unseen_fact("its ability", "is its ability in force right now?")
 _STATIC_STARTS = ("static", "tap_replacement", "counter_replacement", "devour")
 
 
@@ -74,13 +94,19 @@ class Reader:
         facts = [fact for passage in sections for fact in self._facts(passage, creature)]
         if card.power and not creature and any(line.text == "Station" for line in lines):
             facts.append(Effect((Retype(("artifact", "creature")),), ITSELF, sections[-1].present_if))
+        if any(isinstance(fact, Ability) and fact.keyword == "crew" for fact in facts):
+            facts.append(CREWED)
+        enchant = next((line.text for line in lines if line.text.startswith("Enchant ")), None)
+        card = replace(card, x_in_extra_cost=any(_X_IN_EXTRA_COST.match(line.text) for line in lines))
         return replace(
             card,
             abilities=tuple(fact for fact in facts if isinstance(fact, Ability)),
             effects=(*card.effects, *(fact for fact in facts if isinstance(fact, Effect))),
             triggered_yields=tuple(fact for fact in facts if isinstance(fact, Yield)),
             chooses=chooses,
-            x_use=_x_use(lines) if card.x_symbols else None,
+            x_use=_x_use(sections) if card.has_x else None,
+            enchants=enchanted(enchant, self._grammar) if enchant else None,
+            foldable=any(re.search(r"\bfold ~ in half", text.unquoted(line.text)) for line in lines),
         )
 
     def _read_passage(self, passage: Passage, of_a_creature: bool) -> list[Fact]:
@@ -99,8 +125,9 @@ class Reader:
         elif _KEYWORD_WITH_A_COST.match(words) or not _PROSE.search(plain):
             yield from self._keywords(passage, of_a_creature)
         elif ":" in plain:
-            yield self._activated(passage)
-            yield from self._lasting(words)
+            ability = self._activated(passage)
+            yield ability
+            yield from self._lasting(words, Grant(ability))
         else:
             yield from self._static(words)
 
@@ -116,24 +143,54 @@ class Reader:
         return replace(ability, off_battlefield=True) if passage.label == "Forecast" else ability
 
     def _triggered(self, words: str) -> Iterator[Fact]:
-        if watches_tapping(words):
+        if watches_tapping(words) and not _FOR_THE_TURN.search(words):
             yield read_tap_trigger(words, self._grammar)
         else:
             yield from triggered_yields(words, self._grammar)
-            if _PUTS_X_ON_ITSELF.match(
-                words
-            ):  # not counters that it enters with, though easily taken for them
-                yield Effect((Unread((Aspect.COUNTERS,)),), ITSELF)
             yield from self._lasting(words)
 
-    def _lasting(self, words: str) -> Iterator[Effect]:
-        """What an ability did earlier can be seen to last where a counter or an Aura marks the permanent."""
-        for sentence in text.sentences(words):
-            if found := _WHILE_IT_HAS_A_COUNTER.search(text.unquoted(sentence)):
+    def _lasting(self, words: str, this_ability: Grant | None = None) -> Iterator[Effect]:
+        """What an activated or triggered ability may have left in force, where a question can tell of it."""
+        yield from spell_effects(words, self._grammar)
+        if RETURNS_AS_NO_CREATURE.match(words):
+            yield NO_LONGER_A_CREATURE
+        for sentence in text.sentences(words.partition(": ")[2] if this_ability else words):
+            plain = text.unquoted(sentence)
+            if effect := self._copying(sentence, this_ability, later=True) or animation(
+                sentence, self._grammar
+            ):
+                yield effect
+            elif found := _WHILE_IT_HAS_A_COUNTER.search(plain):
                 marked = Group(kinds=((Quality(Trait.COUNTERS, found[1]),),))
-                yield from self._unread(sentence.replace(found[0], ""), marked)
-            elif found := _ON_ITS_HOST_FOR_GOOD.search(text.unquoted(sentence)):
+                yield from self._of_marked(sentence.replace(found[0], "").strip(" ,"), marked)
+            elif (found := _ON_ITS_HOST_FOR_GOOD.search(plain)) and "Until" not in plain:
                 yield from self._unread(sentence[sentence.index(found[0]) :], Group(Whose.ATTACHED))
+            elif found := _FOR_THE_TURN.search(plain):
+                yield from self._for_the_turn(found[1] or found[2], words)
+
+    def _of_marked(self, sentence: str, marked: Group) -> Iterable[Effect]:
+        effects = self._grammar.meaning("static", re.sub(r"^(?:If you do, )?[Tt]hat \w+", "it", sentence))
+        if effects and all(each.on == AFFECTED for each in effects):
+            return [replace(each, on=marked) for each in effects]
+        return self._unread(sentence, marked)
+
+    def _for_the_turn(self, sentence: str, ability: str) -> Iterator[Effect]:
+        """Unless it is renewed every turn, the player is asked whether it is in force."""
+        sentence = sentence[0].upper() + sentence[1:]
+        aspects = {Aspect.TAPPING, Aspect.COUNTERS}.intersection(bearings(sentence))
+        if not aspects:
+            return
+        unread = [Effect((Unread(tuple(sorted(aspects))),), ANYTHING)]
+        every_turn = ability.startswith("At the beginning of each player's upkeep")
+        for effect in self._understood(sentence, ANYTHING) or unread:
+            yield effect if every_turn else replace(effect, when=(*effect.when, _IN_FORCE))
+
+    def _copying(self, sentence: str, this_ability: Grant | None, *, later: bool) -> Effect | None:
+        def exception(clause: str) -> Iterable[Effect]:
+            effects = self._understood(clause, ITSELF)
+            return self._unread(clause, ITSELF) if effects is None else effects
+
+        return copying(sentence, self._grammar, exception, this_ability, later=later)
 
     def _keywords(self, passage: Passage, of_a_creature: bool) -> Iterator[Fact]:
         """A keyword that is not listed is judged by its own words, and by its reminder."""
@@ -154,6 +211,10 @@ class Reader:
             if _TRIGGER.match(sentence):
                 yield from self._triggered(sentence)
                 continue
+            if effect := self._copying(sentence, None, later=False):
+                yield effect
+                referent = ITSELF
+                continue
             aspects, controls = bearings(sentence), sentence.startswith("You control enchanted")
             about = (
                 referent
@@ -162,10 +223,16 @@ class Reader:
             )
             if aspects or controls or '"' in sentence:
                 effects = self._understood(sentence, about)
+                if effects is None and aspects == (Aspect.COUNTERS,) and sentence.startswith("If you"):
+                    effects = list(spell_effects(words, self._grammar)) or None
+                if effects is None:
+                    effects = self._but_for_its_condition(sentence, about)
                 yield from self._unread(sentence, about) if effects is None else effects
             referent = ITSELF if sentence.startswith("As ~ enters") else about
 
     def _understood(self, sentence: str, about: Group) -> list[Effect] | None:
+        if of_triggers := trigger_effects(sentence, self._grammar):
+            return of_triggers
         for start in _STATIC_STARTS:
             effects: list[Effect] | None = self._grammar.meaning(start, sentence)
             if effects is not None:
@@ -173,6 +240,20 @@ class Reader:
                     effects = [replace(each, on=about) if each.on == AFFECTED else each for each in effects]
                 return None if any(each.on == AFFECTED for each in effects) else effects
         return None
+
+    def _but_for_its_condition(self, sentence: str, about: Group) -> list[Effect] | None:
+        """Where all is understood but one condition for the whole effect, the player is asked for that."""
+        found = _ONE_CONDITION.fullmatch(sentence)
+        if not found or (
+            about.whose not in _ONE_PERMANENT and re.search(r"\b(?:it|its|they|their)\b", sentence)
+        ):
+            return None
+        effects = self._understood(found["after"] or found["before"], about)
+        if not effects:
+            return None
+        words = effect_words(effects[0])
+        asked = unseen_fact(f"“{words}”", f"going by its text, is this in force now? {words}.")
+        return [replace(each, when=(*each.when, asked)) for each in effects]
 
     def _unread(self, sentence: str, about: Group) -> Iterator[Effect]:
         aspects = list(bearings(sentence))
@@ -189,9 +270,8 @@ class Reader:
                 elif isinstance(doing, Grant):
                     aspects += [Aspect.GAINED_ABILITIES] + [Aspect.MANA] * bool(doing.ability.yields)
         if Aspect.COPYING in aspects:
-            for_a_turn = "until end of turn" in sentence and sentence.startswith("As ~ enters")
             on = ITSELF if re.search("have (~|it) (enter|become)|As ~ enters", sentence) else about
-            yield Effect((Unread((Aspect.COPYING,)),), on, (_NEW,) if for_a_turn else ())
+            yield Effect((Copy() if "a copy of" in sentence else Unread((Aspect.COPYING,)),), on)
         elif aspects == [Aspect.ACTIVATING] and re.search("(aren't|they're|than) mana abilities", sentence):
             yield Effect((Ban(spares_mana_abilities=True),), about, (UNREAD_CHECK,))
         elif aspects:
@@ -207,7 +287,7 @@ class Reader:
                     doings.append(Grant(fact))
                 elif isinstance(fact, Yield):
                     doings.append(Unread((Aspect.MANA,)))
-                else:
+                elif not isinstance(fact.does[0], Copy | Animation):  # a question says so if it was used
                     unread = Unread(_aspects_of(fact) or bearings(words) or (Aspect.EVERYTHING,))
                     doings.append(unread if fact.on == ITSELF else Effect((unread,), ANYTHING))
         return doings
@@ -241,8 +321,11 @@ def _choices(lines: list[text.Line]) -> tuple[str, ...]:
     return (CHOSEN,) if re.search("chosen (name|type|creature type)|same name as the exiled", whole) else ()
 
 
-def _x_use(lines: list[text.Line]) -> XUse | None:
-    entering = [line.text for line in lines if re.search(r"\benters?\b.*\bX\b(?!\})", line.text)]
-    if any(re.fullmatch(r"When ~ enters, draw X cards\.", each) for each in entering):
+def _x_use(sections: list[Passage]) -> XUse | None:
+    triggers = [each.text for each in sections if re.match(r"When ~ enters\b(?s:.*)\bX\b(?!\})", each.text)]
+    triggers = [each for each in triggers if "where X is" not in each]
+    if "When ~ enters, draw X cards." in triggers:
         return XUse.DRAW
-    return XUse.OTHER if entering else None
+    if any(map(_PUTS_X_ON_ITSELF.match, triggers)):
+        return XUse.COUNTERS
+    return XUse.OTHER if triggers else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from referee.desk.cards.terms import Amount, Check, Checks, Measure
+from referee.desk.cards.terms import Amount, Check, Checks, Measure, unseen_fact
 from referee.desk.reading.text import Line
 
 _LEVEL = re.compile(r"LEVEL (\d+)(?:-(\d+)|\+)$")
@@ -12,13 +12,13 @@ _CLASS_LEVEL = re.compile(r".*: Level (\d)$")
 _STATION = re.compile(r"(?:STATION )?(\d+)\+(?: \| (.*))?$")
 _CHAPTERS = re.compile(r"([IVX]+)(?:, [IVX]+)* — (.*)")
 _MODE = re.compile(r"• ([\w ]+) — (.*)")
-_PART_OF_THE_LAST = re.compile(r"• |\d+(?:[—–-]\d+|\+| or \w+)? \| |\+ .* — ")
+_PART_OF_THE_LAST = re.compile(r"• |\d+(?:[—–-]\d+|\+| or \w+)? \| |\d+(?: or \d+)? — |\+ .* — ")
 _LABEL = re.compile(r"([^.\"{:—•]{1,45}[.!?]*) — (.+)")
 _ROMAN = ("I", "II", "III", "IV", "V", "VI")
 _LABELS_WITH_A_CONDITION = {
-    "Max speed": "your speed",
-    "Solved": "its being solved",
-    "∞": "its being harnessed",
+    "Max speed": unseen_fact("your speed", "do you have max speed?"),
+    "Solved": unseen_fact("its being solved", "is it solved?"),
+    "∞": unseen_fact("its being harnessed", "is it harnessed?"),
 }
 _LABELS_OF_TRIGGERS = ("To solve", "Visit", "Prize", "Companion")
 
@@ -84,5 +84,5 @@ def _labelled(text: str, reminder: str, section: Checks) -> Passage:
         return Passage(text, reminder, section)
     label = found[1]
     if label in _LABELS_WITH_A_CONDITION:
-        section += (Check(Amount(Measure.UNSEEN_FACT, detail=_LABELS_WITH_A_CONDITION[label])),)
+        section += (_LABELS_WITH_A_CONDITION[label],)
     return Passage(found[2], reminder, section, label, once=label in _LABELS_OF_TRIGGERS)

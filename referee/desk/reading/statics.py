@@ -23,11 +23,13 @@ from referee.desk.cards.effects import (
     Unsacrificeable,
 )
 from referee.desk.cards.terms import (
+    AFFECTED,
     CHOSEN,
     ITSELF,
     ONE,
     UNREAD_CHECK,
     Amount,
+    Check,
     Checks,
     Group,
     Measure,
@@ -42,7 +44,7 @@ from referee.desk.cards.types import (
 )
 from referee.desk.cards.words import HASTY_ABILITIES
 from referee.desk.reading.mana import ManaRules
-from referee.desk.reading.terms import AFFECTED, Kinds, Word, X, fixed, joined, scaled, with_x
+from referee.desk.reading.terms import Kinds, Word, X, fixed, joined, scaled, with_x
 from referee.desk.reading.vocabulary import NUMBERS, NotUnderstoodError, Subtypes
 
 # What a predicate does to its subject, with any effect on others that a quoted ability brings.
@@ -100,9 +102,8 @@ class Rules(ManaRules):
         return [Effect((Ban(outlay=Outlay.LOYALTY),), Group.of_type("planeswalker", _PLAYERS[who]))]
 
     def only_in_own_turn(self, who: str) -> list[Effect]:
-        theirs = Effect((Ban(),), Group(Whose.OPPONENTS), self.your_turn())
-        mine = Effect((Ban(),), Group(Whose.YOURS), self.not_your_turn())
-        return [theirs, mine] if who == "players" else [theirs]
+        not_their_turn = Check(Amount(Measure.YOUR_TURN, AFFECTED), 0, 0)
+        return [Effect((Ban(),), Group(_PLAYERS[who]), (not_their_turn,))]
 
     def outlays_banned(self, who: str, kinds: Kinds) -> list[Effect]:
         whose = _PLAYERS[who]
@@ -209,6 +210,9 @@ class Rules(ManaRules):
     def keyword(self, name: str) -> Doings:
         return [Keyword(str(name))]
 
+    def changeling(self) -> Doings:
+        return [Retype(subtypes=(EVERY_CREATURE_TYPE,))]
+
     def quoted(self, quote: str) -> Doings:
         return self._read_quoted(quote.strip('"'))
 
@@ -233,6 +237,9 @@ class Rules(ManaRules):
     ) -> Doings:
         amount = scaled(count, fixed(number or ONE)) if count else with_x(number or ONE, x)
         return self.counters_equal_to(kind, amount)
+
+    def counters_and_more(self, counters: Doings, features: Doings) -> Doings:
+        return self.features(counters, features)
 
     def counters_equal_to(self, kind: str, amount: Amount) -> Doings:
         return [EntersWith(amount, str(kind))]

@@ -35,6 +35,8 @@ kind: quality+
     | "with" some_counters _ON_IT -> with_counters
     | "with" NUMERIC number BOUND -> with_number
     | "with" KEYWORD -> with_keyword
+    | WITH_UNTRACKED -> with_untracked
+    | "enchanted player controls" -> of_cursed_player
     | "of the chosen type" -> of_chosen_type
     | "of the chosen color" -> of_chosen_colour
     | _CHOSEN_NAME -> with_chosen_name
@@ -58,9 +60,10 @@ SUBTYPE: /Urza's|[A-Z][a-z][\w-]*/
 COLOUR: /white|blue|black|red|green/
 NEGATION: /non-?[A-Za-z]+/
 STATE: /(un)?tapped|colorless|(multi|mono)colored|enchanted|equipped|modified|attacking|blocking|commanders?/
+WITH_UNTRACKED.3: /with(out)? (flying|vigilance|infect|trample|menace|deathtouch|first strike)(?= (you|your|get|have|can|on the)\b)/
 CLASS: /outlaws?|historic/
 NUMERIC: /power|toughness|mana value/
-_YOU_CONTROL: /you (already )?control|your team controls/
+_YOU_CONTROL: /you (already )?control|your team controls|(?<=ommander creatures )you own/
 _OPPONENT_CONTROLS: /your opponents control|an opponent controls|you don't control/
 _AND_CARDS_ELSEWHERE.3: /and [a-z]+ (cards|spells) (in your library|you own that aren't on the battlefield|you control)/
 _CHOSEN_NAME: /with the (chosen name|same name as the exiled card)/
@@ -78,16 +81,24 @@ number: NUMBER
     | "the greatest" SIZE "among" crowd -> greatest_size
     | "X plus one" -> x_plus_one
     | "the total power of" crowd -> total_power
+    | "the total toughness of" crowd -> total_toughness
+    | _MOST_OF_A_TYPE -> most_of_a_type
+    | _ITS_MANA_VALUE ["minus" number] -> its_mana_value
+    | _UNPARSED -> unparsed_number
     | devotion
     | number "plus" amount -> amount_plus
     | "twice" amount -> amount_twice
     | UNSEEN -> unseen_number
 
 ?count: crowd -> count_of
-    | [COUNTER_KIND] _COUNTERS "on" group -> counters_on
+    | [COUNTER_KIND] _COUNTERS ("on" | "among") group -> counters_on
     | _LAND_TYPES_AMONG crowd -> land_types_among
     | _COLOURS_AMONG crowd -> colours_among
     | _DEVOURED -> devoured
+    | _DIFFERENT_POWERS crowd -> different_powers
+    | "of its colors" -> its_colours
+    | _OPPONENTS_HAD -> opponents_had
+    | _UNPARSED -> unparsed_number
     | UNSEEN -> unseen_number
 
 devotion: "your devotion to" COLOUR [LIST COLOUR]
@@ -102,6 +113,11 @@ SIZE: /power|toughness/
 _ITS: /~'s|its|his|her/
 _LAND_TYPES_AMONG: /basic land types? among/
 _COLOURS_AMONG: /colors? among/
+_MOST_OF_A_TYPE: "the greatest number of creatures you control that have a creature type in common"
+_DIFFERENT_POWERS: /different powers? among/
+_ITS_MANA_VALUE.2: "its mana value"
+_OPPONENTS_HAD: /opponents? you have/
+_UNPARSED: "?"  // stands in for a count that only the player can make
 _DEVOURED: /creatures devoured this way/
 
 // Whatever speaks of something that a battlefield does not show. The player is asked for it.
@@ -116,6 +132,9 @@ condition: either (_AND_IF either)*
     | simple _OR_IF either -> either_or
 
 ?simple: CONTROLS [quantity] crowd (_AND_A crowd)* -> controls
+    | CONTROLS [quantity] crowd ALIKE -> controls_alike
+    | OPPONENT_LEADS kinds "than you" -> opponent_leads
+    | _HAS_COMMANDER -> has_commander
     | one _HAS some_counters _ON_IT -> has_counters
     | _THERE_ARE some_counters "on" one -> there_are_counters
     | one _IS [ARTICLE] kinds -> is_a
@@ -146,6 +165,9 @@ _comma: "," | _THEN
 
 PLAIN_NUMBER: /one|two|three|four|five|six|seven|eight|nine|ten/
 CONTROLS: /you control|you don't control|an opponent controls|no opponent controls|your opponents control/
+ALIKE.3: /with (the same name(?! as)|different powers)/
+OPPONENT_LEADS.2: /an opponent controls (at least (two|three|four) )?more/
+_HAS_COMMANDER.2: "you control your commander"
 _WHILE: /as long as|if/
 _AND_IF.2: /and( only if| if)?(?= (you|~|there|an opponent))/
 _OR_IF.2: /or( if)?(?= (you|~|there|an opponent))/
@@ -168,6 +190,7 @@ _AND_ONLY.3: /(, )?and(?= only )|,(?= only )/
 // ---- Adding mana
 
 adding: [colour_choice] [opening] [_ADDER] _ADD [_ADDITIONAL] mana [where_x] [INSTEAD] [_ASIDE]
+    | "double the amount of each type of unspent mana you have" -> doubling
 ?opening: lead
     | for_each _comma
 
@@ -208,7 +231,7 @@ symbols: SYMBOLS (_OR_SYMBOLS SYMBOLS)*
 SYMBOLS: /(\{[WUBRGC]\})+/
 INSTEAD: "instead"
 _ADD: /(instead )?adds?/
-_ADDER: /you( may)?|that player|its controller|each player|target player|draw a card, then/
+_ADDER: /you( may)?|that player|its controller|each player|target player|a player of your choice|draw a card, then/
 _ADDITIONAL.2: /an additional(?! amount)/
 _OR_SYMBOLS.2: /((, )?(and\/)?or|,)(?= \{)/
 _THEN_MORE: /, (then add|plus) an additional/
@@ -235,12 +258,16 @@ tap_trigger: "whenever" tapping [_PROVIDED condition] ("," | _THEN) REST
 
 tap_replacement: "if" tapping ", it produces" produced
     | "if tapped for mana," lands_produce (_NEXT_LANDS lands_produce)* "instead of any other type" -> by_land_type
+    | crowd _PRODUCE_CHOSEN -> in_chosen_colour
 lands_produce: kind "produce" SYMBOLS
 ?produced: FACTOR "as much of that mana instead" -> multiplied
     | SYMBOLS "instead of any other type and amount" -> exactly
     | SYMBOLS "instead of any other type" -> of_type
     | "colorless mana instead of any other type" -> colourless
+    | "mana of a color of your choice instead of any other type" -> in_any_colour
+    | "one mana of a color of your choice instead of any other type and amount" -> one_of_any_colour
 
+_PRODUCE_CHOSEN.3: "tapped for mana produce mana of the chosen color instead of any other color"
 TAPPER: /you tap|a player taps|an opponent taps/
 FACTOR: /twice|three times/
 _NEXT_LANDS: /,( and)?/
@@ -305,10 +332,12 @@ static: [lead] statement [tail]
     | "can't become untapped" -> cannot_untap
     | "can't have" counter_kind "put" _ON_IT -> no_counters
     | _ENTERS_WITH entering_counters
+    | _ENTERS_WITH entering_counters _AND_WITH features -> counters_and_more
     | _IDLE_PREDICATE -> idle
 
 features: feature (_AND feature)*
 ?feature: KEYWORD -> keyword
+    | "changeling" -> changeling
     | QUOTE -> quoted
     | "base power and toughness" BODY -> base_size
     | _SIZE_IS_MANA_VALUE -> size_is_mana_value
@@ -322,7 +351,7 @@ ban: [WITH_TAP] "can't be activated" [UNLESS_MANA]
 
 _THEN.3: /((, )?and|,)(?= (it |they |he |she )?(gets?|has|have|gains?|is|are|isn't|becomes?|loses?|can't|can|doesn't|don't|attacks?|must|enters?|assigns?|its activated|their activated)\b)/
 _AND: /(, )?and|,/
-_GETS: /gets?( an additional)?/
+_GETS: /(also |each )?gets?( an additional)?/
 _HAS: /has|have|gains?/
 _LOSES: /loses?/
 _WITH.2: /with(?= (base )?power and| \"| (flying|haste|defender|trample|reach|vigilance|first strike|deathtouch|indestructible|crew|equip))/
@@ -331,6 +360,7 @@ _OTHER_TYPES: /all other card types(?! and)/
 _NAMED: /named( [A-Z]\w+)+/
 _THEIR_ABILITIES: /(its|their) activated abilities/
 _ENTERS_WITH: /enters?( the battlefield)?( tapped)?( and)? with/
+_AND_WITH.3: "and with"
 _AND_AS.3: /and as an? [A-Z]\w+ in addition to its other types/
 _A_NUMBER_OF.3: /a number of( additional)?/
 _CANT_ACTIVATE: /can't (cast spells or )?activate abilities of/

@@ -1,4 +1,4 @@
-"""The meaning of the grammar's rules for permanents, numbers and conditions."""
+"""The meaning of the grammar's rules for permanents and numbers."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,24 +7,23 @@ from typing import Any, NamedTuple
 from lark import Token, Transformer, v_args
 
 from referee.desk.cards.terms import (
+    AFFECTED,
     CHOSEN,
     ITSELF,
-    NEVER,
     THAT_COLOUR,
     Amount,
-    Check,
-    Checks,
     Group,
     Kind,
     Measure,
     Quality,
     Trait,
     Whose,
+    unseen_number,
 )
 from referee.desk.cards.types import PERMANENT_TYPES
+from referee.desk.reading.prompts import number_question, payment_question
 from referee.desk.reading.vocabulary import COLOUR_LETTERS, NUMBERS, NotUnderstoodError, Subtypes, topic
 
-AFFECTED = Group(Whose.AFFECTED)
 X = Amount(Measure.X)
 
 Kinds = tuple[Kind, ...]
@@ -91,16 +90,7 @@ def with_x(amount: Amount, x: Amount | None) -> Amount:
     return scaled(x, amount.times) if x and amount.measure is Measure.X else amount
 
 
-def negated(checks: Checks) -> Checks:
-    match checks:
-        case [Check(at_most=None, otherwise=None) as check]:
-            return (Check(check.amount, 0, check.at_least - 1),)
-        case [Check(at_least=0, at_most=int(most), otherwise=None) as check]:
-            return (Check(check.amount, most + 1),)
-    raise NotUnderstoodError
-
-
-def _range(count: int, bound: str | None) -> Range:
+def in_range(count: int, bound: str | None) -> Range:
     return (0, count) if bound in ("or fewer", "or less") else (count, None)
 
 
@@ -200,10 +190,18 @@ class Terms(Transformer[Token, Any]):
         return _having(Trait.COUNTERS, counters.kind, counters.range)
 
     def with_number(self, trait: str, number: Amount, bound: str) -> Group:
-        return _having(Trait(trait), "", _range(fixed(number), bound))
+        return _having(Trait(trait), "", in_range(fixed(number), bound))
 
     def with_keyword(self, keyword: str) -> Group:
         return _having(Trait.KEYWORD, str(keyword), (1, None))
+
+    def with_untracked(self, words: str) -> Group:
+        """The facts hold only the keywords that bear on a ruling, so the player is asked about any other."""
+        having, keyword = words.split(" ", 1)
+        return _having(Trait.UNSEEN, f"with {keyword}", (1, None) if having == "with" else self.none())
+
+    def of_cursed_player(self) -> Group:
+        return _having(Trait.UNSEEN, "controlled by the enchanted player", (1, None))
 
     def of_chosen_type(self) -> Group:
         return _having(Trait.SUBTYPE, CHOSEN, (1, None))
@@ -227,7 +225,10 @@ class Terms(Transformer[Token, Any]):
         return Group(kinds=kinds)
 
     def some_counters(self, number: Amount | None, bound: str | None, kind: str | None) -> Counters:
-        return Counters(str(kind or ""), _range(fixed(number) if number else 1, bound))
+        return Counters(str(kind or ""), in_range(fixed(number) if number else 1, bound))
+
+    def none(self) -> Range:
+        return 0, 0
 
     # Numbers
 
@@ -256,7 +257,30 @@ class Terms(Transformer[Token, Any]):
         return scaled(amount, 2)
 
     def unseen_number(self, words: str) -> Amount:
-        return Amount(Measure.UNSEEN_NUMBER, detail=topic(words))
+        if asks := payment_question(words):
+            return Amount(Measure.PAID, detail=topic(words), asks=asks)
+        return unseen_number(topic(words), number_question(words))
+
+    def unparsed_number(self) -> Amount:
+        return unseen_number("its own text", "what does the count in its text come to?")
+
+    def total_toughness(self, among: Group) -> Amount:
+        return Amount(Measure.TOTAL_TOUGHNESS, among)
+
+    def different_powers(self, among: Group) -> Amount:
+        return Amount(Measure.DIFFERENT_POWERS, among)
+
+    def most_of_a_type(self) -> Amount:
+        return Amount(Measure.MOST_OF_A_TYPE, Group.of_type("creature", Whose.YOURS))
+
+    def its_mana_value(self, less: Amount | None) -> Amount:
+        return Amount(Measure.MANA_VALUE, AFFECTED, plus=-fixed(less) if less else 0)
+
+    def its_colours(self) -> Amount:
+        return self.colours_among(AFFECTED)
+
+    def opponents_had(self) -> Amount:
+        return unseen_number("the players", "how many opponents do you have?")
 
     def count_of(self, among: Group) -> Amount:
         return Amount(Measure.COUNT, among)
@@ -278,74 +302,3 @@ class Terms(Transformer[Token, Any]):
 
     def devotion_to_that_colour(self) -> Amount:
         return Amount(Measure.DEVOTION, detail=THAT_COLOUR)
-
-    # Conditions
-
-    def condition(self, *parts: Checks) -> Checks:
-        return tuple(check for part in parts for check in part)
-
-    def either_or(self, one: Checks, other: Checks) -> Checks:
-        if len(one) != 1 or len(other) != 1:
-            raise NotUnderstoodError
-        return (replace(one[0], otherwise=other[0]),)
-
-    def controls(self, who: str, within: Range | None, *crowds: Group) -> Checks:
-        whose = Whose.OPPONENTS if "opponent" in who else Whose.YOURS
-        amounts = (Amount(Measure.COUNT, replace(crowd, whose=whose)) for crowd in crowds)
-        checks = tuple(Check(amount, *within or (1, None)) for amount in amounts)
-        return negated(checks) if who in ("you don't control", "no opponent controls") else checks
-
-    def bounded(self, word: str, bound: str) -> Range:
-        return _range(NUMBERS[word], bound)
-
-    def none(self) -> Range:
-        return 0, 0
-
-    def has_counters(self, who: Group, counters: Counters) -> Checks:
-        return (Check(Amount(Measure.COUNTERS, who, counters.kind), *counters.range),)
-
-    def there_are_counters(self, counters: Counters, who: Group) -> Checks:
-        return self.has_counters(who, counters)
-
-    def is_a(self, who: Group, _article: str | None, kinds: Kinds) -> Checks:
-        return (Check(Amount(Measure.COUNT, replace(who, kinds=both(who.kinds, kinds)))),)
-
-    def is_not_a(self, who: Group, article: str | None, kinds: Kinds) -> Checks:
-        return negated(self.is_a(who, article, kinds))
-
-    def entered_this_turn(self) -> Checks:
-        return self.is_a(ITSELF, None, self.newly_entered().kinds)
-
-    def elsewhere(self) -> Checks:
-        return (NEVER,)
-
-    def always(self, *_words: str) -> Checks:
-        return ()
-
-    def total_power_is(self, number: Amount, bound: str) -> Checks:
-        creatures = Group.of_type("creature", Whose.YOURS)
-        return (Check(self.total_power(creatures), *_range(fixed(number), bound)),)
-
-    def power_is(self, number: Amount, bound: str) -> Checks:
-        return (Check(self.own_size("power"), *_range(fixed(number), bound)),)
-
-    def less_than(self, amount: Amount, number: Amount) -> Checks:
-        return (Check(amount, 0, fixed(number) - 1),)
-
-    def x_is(self, number: Amount, bound: str) -> Checks:
-        return (Check(X, *_range(fixed(number), bound)),)
-
-    def your_turn(self) -> Checks:
-        return (Check(Amount(Measure.YOUR_TURN)),)
-
-    def not_your_turn(self) -> Checks:
-        return negated(self.your_turn())
-
-    def unseen_fact(self, words: str) -> Checks:
-        return (Check(Amount(Measure.UNSEEN_FACT, detail=topic(words))),)
-
-    def unless(self, checks: Checks) -> Checks:
-        return negated(checks)
-
-    def restriction(self, *limits: Checks) -> Checks:
-        return self.condition(*limits)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from referee.desk.cards.card import TOKEN_MARK
 from referee.desk.cards.types import parsed
 
 _ITSELF = re.compile(
@@ -25,7 +26,7 @@ class Line(NamedTuple):
 
 
 def lines(oracle_text: str, name: str, type_line: str) -> Iterator[Line]:
-    own_name = _own_name(name.translate(_PLAIN), type_line)
+    own_name = _own_name(name.removesuffix(TOKEN_MARK).translate(_PLAIN), type_line)
     for line in oracle_text.translate(_PLAIN).split("\n"):
         line = _ITSELF.sub("~", own_name.sub("~", line) if own_name else line)
         if text := _REMINDER.sub("", line).strip():

@@ -1,12 +1,16 @@
 import gzip
 import json
+import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.request import urlopen
 
 import pytest
+import truststore
 from typer.testing import CliRunner
 
 from api.cli.app import app
+from api.service.rules import facts_file
 from tests.invented_cards import CARDS, HOLLOW, JSON_LINES
 from tests.serving import ProcessServer
 
@@ -173,3 +177,37 @@ def test_a_file_that_goes_wrong_half_way_changes_nothing(update, data_dir):
 def test_a_missing_file_is_named(run, tmp_path):
     failed = run("catalogue", "update", tmp_path / "absent.json")
     assert failed.exit_code == 1 and "absent.json: cannot be read: no such file" in failed.stderr
+
+
+def test_a_fetch_has_nothing_on_the_disk_for_a_kill_to_leave(fetch, data_dir, tmp_path, monkeypatch):
+    temporary, seen = tmp_path / "temporary", []
+    temporary.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    write_facts = facts_file.write_facts
+
+    def look_round(cards, path):
+        seen.append([*temporary.iterdir(), *data_dir.iterdir()])
+        return write_facts(cards, path)
+
+    monkeypatch.setattr(facts_file, "write_facts", look_round)
+    assert fetch().exit_code == 0 and seen == [[]]
+
+
+def test_a_draft_that_a_kill_left_goes_with_the_next_update(update, data_dir):
+    data_dir.mkdir()
+    (data_dir / "card-facts.gz.partial").write_bytes(b"half")
+    update(PACKED)
+    assert list(contents(data_dir)) == ["card-facts.gz"]
+
+
+def test_a_fetch_trusts_the_systems_own_certificates(fetch, monkeypatch):
+    contexts = []
+
+    def spy(request, **options):
+        contexts.append(options["context"])
+        return urlopen(request, **options)
+
+    monkeypatch.setattr("api.service.rules.scryfall.urlopen", spy)
+    assert fetch().exit_code == 0
+    assert [type(each) for each in contexts] == [truststore.SSLContext] * 2
+    assert all(each.check_hostname for each in contexts)

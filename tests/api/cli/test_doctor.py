@@ -1,3 +1,4 @@
+import gzip
 import json
 import socket
 import sqlite3
@@ -92,3 +93,12 @@ def test_an_older_history_is_read_and_not_migrated(run, tmp_path):
         database.executescript((VERSION_1 / "history.sql").read_text("utf-8"))
     before = contents()
     assert to_mend(run("--json")) == {} and contents() == before
+
+
+@pytest.mark.parametrize(
+    "content", [b"not gzip", gzip.compress(b'{"version": 2}\nfen\tFen\tLand\t[{"wings": 2}]')]
+)
+def test_damaged_card_facts_are_named(run, tmp_path, content):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "card-facts.gz").write_bytes(content)
+    assert "card-facts.gz is damaged; delete it" in to_mend(run("--json"))["card facts"]

@@ -35,6 +35,22 @@ def rules(tmp_path):
         ("activate --card 'Adarkar Wastes' --ability 1 --choose u", {"mana": {"U": 1}}),
         ("activate --card 'Mystic Gate' --ability 1 --choose W --choose U", {"mana": {"W": 1, "U": 1}}),
         ("devour --card Mycoloth --devours Saproling --devours Saproling", {"counters": {"Mycoloth": 4}}),
+        ("activate --card 'Sol Ring' --player Ann='Karn, the Great Creator'", {"legal": False}),
+        (
+            "could-produce --card 'Exotic Orchard' --player Ann='Command Tower' --player Bo='Command Tower' "
+            "--pick 1 --pick 3,4",
+            {"types": ["W", "B", "R"]},
+        ),
+        ("activate --card Clone --copy-of 'Llanowar Elves' --new --haste", {"mana": {"G": 1}}),
+        ("activate --card Forest --card Clone --pick 'Nyxbloom Ancient'", {"mana": {"G": 3}}),
+        ("activate --card Forest --animated 3/3 --new", {"legal": False}),
+        ("activate --card Mutavault --animated no --new", {"legal": True}),
+        ("activate --card 'Doubling Cube' --pick 5,5,2", {"mana": {"U": 1, "G": 2}}),
+        ("x --card 'Altered Ego' --copy-of 'Sol Ring' --x 2", {"counters": 2, "mana_value": 1}),
+        (
+            "activate --card 'Selvala, Heart of the Wilds' --card Contortionist --folds 3 --choose G",
+            {"mana": {"G": 2}},
+        ),
         ("contortionist --folds 3 --life 9½", {"draw": 4, "life_after": "9"}),
         ("jump --creatures 3 --margin-mm -2 --uncertainty-mm 3", {"outcome": "undecided"}),
         ("jump --creatures 3 --margin-mm 9 --flick tool", {"outcome": "illegal"}),
@@ -67,6 +83,9 @@ def test_an_open_choice_is_settled_by_the_flag_that_it_offers(rules):
     [
         ("x --card 'Endless One'", 2, "x needs --x, or --not-cast"),
         ("activate --card Forest --counters 2", 2, "such as charge=2"),
+        ("activate --card Forest --player Island", 2, "a name and a card"),
+        ("activate --card Forest --animated 3", 2, "such as 3/3"),
+        ("activate --card Forest --folds 3", 2, "needs a Contortionist"),
         ("x", 2, "x needs --card, or a FILE"),
         ("x --card Walking Ballista --x 3", 2, "'Ballista' is a file here"),
         ("could-produce --card Forest --x 3", 2, "but not --x"),

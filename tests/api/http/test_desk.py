@@ -1,3 +1,4 @@
+from api.http.routes.rulings import ShowRequest
 from api.service.rules.catalogue import load_catalogue
 from api.service.rules.facts_file import NEWER_FACTS, write_facts
 from tests.invented_cards import CARDS
@@ -17,6 +18,10 @@ def test_a_few_letters_find_a_card(desk):
         "walkng bal": "Walking Ballista",
         "devil k": "Devil K. Nevil",
         "sapro": "Saproling",
+        "treasure token": "Treasure",
+        "token treas": "Treasure",
+        "shapeshifter": "Shapeshifter",
+        "shapeshifter tok": "Shapeshifter (Token)",
     }
     assert {typed: names(desk, typed)[0] for typed in meant} == meant
     assert names(desk, "") == names(desk, "%_\0") == []
@@ -46,3 +51,14 @@ def test_a_shown_answer_is_the_laptops_own_and_reaches_a_phone_that_joins_later(
     assert shown["answer"] == desk.api.post("/rulings/activate", json=FOREST).json()
     with desk.listen() as events:
         assert wait_for(lambda: events.all("answer")) == [shown]
+
+
+def test_a_shown_answer_ends_with_the_game(desk):
+    desk.api.post("/answers", json={"question": "activate", "asked": FOREST})
+    with desk.listen() as present:
+        wait_for(lambda: present.all("answer"))
+        desk.table.new_game()
+        assert wait_for(lambda: present.all("answer_ended")) == [{}]
+    with desk.listen() as latecomer:
+        desk.table.events.announce("marker", ShowRequest(question="x", asked={}))
+        assert wait_for(lambda: latecomer.all("marker")) and not latecomer.all("answer")

@@ -1,5 +1,7 @@
 """Battlefields written in one line, and random ones for property tests."""
 
+import re
+
 from hypothesis import settings
 from hypothesis import strategies as st
 
@@ -7,22 +9,24 @@ from api.service.rules.catalogue import EXAMPLES, load_catalogue
 from api.service.rules.forms import checked
 from api.service.rules.questions import answer
 from api.service.rules.questions.battlefield import BattlefieldQuestion
-from referee.desk.battlefield import Permanent, Player
+from referee.desk.battlefield import ME, OPPONENT, Permanent
 from referee.desk.cards.effects import Replacement, Trigger
 
 CATALOGUE = load_catalogue()
 CARDS = [CATALOGUE.find(name) for name in EXAMPLES]
+SHORT_FOR = {"on": "attached_to", "as": "copy_of", "of": "controller"}
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 
 
 def permanents(text):
     """From "Forest; Utopia Sprawl (on a, chosen U); Island (theirs, tapped, new, 2 charge)".
 
-    The ids are a, b, c and so on.
+    The ids are a, b, c and so on. Other notes are "of Ann", "as Sol Ring", "2/2" and "not animated". In a
+    note, _ stands for a comma.
     """
     found = []
     for index, entry in enumerate(filter(None, text.split("; "))):
-        name, _, notes = entry.removesuffix(")").partition(" (")
+        name, notes = re.fullmatch(r"(.*?)(?: \((?!Token)(.*)\))?", entry).groups("")
         fields = {"id": chr(ord("a") + index), "card": name}
         for note in filter(None, notes.split(", ")):
             word, _, rest = note.partition(" ")
@@ -30,8 +34,12 @@ def permanents(text):
                 fields.setdefault("counters", {})[rest] = int(word)
             elif word == "theirs":
                 fields["controller"] = "opponent"
+            elif word == "not":
+                fields[SHORT_FOR.get(rest, rest)] = False
+            elif size := re.fullmatch(r"(\d+)/(\d+)", note):
+                fields["animated"] = {"power": int(size[1]), "toughness": int(size[2])}
             else:
-                fields[{"on": "attached_to"}.get(word, word)] = rest or True
+                fields[SHORT_FOR.get(word, word)] = rest.replace("_", ",") or True
         found.append(fields)
     return found
 
@@ -64,7 +72,7 @@ def permanent_lists(draw):
         Permanent(
             id=f"p{index}",
             versions=(card,),
-            controller=draw(st.sampled_from(Player)),
+            controller=draw(st.sampled_from([ME, OPPONENT])),
             tapped=draw(rarely),
             new=draw(rarely),
             attached_to="p0" if has(card, Trigger) and index else None,

@@ -11,7 +11,12 @@ from referee.desk.devour import Entering, devour, may_devour
 
 
 class EnteringForm(CardInQuestion):
+    id: Name
     devours: list[Name] = Field(default_factory=list)
+
+    def arriving(self, catalogue: Catalogue) -> Entering:
+        printed = Permanent(self.id, catalogue.versions(self.card), new=True)
+        return Entering(self.identified(printed, catalogue), tuple(self.devours))
 
 
 class DevourQuestion(BattlefieldQuestion):
@@ -36,15 +41,14 @@ class DevourAnswer(CardAnswer):
 
 
 def answer_devour(asked: DevourQuestion, catalogue: Catalogue) -> DevourAnswer:
-    entering = [
-        Entering(Permanent(each.id, each.versions(catalogue), new=True), tuple(each.devours))
-        for each in asked.entering
-    ]
-    battlefield = asked.laid_out(catalogue, (pair for each in asked.entering for pair in each.stated()))
+    entering = [each.arriving(catalogue) for each in asked.entering]
+    battlefield = asked.laid_out(
+        catalogue, (pair for each in asked.entering for pair in each.stated(each.id))
+    )
     found = devour(battlefield, entering, asked.order or ())
     return DevourAnswer(
         legal=found.agreed(lambda meal: meal.legal),
-        counters=found.agreed(lambda meal: dict(meal.counters)),
+        counters=found.outcome(lambda meal: dict(meal.counters)),
         sacrificed=found.agreed(lambda meal: list(meal.sacrificed)),
         may_devour=may_devour(battlefield, entering),
         choices=[

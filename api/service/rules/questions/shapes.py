@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from referee.desk.battlefield import Slot, Value
+from referee.desk.battlefield import NoneOf, Slot, Value
 from referee.desk.board.survey import Supposed
 from referee.desk.board.unknowns import Unknown
 
@@ -38,7 +38,12 @@ class OpenChoice(Reply):
     prompt: str
     permanent: str | None = Field(description="The id of the permanent that takes the field, if one does.")
     field: str
+    key: str | None = Field(
+        description="With `many`: the field is an object, and the list goes under this key."
+    )
     many: bool = Field(description="Whether the field takes a list of the options' values.")
+    repeats: bool = Field(description="Whether that list may hold a value several times.")
+    any_card: bool = Field(description="Whether the name of a card beyond the options may be given.")
     any_number: bool = Field(description="Whether a number beyond the options may be given.")
     options: list[OptionView]
 
@@ -49,7 +54,7 @@ class CardAnswer(Answer):
 
 
 def _as_written(slot: Slot, value: Value) -> Any:
-    written = list(value) if isinstance(value, tuple) else value
+    written = False if isinstance(value, NoneOf) else list(value) if isinstance(value, tuple) else value
     return {slot.key: written} if slot.key else written
 
 
@@ -66,10 +71,14 @@ def open_choices(unknowns: Iterable[Unknown]) -> list[OpenChoice]:
             prompt=each.prompt,
             permanent=each.slot.permanent,
             field=each.slot.field,
+            key=each.slot.key if each.many else None,
             many=each.many,
+            repeats=each.repeats,
+            any_card=each.any_card,
             any_number=each.any_number,
             options=[
-                OptionView(label=label, value=_as_written(each.slot, value)) for label, value in each.options
+                OptionView(label=label, value=value if each.many else _as_written(each.slot, value))
+                for label, value in each.options
             ],
         )
         for each in unknowns

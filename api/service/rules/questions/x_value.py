@@ -3,20 +3,18 @@
 from pydantic import Field
 
 from api.service.rules.forms import Count, Flag, Name
-from api.service.rules.questions.battlefield import Assumptions, BattlefieldQuestion, PermanentForm, assumed
+from api.service.rules.questions.battlefield import BattlefieldQuestion, CardInQuestion, PermanentForm
 from api.service.rules.questions.shapes import CardAnswer, Given, Reply, given, open_choices
-from referee.desk.battlefield import MOST_PERMANENTS
+from referee.desk.battlefield import MOST_PERMANENTS, Permanent
 from referee.desk.catalogue import Catalogue
-from referee.desk.x_value import arrive
+from referee.desk.x_value import Spell, arrive
 
 
-class XQuestion(BattlefieldQuestion):
-    card: Name
+class XQuestion(BattlefieldQuestion, CardInQuestion):
     x: Count | None = None
     cast: Flag = True
     battlefield: list[PermanentForm] = Field(default_factory=list, max_length=MOST_PERMANENTS)
     order: list[Name] | None = None
-    assume: Assumptions = Field(default_factory=dict)
 
 
 class XChoice(Reply):
@@ -25,23 +23,26 @@ class XChoice(Reply):
 
 
 class XAnswer(CardAnswer):
-    x: int
+    x: int | None = Field(description="As its enters abilities see it, after any effect that changes it.")
     counters: int | None = Field(description="The +1/+1 counters that it enters with.")
-    mana_value: int
+    triggers: int | None = Field(description="How often its enters trigger fires, if it has one that uses X.")
+    mana_value: int | None
     spell_mana_value: int | None
     choices: list[XChoice]
 
 
 def answer_x(asked: XQuestion, catalogue: Catalogue) -> XAnswer:
-    card = catalogue.find(asked.card)
-    battlefield = asked.laid_out(catalogue, assumed(None, asked.assume))
-    found = arrive(card, asked.x, cast=asked.cast, battlefield=battlefield, order=asked.order or ())
-    _, any_case = found.cases[0]
+    versions = catalogue.versions(asked.card)
+    battlefield = asked.laid_out(catalogue, asked.stated(None))
+    spell = Spell.of(versions[0], asked.x, cast=asked.cast)
+    permanent = asked.identified(Permanent("", versions[:1], new=True), catalogue)
+    found = arrive(spell, permanent, battlefield, asked.order or ())
     return XAnswer(
-        x=any_case.x,
-        counters=found.agreed(lambda arrival: arrival.counters),
-        mana_value=any_case.mana_value,
-        spell_mana_value=any_case.spell_mana_value,
+        x=found.shared(lambda arrival: arrival.x),
+        counters=found.outcome(lambda arrival: arrival.counters),
+        triggers=found.agreed(lambda arrival: arrival.triggers),
+        mana_value=found.shared(lambda arrival: arrival.mana_value),
+        spell_mana_value=found.shared(lambda arrival: arrival.spell_mana_value),
         choices=[XChoice(given=given(supposed), counters=each.counters) for supposed, each in found.choices],
         open=open_choices(found.open),
         summary=found.summary,

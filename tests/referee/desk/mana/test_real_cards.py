@@ -69,7 +69,11 @@ def made(battlefield, **fields):
         ("Tolarian Academy; Treasure; Mycosynth Lattice; Forest", {}, "UUUU"),
         ("Gaea's Cradle; Nylea, God of the Hunt", {}, ""),
         ("Gaea's Cradle; Nylea, God of the Hunt; Mana Reflection; Kitchen Finks", {}, "GGGG"),
-        ("Gaea's Cradle; Smuggler's Copter; Mutavault; Soldier; Soldier; Zombie; Spirit", {}, "GGGG"),
+        (
+            "Gaea's Cradle; Smuggler's Copter; Mutavault (not animated); Soldier; Soldier; Zombie; Spirit",
+            {},
+            "GGGG",
+        ),
         ("Gaea's Cradle; Hill Giant; Nighthowler (on b)", {}, "G"),
         ("Cloudpost; Glimmerpost (theirs); Cloudpost", {}, "CCC"),
         ("Urza's Tower; Planar Nexus", {}, "CCC"),

@@ -1,4 +1,4 @@
-"""The reader, on invented cards. Each is put on a board, so that a test says what its words " "come to."""
+"""The reader, on invented cards. Each is put on a board, so that a test says what its words come to."""
 
 import pytest
 
@@ -184,7 +184,6 @@ def test_what_is_forbidden(catalogue, battlefield):
         ("Forest; Moss Newt; Moon Tithe", "Moon Tithe .* tapping for mana", "c"),
         ("Brill, Newt of Note; Moon Mask", "Moon Mask", "b"),
         ("Forest; Wet Bed", "text of Wet Bed is missing", "b"),
-        ("Forest; Clone", "Clone may be a copy", "b"),
         ("Forest; Lightning Bolt", "no permanent", "b"),
         ("Forest; Moss Nwet", "did you mean Moss Newt", "b"),
         ("New Trick", "New Trick is not understood", None),
