@@ -76,11 +76,12 @@ class _Found:
         self.lines: list[str] = []
         self.warnings: list[str] = []
         self.stored: OneVideo | None = None
+        self._stored_replay: Path | None = None
         self._task = task
         self._file = file
 
     def keep(self, judged: Judged) -> None:
-        verdict = verdict_on(judged.measurement)
+        verdict, self._stored_replay = verdict_on(judged.measurement), None
         if judged.in_doubt:
             self.questions.append(fields := question_about(judged.measurement))
             name, sentence = (
@@ -112,6 +113,7 @@ class _Found:
         if self._task.history_dir is None:
             return
         from api.service.calls.archive import OneVideo, store_videos
+        from api.store.evidence import Part
         from api.store.records import Source
         from api.store.store import Store
 
@@ -119,6 +121,7 @@ class _Found:
         with Store(self._task.history_dir) as store:
             fields["id"] = self.stored.keep(store, judged)[0].id
             store_videos(store, fields["id"], judged)
+            self._stored_replay = store.evidence.path(fields["id"], Part.REPLAY)
 
     def _save(self, judged: Judged, name: str, fields: Fields) -> None:
         """The replay goes beside the picture. `fields` gains each path as its file is saved."""
@@ -128,8 +131,12 @@ class _Found:
         write_whole(picture, judged.evidence_jpeg(with_outcome=not judged.in_doubt))
         fields["evidence"] = str(picture)
         if judged.has_footage:
-            judged.write_replay(picture.with_suffix(".mp4"))
-            fields["replay"] = str(picture.with_suffix(".mp4"))
+            replay = picture.with_suffix(".mp4")
+            if self._stored_replay and self._stored_replay.exists():
+                write_whole(replay, self._stored_replay.read_bytes())
+            else:
+                judged.write_replay(replay)
+            fields["replay"] = str(replay)
 
     @contextmanager
     def _or_warn(self, loss: str) -> Iterator[None]:

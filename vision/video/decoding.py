@@ -10,13 +10,12 @@ from av.stream import Disposition
 
 from vision.video.errors import SourceError
 from vision.video.frame import NUDGE_S, Frame
-from vision.video.scaling import Size
+from vision.video.scaling import MAX_VIDEO_PIXELS, Size
 from vision.video.video_frame import Display, VideoFrame
 
 # Only containers that hold their own data: a playlist (HLS, DASH, concat) opens other files or addresses.
 CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg"
 
-MAX_VIDEO_PIXELS = 8192 * 4352  # a little above 8K, the most that a phone records
 # Decoder threads cost CPU time, so they are used only where one core would fall far behind.
 THREADED_FROM_PIXELS = 2560 * 1440
 DECODER_THREADS = 3

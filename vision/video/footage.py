@@ -5,16 +5,14 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from operator import attrgetter
 
-import cv2
 import numpy as np
 
 from vision.pictures import Picture
 from vision.video.frame import Frame
-from vision.video.scaling import fitted, shrunk
+from vision.video.jpeg_frame import JpegFrame
 
 KEEP_S = 60.0
 RAW_BYTES, PACKED_BYTES = 64 * 1000**2, 40 * 1000**2
-JPEG_QUALITY = 82
 SHORTEST_GAP_S = 0.014  # over 70 frames a second add nothing
 EVERY_FRAME_S = 1.4  # a flight, and the wait for its rest: by then a throw has been treasured
 STIRRED_GAP_S, STILL_GAP_S = 0.09, 3.0  # between older frames, where hands move and where nothing does
@@ -33,7 +31,7 @@ class KeptFrame(Frame):
         super().__init__(frame.time_s, frame.size_px)
         self._previous_s = previous_s  # of the frame that came before it, which may have been thinned out
         self.precious = False
-        self._pixels: Frame | Picture = frame.compact()
+        self._pixels = frame.compact()
 
     @property
     def nbytes(self) -> int:
@@ -44,18 +42,13 @@ class KeptFrame(Frame):
         return min(self.time_s, end_s) - max(self._previous_s, start_s)
 
     def colour(self, long_side_px: int | None = None) -> Picture:
-        pixels, size_px = self._pixels, fitted(self.size_px, long_side_px)
-        if isinstance(pixels, Frame):
-            return pixels.colour(long_side_px)
-        halves = all(side % 2 == 0 and side >= 2 * to for side, to in zip(self.size_px, size_px, strict=True))
-        decoded = cv2.imdecode(pixels, cv2.IMREAD_REDUCED_COLOR_2 if halves else cv2.IMREAD_COLOR)
-        return shrunk(np.asarray(decoded), size_px)
+        return self._pixels.colour(long_side_px)
 
     def compact(self) -> Frame:
         return self
 
     def pack(self) -> None:
-        self._pixels = cv2.imencode(".jpg", self.colour(), [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
+        self._pixels = JpegFrame.of(self._pixels)
 
 
 class Footage:

@@ -8,6 +8,7 @@ Size = tuple[int, int]
 """(width, height) in pixels."""
 
 MAX_LONG_SIDE_PX = 1920  # a card is then some 200 px long; more pixels cost time and measure no better
+MAX_VIDEO_PIXELS = 8192 * 4352  # a little above 8K, the most that a phone records
 
 
 def fitted(size_px: Size, long_side_px: int | None) -> Size:

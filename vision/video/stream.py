@@ -9,6 +9,7 @@ from av import error as ffmpeg
 from vision.video.decoding import CONTAINERS, LENIENT_TAGS, Decoder, decoder_options, main_video
 from vision.video.errors import SourceError
 from vision.video.frame import Frame
+from vision.video.jpeg_frame import JpegFrame
 from vision.video.live_source import OPEN_TIMEOUT_S, READ_TIMEOUT_S, ArrivalClock, LiveSource
 from vision.video.specs import without_secrets
 
@@ -53,15 +54,15 @@ class Stream(LiveSource):
             raise
 
     def __iter__(self) -> Iterator[Frame]:
-        frames = self._frames()
-        return _timed_by_arrival(frames) if self._container.format.name in UNSTAMPED else frames
-
-    def _frames(self) -> Iterator[Frame]:
+        clock, unstamped = ArrivalClock(), self._container.format.name in UNSTAMPED
         try:
             for packet in self._container.demux(self._video):
                 if self._stopping.is_set():
                     return
-                yield from self._decoder.frames(packet)
+                if not unstamped:
+                    yield from self._decoder.frames(packet)
+                elif frame := JpegFrame.from_camera(clock.stamp_s(), bytes(packet)):
+                    yield frame
         except av.FFmpegError:
             pass  # a time-out, a reset and a clean end all have the same remedy
         if not self._stopping.is_set():
@@ -69,13 +70,6 @@ class Stream(LiveSource):
 
     def _release(self) -> None:
         self._container.close()
-
-
-def _timed_by_arrival(frames: Iterator[Frame]) -> Iterator[Frame]:
-    clock = ArrivalClock()
-    for frame in frames:
-        frame.time_s = clock.stamp_s()
-        yield frame
 
 
 def _why_not_open(error: av.FFmpegError) -> str:

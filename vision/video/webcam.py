@@ -8,10 +8,12 @@ from contextlib import suppress
 
 import cv2
 
+from vision.pictures import Picture
 from vision.video import macos
 from vision.video.cameras import BACKEND, NO_WEBCAM, find_camera, list_cameras, why_unavailable
 from vision.video.errors import CameraError, SourceError
 from vision.video.frame import Frame
+from vision.video.jpeg_frame import JpegFrame
 from vision.video.live_source import OPEN_TIMEOUT_S, READ_TIMEOUT_S, ArrivalClock, LiveSource
 from vision.video.specs import WEBCAM_SCHEME, is_number
 
@@ -74,11 +76,17 @@ class Webcam(LiveSource):
                 # Not `read`, which gives True and a blank picture when DirectShow's wait for one runs out.
                 got_one, picture = self._capture.retrieve() if self._capture.grab() else (False, None)
                 if got_one and picture is not None:
-                    self._offer(Frame.from_picture(clock.stamp_s(), picture))
+                    self._take(clock.stamp_s(), picture)
                 else:  # macOS fails each read after a second while a camera wakes; `_next` sets the limit
                     self._stopping.wait(RETRY_S)
         self._capture.release()
         self._offer(None)
+
+    def _take(self, time_s: float, picture: Picture) -> None:
+        if picture.ndim == 3:
+            self._offer(Frame.from_picture(time_s, picture))
+        elif frame := JpegFrame.from_camera(time_s, picture.tobytes()):
+            self._offer(frame)
 
     def _offer(self, frame: Frame | None) -> None:
         if self._frames.full():
@@ -98,3 +106,5 @@ def _ask_for_720p30(capture: cv2.VideoCapture) -> None:
     capture.set(cv2.CAP_PROP_FPS, WANTED_FPS)
     if sys.platform == "win32":  # DirectShow forgets the format when the size or the rate changes
         capture.set(cv2.CAP_PROP_FOURCC, MJPEG)
+    elif sys.platform == "linux" and capture.get(cv2.CAP_PROP_FOURCC) == MJPEG:
+        capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # only Linux's driver then hands over the JPEGs themselves

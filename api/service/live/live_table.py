@@ -227,6 +227,7 @@ class LiveTable:
             judge = self._pipeline.table_judge(hands, self._store.trust.is_on, calibration.saved)
             watch = Watch(first.spec, first.frame.size_px, judge)
             self._calls.awaited.view_is_now(watch)
+            self._view.forget()
             if (playlist := self.playlist) and watch.spec in playlist.flips:
                 judge.expect(Said(Flipped.ORB))
                 self._calls.awaited.begin(watch, Flipped.ORB, aimed=False, player_id=None)

@@ -59,6 +59,12 @@ class LiveView:
                 self._latest, self._frozen = None, _held(*latest)
                 self._jpeg = self._frozen.jpeg
 
+    def forget(self) -> None:
+        """Another judge takes over. Each picture of the last one would keep all of its footage."""
+        with self._lock:
+            self._latest = self._frozen = None
+            self._held.clear()
+
     def jpeg(self) -> bytes | None:
         with self._lock:
             latest, now_s = self._latest, time.monotonic()

@@ -78,7 +78,7 @@ class FakeCapture:
         self.frame_s = frame_s
         self.picture = quartered() if picture is None else picture
         self.frames, self.opens, self.then_freeze = frames, opens, then_freeze
-        self.settings = {}
+        self.settings, self.has_mjpeg = {}, True
         self.thaw, self.released = threading.Event(), threading.Event()
 
     def plug_in(self, monkeypatch):
@@ -92,6 +92,9 @@ class FakeCapture:
     def set(self, setting, value):
         self.settings[setting] = value
 
+    def get(self, setting):
+        return self.settings.get(setting, 0) if self.has_mjpeg else 0
+
     def grab(self):
         self.frames -= 1
         if self.frames >= 0:
@@ -101,6 +104,9 @@ class FakeCapture:
         return self.frames >= 0
 
     def retrieve(self):
+        if self.settings.get(cv2.CAP_PROP_CONVERT_RGB) == 0:  # one row of bytes, as Video4Linux gives them
+            assert self.has_mjpeg
+            return True, cv2.imencode(".jpg", self.picture)[1].reshape(1, -1)
         return True, self.picture.copy()
 
     def read(self):

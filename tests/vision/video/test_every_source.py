@@ -11,6 +11,7 @@ from tests.filming import key_chunks
 from tests.media import encode, is_upright, quartered, still
 from tests.vision.video.doubles import FakeCapture, document, mjpeg, serving
 from vision.video.errors import CameraError
+from vision.video.jpeg_frame import JpegFrame
 from vision.video.live import open_live
 from vision.video.phone_feed import PhoneFeed
 from vision.video.recording import Recording
@@ -85,7 +86,8 @@ def test_drawing_on_a_picture_leaves_the_frame_alone(frames):
 
 
 def test_a_frame_knows_its_memory(frames):
-    assert 160 * 96 <= frames[0].compact().nbytes <= frames[0].nbytes <= 2 * 160 * 96 * 3
+    least_bytes = 500 if isinstance(frames[0], JpegFrame) else 160 * 96
+    assert least_bytes <= frames[0].compact().nbytes <= frames[0].nbytes <= 2 * 160 * 96 * 3
 
 
 def test_threads_can_read_one_frame_together(frames):

@@ -1,4 +1,5 @@
 import socket
+import sys
 import time
 from itertools import islice
 from pathlib import Path
@@ -112,6 +113,7 @@ def test_a_webcam_is_asked_for_720p30_in_mjpeg_and_released(monkeypatch):
     with open_live("0") as source:
         assert source.name == "camera 0 (Desk camera)"
     assert capture.settings == {
+        **({cv2.CAP_PROP_CONVERT_RGB: 0} if sys.platform == "linux" else {}),
         cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),
         cv2.CAP_PROP_FRAME_WIDTH: 1280,
         cv2.CAP_PROP_FRAME_HEIGHT: 720,
