@@ -1,6 +1,6 @@
 """The `judge` and `flip` commands, which differ only in the card that they look for."""
 
-from contextlib import suppress
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -64,10 +64,12 @@ def _run(task: JudgeFile, files: list[str], jobs: int | None, *, as_json: bool) 
 
 def fetch_weights_once(models: Path | None) -> None:
     """Otherwise, on first use, every worker would download them."""
-    from vision.detect.hands.weights import WeightsError, load_weights
+    from vision.detect.hands.weights import FAILED_VARIABLE, WeightsError, load_weights
 
-    with suppress(WeightsError):  # each file that needed them says so
+    try:
         load_weights(models, announce=note)
+    except WeightsError as error:  # each file that needed them says so
+        os.environ[FAILED_VARIABLE] = str(error)
 
 
 def _usable_history(data_dir: Path | None) -> Path:

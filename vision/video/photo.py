@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import cv2
 import numpy as np
-import pillow_heif
+import pi_heif
 from PIL import ExifTags, Image
 
 from vision.pictures import Picture, Pixels
@@ -32,7 +32,7 @@ TURNS = {
 }
 """What each EXIF orientation asks for. From 5 on, width and height change places."""
 
-pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = None  # the limits above replace Pillow's, which would refuse a phone's largest JPEG
 
 

@@ -1,9 +1,12 @@
+import hashlib
 import io
+import os
 import subprocess
 import zipfile
 
 import pytest
 
+from tests.vision.video.doubles import document, serving
 from vision.detect.hands import weights
 from vision.detect.hands.weights import BUNDLE_NAME, CACHE_VARIABLE, MODELS, WeightsError, load_weights
 
@@ -36,7 +39,9 @@ def index(real, tmp_path, monkeypatch):
     index = Index(real, tmp_path / "cache")
     monkeypatch.setenv(CACHE_VARIABLE, str(index.cache))
     monkeypatch.setattr(weights, "download_wheel", index.download)
-    return index
+    with serving(document(b"", 404)) as (url, _):
+        monkeypatch.setenv(weights.URL_VARIABLE, url)
+        yield index
 
 
 def test_they_are_fetched_once_with_a_note(index, real):
@@ -65,6 +70,50 @@ def test_offline_the_message_gives_both_remedies(index):
     index.online = False
     with pytest.raises(WeightsError, match="connect to the internet once, or give --models"):
         load_weights(None, print)
+
+
+def test_a_purged_wheel_is_made_up_for_by_the_published_file_if_that_is_the_right_one(
+    index, real, monkeypatch
+):
+    index.online = False
+    with serving(document(real.bundle)) as (url, _):
+        monkeypatch.setenv(weights.URL_VARIABLE, url)
+        with pytest.raises(WeightsError, match=r"has no MediaPipe.*address gave models that are not"):
+            load_weights(None, print)
+        monkeypatch.setattr(weights, "PUBLISHED_SHA256", hashlib.sha256(real.bundle).hexdigest())
+        monkeypatch.setattr(weights, "PUBLISHED_BYTES", len(real.bundle))
+        assert load_weights(None, print) == real
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("respond", "cause"),
+    [
+        (
+            lambda _, closing: closing.wait(),
+            "index does not answer, and Google's own address does not answer",
+        ),
+        (document(b"", 404), r"index has no MediaPipe 0\.10\.21, and .*404"),
+    ],
+)
+def test_with_the_real_pip_a_failure_names_its_cause(respond, cause, tmp_path, monkeypatch):
+    monkeypatch.setattr(weights, "SILENCE_S", 0.5)
+    with serving(respond) as (url, _):
+        settings = {
+            "PIP_CONFIG_FILE": os.devnull,
+            "PIP_EXTRA_INDEX_URL": "",
+            "PIP_FIND_LINKS": "",
+            "NO_PROXY": "*",
+        }
+        for name, value in {
+            **settings,
+            "PIP_INDEX_URL": url,
+            weights.URL_VARIABLE: url,
+            CACHE_VARIABLE: tmp_path,
+        }.items():
+            monkeypatch.setenv(name, str(value))
+        with pytest.raises(WeightsError, match=cause):
+            load_weights(None, print)
 
 
 def test_an_unwritable_cache_does_not_stop_this_run(index, real):
