@@ -3,6 +3,7 @@
 import itertools
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,11 @@ PADDING_PX = 24
 TITLE_PX, NAME_PX, SENTENCE_PX, CREDIT_PX = 54, 36, 28, 18
 LINE_SPACING = 1.25
 QUIET: pen.Colour = (171, 179, 167)
+# Fonts for Chinese, Japanese and Korean are too large to bundle. Windows, macOS and Linux have these.
+SYSTEM_FONTS = (
+    *("msyhbd.ttc", "YuGothB.ttc", "malgunbd.ttf", "Hiragino Sans GB.ttc", "AppleSDGothicNeo.ttc"),
+    *("Arial Unicode.ttf", "NotoSansCJK-Bold.ttc", "NotoSansCJK-Regular.ttc", "wqy-microhei.ttc"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +57,8 @@ def _band(caption: Caption) -> Picture:
     lines = [
         (line, font, colour)
         for text, size_px, colour in paragraphs
-        for font in [pen.font(size_px)]
-        for line in _wrapped(text, font, CLIP_PX - 2 * PADDING_PX)
+        for font in [_font_for(text, size_px)]
+        for line in _wrapped("".join(_drawable(text, font)), font, CLIP_PX - 2 * PADDING_PX)
     ]
     tops_px = np.cumsum([PADDING_PX / 2, *(LINE_SPACING * font.size for _, font, _ in lines)])
     band = Image.new("RGB", (CLIP_PX, round(tops_px[-1] + PADDING_PX * 0.75)), pen.INK)
@@ -61,10 +67,25 @@ def _band(caption: Caption) -> Picture:
     return np.asarray(band)
 
 
+def _font_for(text: str, size_px: int) -> ImageFont.FreeTypeFont:
+    """Ours, unless one of the system's has more of the text's letters."""
+    fonts = [pen.font(size_px)]
+    for name in SYSTEM_FONTS if len(_drawable(text, fonts[0])) < len(text) else ():
+        with suppress(OSError):
+            fonts.append(ImageFont.truetype(name, size_px))
+    return max(fonts, key=lambda font: len(_drawable(text, font)))
+
+
+def _drawable(text: str, font: ImageFont.FreeTypeFont) -> list[str]:
+    """Its letters, but for those that would come out as a box. A control character is a space."""
+    box = bytes(font.getmask("\U0010fffd"))
+    letters = (" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
+    return [letter for letter in letters if letter.isspace() or bytes(font.getmask(letter)) != box]
+
+
 def _wrapped(text: str, font: ImageFont.FreeTypeFont, width_px: int) -> list[str]:
     """Broken at spaces, and within a word only if it is wider than a line."""
-    printable = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
-    rest, lines = " ".join(printable.split()), []
+    rest, lines = " ".join(text.split()), []
     while rest:
         end = next((end for end in range(len(rest), 1, -1) if font.getlength(rest[:end]) <= width_px), 1)
         if end < len(rest) and " " in rest[: end + 1]:

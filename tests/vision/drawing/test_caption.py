@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 
@@ -21,7 +23,18 @@ def test_uneven_pictures_come_at_an_even_rate():
 
 @pytest.mark.parametrize("letter", "ëŁИλ±½")
 def test_a_name_keeps_its_own_letters(letter):
-    assert (band(letter) != band("\U0010fffd")).any()  # no font has that one
+    assert not np.array_equal(band(f"A{letter}"), band("A"))
+
+
+def test_a_letter_that_no_font_has_is_left_out():
+    assert np.array_equal(band("A\U0010fffc"), band("A"))
+
+
+def test_chinese_japanese_and_korean_names_are_drawn_in_a_font_of_the_system():
+    drawn = [band(name).tobytes() for name in ("", "小明", "太郎", "さく", "민준")]
+    if len(set(drawn)) == 1 and not os.environ.get("CI"):
+        pytest.skip("this machine has no font with those letters")
+    assert len(set(drawn)) == len(drawn)
 
 
 @pytest.mark.parametrize("name", ["W" * 40, "Red " * 10, "%{pts}:'\\<b>\n\0" * 3])
