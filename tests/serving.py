@@ -203,15 +203,16 @@ class ThreadServer(Server):
 class ProcessServer(Server):
     """`table-referee serve`, which can be killed. `output` is all that it has printed."""
 
-    def __init__(self, data_dir, camera=None, *arguments, launcher=(), **options):
+    def __init__(self, data_dir, camera=None, *arguments, launcher=(), program=None, **options):
         super().__init__(data_dir, camera, **options)
         self._arguments, self._launcher = arguments, launcher
+        self._program = program or (REAL_COMMAND if self._real else SCRIPTED_COMMAND)
         self.output = ""
 
     def command(self):
         token = ("--token", self._given_token) if self._given_token else ()
         where = ("--host", "127.0.0.1", "--port", self.port, "--data-dir", self.data_dir)
-        program = (*self._launcher, *(REAL_COMMAND if self._real else SCRIPTED_COMMAND))
+        program = (*self._launcher, *self._program)
         words = (*program, "serve", "--camera", self._spec or "none", *where, *token, *self._arguments)
         return [str(word) for word in words]
 
