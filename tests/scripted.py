@@ -121,6 +121,9 @@ class Judged:
             else _scene(measured.creatures, measured.margin_mm, measured.flick)
         )
 
+    def pack_footage(self):
+        pass
+
     def write_replay(self, path, give_way=None):
         write_h264(path, ((number * 0.1, np.roll(picture(), number * 9, 1)) for number in range(10)))
 

@@ -119,6 +119,9 @@ class _MaskedFrame(Frame):
     def compact(self) -> Frame:
         return self
 
+    def pack(self) -> None:
+        self._frame.pack()
+
 
 def blurred(picture: Picture, sharp: Picture | None = None) -> Picture:
     """All of it, but where `sharp` is set. That mask may be of any size."""

@@ -37,6 +37,9 @@ class Frame(ABC):
     def compact(self) -> "Frame":
         """The same frame without the pixels that `colour` never shows: what to keep of 4K or 10-bit video."""
 
+    def pack(self) -> None:  # noqa: B027 (most frames are never kept, and have nothing to do)
+        """Take little memory from now on, even at some cost in detail."""
+
 
 class PictureFrame(Frame):
     __slots__ = ("_picture",)

@@ -29,7 +29,7 @@ class ReplayWriter:
         self._store = store
         self._calm = threading.Event()
         self._calm.set()
-        self._abandoned = False
+        self._abandoned = self._is_busy = False
         self._waiting: queue.SimpleQueue[tuple[str, Judged] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="replays", daemon=True)
 
@@ -49,6 +49,8 @@ class ReplayWriter:
 
     def submit(self, call_id: str, judged: Judged) -> None:
         """It waits its turn, however many are ahead."""
+        if self._is_busy:
+            judged.pack_footage()  # raw, each throw that waits would hold some 100 MB
         self._waiting.put((call_id, judged))
 
     def _pause(self) -> None:
@@ -59,10 +61,12 @@ class ReplayWriter:
 
     def _run(self) -> None:
         while job := self._waiting.get():
+            self._is_busy = True
             try:
                 store_videos(self._store, *job, self._pause)
             except _AbandonedError:
                 return
             except Exception:  # one bad replay must not cost the evening's others
                 log.exception("A replay could not be made.")
+            self._is_busy = False
             del job  # its frames would otherwise be held until the next throw

@@ -49,6 +49,10 @@ class Judged:
         """What it takes to measure or draw it again, on its footage too."""
         return self.packed or pack_scene(self.exhibit, track_of(self.film) if self.film else self.camera)
 
+    def pack_footage(self) -> None:
+        for frame, _ in self.film.frames if self.film else ():
+            frame.pack()
+
     def write_replay(self, path: Path, give_way: GiveWay = None) -> None:
         measured = self.measurement
         assert self.film and measured.launch_s is not None

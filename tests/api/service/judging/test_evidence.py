@@ -76,6 +76,15 @@ def test_an_illegal_call_shows_its_foul_in_the_picture_and_stops_on_it_in_the_re
     assert np.flatnonzero(ringed).tolist() == [paused]
 
 
+def test_footage_that_must_wait_is_packed_small_and_still_gives_its_replay(tmp_path):
+    jump = judge_file(CLIPS / "close-fail.mp4")
+    raw_bytes = sum(frame.nbytes for frame, _ in jump.film.frames)
+    jump.pack_footage()
+    jump.write_replay(tmp_path / "replay.mp4")
+    assert sum(frame.nbytes for frame, _ in jump.film.frames) < raw_bytes / 4
+    assert len(frames((tmp_path / "replay.mp4").read_bytes())) > 10
+
+
 def test_the_frame_with_the_pen_is_from_the_launch_and_shows_the_pen():
     foul = judged("pen").exhibit.foul
     assert foul.time_s == pytest.approx(2.325, abs=0.05)
