@@ -1,10 +1,13 @@
 """The ways in which the table says no. Each message names the cause, for a player to read."""
 
-from typing import Literal
+from __future__ import annotations
 
-from pydantic import BaseModel
+from typing import TYPE_CHECKING, Literal
 
 from referee.refusal import Refusal
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 TapTarget = Literal["devil", "last_creature"]
 ConflictCode = Literal["stale", "newer_call", "same_throw", "view_gone"]

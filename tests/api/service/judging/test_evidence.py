@@ -77,11 +77,16 @@ def test_an_illegal_call_shows_its_foul_in_the_picture_and_stops_on_it_in_the_re
 
 
 def test_footage_that_must_wait_is_packed_small_and_still_gives_its_replay(tmp_path):
-    jump = judge_file(CLIPS / "close-fail.mp4")
-    raw_bytes = sum(frame.nbytes for frame, _ in jump.film.frames)
-    jump.pack_footage()
-    jump.write_replay(tmp_path / "replay.mp4")
-    assert sum(frame.nbytes for frame, _ in jump.film.frames) < raw_bytes / 4
+    held_bytes = []
+
+    def keep(jump):
+        for _ in range(2):
+            held_bytes.append(sum(frame.nbytes for frame, _ in jump.film.frames))
+            jump.pack_footage()
+        jump.write_replay(tmp_path / "replay.mp4")
+
+    judge_recording(CLIPS / "close-fail.mp4", hand_finder(), on_judged=keep)
+    assert held_bytes[1] < held_bytes[0] / 4
     assert len(frames((tmp_path / "replay.mp4").read_bytes())) > 10
 
 
