@@ -1,9 +1,13 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 from tests.phone_camera import PhoneCamera
+from tests.scryfall import Scryfall
 from tests.serving import ThreadServer
 
+os.environ["TABLE_REFEREE_SCRYFALL"] = "nowhere:"  # no test may reach the real one
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -26,3 +30,13 @@ def desk(tmp_path):
     """A server without a camera."""
     with ThreadServer(tmp_path / "data") as running:
         yield running
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """For Scryfall's cards and scans. The pauses that the real one asks for are left out."""
+    monkeypatch.setattr("api.service.names.scryfall_scans.GAP_S", 0)
+    with Scryfall() as scryfall:
+        monkeypatch.setenv("TABLE_REFEREE_SCRYFALL", scryfall.url)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield scryfall

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
+from api.cli.decks import pictures
 from api.cli.output import Report, describe, fail, note, show_all
 from api.cli.rules import CardsDirOption, CatalogueOption
 from api.store.data_dir import default_data_dir
@@ -22,7 +23,10 @@ BY_HAND = "You can also download Oracle Cards from scryfall.com/docs/api/bulk-da
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and no more.")]
 
-catalogue = typer.Typer(name="catalogue", no_args_is_help=True, help="Look up a card, or read newer cards.")
+catalogue = typer.Typer(
+    name="catalogue", no_args_is_help=True, help="Look up a card, or fetch cards and scans."
+)
+catalogue.command()(pictures)
 
 
 @catalogue.command()

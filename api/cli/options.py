@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from api.service.names.pictures import Pictures, scans_in
+from api.store.data_dir import default_data_dir
+
 ModelsOption = Annotated[
     Path | None,
     typer.Option(
@@ -23,9 +26,33 @@ DataDirOption = Annotated[
         "--data-dir",
         metavar="DIR",
         file_okay=False,
-        help="Where the history and the calibrations are kept, instead of your data folder.",
+        help="Where the history, decks and calibrations are kept, instead of your data folder.",
     ),
 ]
+
+
+def _with_scans(folder: Path | None) -> Path | None:
+    if folder and not scans_in(folder):
+        raise typer.BadParameter(f"{folder} holds no scans, which are called NAME.jpg")
+    return folder
+
+
+PicturesOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--pictures",
+        metavar="DIR",
+        exists=True,
+        file_okay=False,
+        callback=_with_scans,
+        help="Name cards by these scans, NAME.jpg and NAME~2.jpg, as well as by your decks.",
+    ),
+]
+
+
+def pictures_in(folder: Path | None, data_dir: Path | None, catalogue: Path | None = None) -> Pictures:
+    return Pictures(folder, data_dir or default_data_dir(), catalogue)
+
 
 OutOption = Annotated[
     Path | None,

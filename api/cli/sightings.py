@@ -10,9 +10,10 @@ import typer
 
 from api.cli.batch import OnProgress, run_batch
 from api.cli.judge import fetch_weights_once
-from api.cli.options import JobsOption, ModelsOption, OutOption
+from api.cli.options import DataDirOption, JobsOption, ModelsOption, OutOption, PicturesOption, pictures_in
 from api.cli.out_folder import OutFolder, write_whole
 from api.cli.output import FileError, JsonOption, Report
+from api.service.names.pictures import Pictures
 from referee.wording import counted
 
 if TYPE_CHECKING:
@@ -22,10 +23,15 @@ Images = Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Photos: J
 
 
 def cards(
-    images: Images, out: OutOption = None, jobs: JobsOption = None, as_json: JsonOption = False
+    images: Images,
+    out: OutOption = None,
+    pictures: PicturesOption = None,
+    data_dir: DataDirOption = None,
+    jobs: JobsOption = None,
+    as_json: JsonOption = False,
 ) -> None:
-    """Find the cards in each picture, and give their outer corners."""
-    task = FindCards(OutFolder.prepare(out, images))
+    """Find the cards in each picture, and give their outer corners and, with scans, their names."""
+    task = FindCards(OutFolder.prepare(out, images), pictures_in(pictures, data_dir))
     run_batch(task, images, doing="Finding cards", jobs=jobs, as_json=as_json)
 
 
@@ -46,9 +52,12 @@ def hands(
 @dataclass(frozen=True, slots=True)
 class FindCards:
     out: OutFolder | None
+    pictures: Pictures
 
     def __call__(self, file: str, _: OnProgress) -> Report:
+        from api.service.names.library import library_of
         from vision.detect.cards.finder import find_cards
+        from vision.detect.cards.patches import Pyramid
         from vision.video.photo import load_photo
 
         photo = load_photo(file)
@@ -56,6 +65,13 @@ class FindCards:
         corners = [photo.to_original(outline).round(2).tolist() for outline in outlines]
         fields: dict[str, Any] = {"cards": [{"corners": each} for each in corners]}
         lines = [counted(len(corners), "card"), *map(_points, corners)]
+        library = library_of(self.pictures)
+        if (pool := library.pool or library.refresh()) or self.pictures.folder:
+            pyramid = Pyramid(photo.picture)
+            for index, outline in enumerate(outlines):
+                match = pool.match(pyramid, outline)
+                fields["cards"][index]["name"] = match and match.scan.name
+                lines[index + 1] += f" {match.scan.name}" if match else ""
         if self.out:
             lines.append(_draw(photo.picture, outlines, self.out.path(file, "cards.jpg")))
         return Report(fields, lines)

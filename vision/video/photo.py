@@ -62,12 +62,12 @@ def is_photo(path: Path | str) -> bool:
         return False
 
 
-def load_photo(path: Path | str) -> Photo:
+def load_photo(path: Path | str, long_side_px: int = MAX_LONG_SIDE_PX) -> Photo:
     with open_file(Path(path)) as file, _identify(file) as image:
         _check_size(image)
         stored_px = image.size
         try:
-            small = _decode_small(image)
+            small = _decode_small(image, long_side_px)
             orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
         except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # each decoder has its own
             raise SourceError(DAMAGED) from None
@@ -103,15 +103,15 @@ def _check_size(image: Image.Image) -> None:
         raise SourceError(f"the picture has {megapixels:.0f} megapixels, and the limit for {kind} is {limit}")
 
 
-def _decode_small(image: Image.Image) -> Image.Image:
+def _decode_small(image: Image.Image, long_side_px: int) -> Image.Image:
     """As RGB, shrunk before anything else is done to it."""
     box = None
     if image.format in ("JPEG", "MPO"):
-        size_px = fitted(image.size, MAX_LONG_SIDE_PX)
+        size_px = fitted(image.size, long_side_px)
         _, box = image.draft(None, size_px) or (None, None)
     else:
         image.load()
-        size_px = fitted(image.size, MAX_LONG_SIDE_PX)
+        size_px = fitted(image.size, long_side_px)
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip instead of scaling
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     elif image.mode not in ("RGB", "RGBA", "L", "CMYK"):

@@ -24,7 +24,7 @@ LARGEST_FILE_BYTES = 2_000_000_000  # ten times the Oracle cards, unpacked
 
 def download(listing_url: str, into: IO[bytes], on_progress: Callable[[float], None]) -> None:
     """The file's address changes daily, so the listing is asked for it. Raises Refusal."""
-    with _opened(listing_url, "application/json") as response:
+    with opened(listing_url, "application/json") as response:
         file_url = _file_url(response.read(LARGEST_LISTING_BYTES), listing_url)
     for piece, share in _pieces(file_url):
         into.write(piece)
@@ -32,7 +32,7 @@ def download(listing_url: str, into: IO[bytes], on_progress: Callable[[float], N
 
 
 def _pieces(url: str) -> Iterator[tuple[bytes, float]]:
-    with _opened(url, "*/*") as response:
+    with opened(url, "*/*") as response:
         promised_bytes, received_bytes = response.length or 0, 0
         while piece := response.read(PIECE_BYTES):
             received_bytes += len(piece)
@@ -53,15 +53,17 @@ def _file_url(listing: bytes, listing_url: str) -> str:
 
 
 @contextmanager
-def _opened(url: str, accept: str) -> Iterator[HTTPResponse]:
+def opened(url: str, accept: str, json_body: bytes | None = None) -> Iterator[HTTPResponse]:
+    """With a body, it is a POST. Raises Refusal, whose cause is the HTTPError if there was one."""
     # Scryfall refuses a request that lacks either header, or has a library's own User-Agent.
     headers = {"User-Agent": f"TableReferee/{version('table-referee')}", "Accept": accept}
+    headers |= {"Content-Type": "application/json"} if json_body else {}
     # The system's own certificates: python.org's Python for macOS comes with none.
     trusting = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         if urlsplit(url).scheme not in ("http", "https"):
             raise Refusal(f"{url} is not a web address")
-        with urlopen(Request(url, headers=headers), timeout=PATIENCE_S, context=trusting) as response:
+        with urlopen(Request(url, json_body, headers), timeout=PATIENCE_S, context=trusting) as response:
             yield response
     except HTTPError as error:
         raise Refusal(f"{url} answered with error {error.code} ({error.reason})") from error

@@ -1,0 +1,1 @@
+"""Naming cards by their pictures, against a pool of scans."""
