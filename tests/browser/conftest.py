@@ -7,6 +7,8 @@ from tests.browser.gestures import CLOCK
 from tests.filming import find_chromium
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # so any other request fails
+WITHOUT_GPU = ("--disable-gpu", "--disable-software-rasterizer")  # an emulated one only costs time
 PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 60_000))
 
 
@@ -17,7 +19,7 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("the browser tests need Chromium on the PATH")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=[ONLY_LOOPBACK, *WITHOUT_GPU])
 
 
 @pytest.fixture
@@ -32,12 +34,7 @@ def open_phone(browser):
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on(
-            "request",
-            lambda sent: (
-                "://127.0.0.1:" in sent.url or sent.url.startswith("data:") or faults.append(sent.url)
-            ),
-        )
+        page.on("requestfailed", lambda sent: "://127.0.0.1:" in sent.url or faults.append(sent.url))
         page.goto(url)
         return page
 

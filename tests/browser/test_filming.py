@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import scripted
-from tests.browser.gestures import CLOCK, go_to, tap, tap_on
+from tests.browser.gestures import CLOCK, choose_file, go_to, headline, tap, tap_on
 from tests.filming import FPS, fake_camera, filming_link, held, new_phone, start_filming, write_y4m
 from tests.serving import ThreadServer, wait_for
 from vision.video.phone_feed import PhoneFeed
@@ -238,5 +238,5 @@ def test_no_frame_is_lost_when_the_encoders_clock_wraps(desk, open_camera, monke
 def test_a_browser_that_cannot_film_live_sends_a_video(desk, open_camera, tmp_path):
     page = open_camera(filming_link(desk), "delete window.VideoEncoder")
     expect(page.get_by_role("heading", name="This browser cannot film live")).to_be_visible()
-    page.locator("input[capture]").set_input_files(scripted.video(tmp_path / "jump.mp4", "failed"))
-    expect(page.locator("#sent-call")).to_contain_text("Failed")
+    choose_file(page, "Record one jump", scripted.video(tmp_path / "jump.mp4", "failed"))
+    expect(headline(page)).to_have_text("Failed")

@@ -36,6 +36,7 @@ def test_every_phone_is_asked_in_silence_and_a_yes_gives_the_call(open_phone, ot
 def test_it_leaves_a_verdict_in_sight_and_a_no_leaves_no_trace(phone, other, open_phone, server):
     screen = open_phone(server.get("/pairing/screen")["url"])
     phone.set_viewport_size({"width": 320, "height": 568})
+    phone.evaluate("document.documentElement.style.fontSize = '150%'")
     go_to(other, "Players")
     server.jump("failed")
     for _ in range(2):
@@ -43,9 +44,8 @@ def test_it_leaves_a_verdict_in_sight_and_a_no_leaves_no_trace(phone, other, ope
     expect(other.locator("#toast")).to_contain_text("Was that a jump?")
     expect(screen.locator("#hint")).to_contain_text("Was that a jump?")
     expect(question(phone)).to_be_in_viewport(ratio=1)
-    headline(phone).tap(trial=True)
     expect(headline(phone)).to_be_in_viewport(ratio=1)
-    assert phone.evaluate("scrollY") == 0
+    headline(phone).tap(trial=True)  # nothing lies over it
     for left in (1, 0):
         shown = question(phone).element_handle()
         tap(phone, "No")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests import scripted
 from tests.browser.gestures import go_to, headline, tap, tap_on
 from tests.browser.kinds import FLIP_BUTTON
 from tests.following import Token
@@ -37,7 +38,7 @@ def test_the_live_view_and_pause_stay_in_sight_above_a_verdict(phone, other, ser
 
 
 @pytest.mark.parametrize("text_size", ["100%", "200%"])
-def test_no_word_breaks_sticks_out_or_is_cut_off_on_a_small_phone(phone, server, text_size):
+def test_no_word_breaks_sticks_out_or_is_cut_off_on_a_small_phone(phone, server, text_size, tmp_path):
     unreadable = {}
 
     def read(where):
@@ -58,7 +59,10 @@ def test_no_word_breaks_sticks_out_or_is_cut_off_on_a_small_phone(phone, server,
     token.fold_on_the_table()
     server.api.put("/flips/watch", json={"player": NAME, "card": "star"})
     server.question()
-    expect(phone.locator(".question")).to_have_count(2)
+    with phone.expect_file_chooser() as chooser:
+        phone.get_by_role("button", name="Send a video").press("Enter")
+    chooser.value.set_files(scripted.video(tmp_path / "jump.mp4", "doubtful"))
+    expect(phone.locator(".question")).to_have_count(3)
     read("questions")
     server.flip("close_flip", player=NAME)
     expect(phone.get_by_role("button", name="It hit")).to_be_visible()

@@ -2,13 +2,10 @@
 
 /** @returns {string[]} */
 () => {
-  const scrolls = (style) => ["auto", "scroll"].includes(style.overflowX);
-
   /** @type {(word: DOMRect, holder: Element) => boolean} */
   function isCutOff(word, holder) {
     for (let box = holder; box !== document.documentElement; box = box.parentElement) {
       const [style, room] = [getComputedStyle(box), box.getBoundingClientRect()];
-      if (scrolls(style) && box.matches(".one-line")) return false;
       const holdsIt = style.overflowX === "hidden" || box.matches("button, a, .card, .question, .tabs, .call-bar");
       const slack = word.height / 5; // a line's box is taller than its letters
       const outside =

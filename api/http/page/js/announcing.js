@@ -37,7 +37,9 @@ export function announce(verdict) {
 /** The verdict that this phone asked for. It may be news, or one that was put away. */
 export function showAnswer(verdict) {
   card.show(verdict);
-  if (currentScreen().name === "table") scrollTo(0, 0);
+  if (currentScreen().name !== "table") return;
+  scrollTo(0, 0);
+  byId("latest-verdict").querySelector("h2").scrollIntoView({ block: "nearest" }); // large text may have pushed it down
 }
 
 export function startAnnouncing() {
@@ -46,8 +48,11 @@ export function startAnnouncing() {
     else if (how === "called") announce(call);
     else if (how === "missed") card.show(call); // it is not spoken: the moment has passed
   });
-  watch(["flip_watch"], (isNews) => isNews && state.flip_watch.coming && card.clear()); // the live view is wanted whole
-  let game = 0;
+  let [awaiting, game] = [false, 0];
+  watch(["flip_watch"], () => {
+    if (state.flip_watch.coming && !awaiting) card.clear(); // the live view is wanted whole
+    awaiting = Boolean(state.flip_watch.coming);
+  });
   watch(["game"], () => {
     byId("history-locked").hidden = !state.game.history_locked;
     if (state.game.number !== game && card.verdict?.game < state.game.number) card.clear();

@@ -37,9 +37,9 @@ function drawBanner() {
   const title = coming ? `Watching for ${name ? `${name}'s ` : ""}${FLIPPED[coming.card]}` : RAN_OUT;
   const advice = coming
     ? `${coming.aimed ? "Only the card aimed at counts. " : ""}Let it go from a foot up, and leave it where it lands.`
-    : "The wait ran out, so the referee has stopped watching for one.";
+    : "The wait ran out, or the view changed.";
   if (banner.textContent.startsWith(title + advice)) return; // or a hint that changes would take a button from under a finger
-  const onward = coming ? button("It has landed", callWhatIsAwaited) : button("Flip again", askAboutFlip);
+  const onward = coming ? button("It has landed", callWhatIsAwaited) : button("Try again", askAboutFlip);
   const buttons = element("div.buttons", onward, button(coming ? "Cancel" : "Dismiss", api.stopExpectingFlip));
   redraw(banner, element(coming ? "h2.watching" : "h2", title), element("p", advice), buttons);
 }

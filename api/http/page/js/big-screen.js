@@ -21,16 +21,18 @@ function showCall(verdict) {
 
 function showStandings() {
   const all = standings(state.players.items, "this_game");
-  const row = ({ place, player: { id, name, away, jumps: { this_game: tally } } }) =>
+  const anyFlips = all.some(({ player }) => player.flips.this_game.flips > 0);
+  const row = ({ place, player: { id, name, away, flips: { this_game: flipped }, jumps: { this_game: tally } } }) =>
     element(
       "tr",
       element("td", String(place)),
       element("th", { scope: "row" }, name, id === state.players.up_id && element("span.up", "up next"), away && element("span.up", "away")),
+      anyFlips && element("td", `${flipped.hits}/${flipped.flips}`),
       element("td", `${tally.clears}/${tally.attempts}`),
       element("td", { title: tally.longest && margin(tally.longest) }, String(tally.longest?.creatures ?? "–")),
       element("td.counters", String(tally.counters)),
     );
-  const heads = ["", "This game", "Clears", "Longest", "Counters"].map((title) => element("th", { scope: "col" }, title));
+  const heads = ["", "This game", ...(anyFlips ? ["Hits"] : []), "Clears", "Longest", "Counters"].map((title) => element("th", { scope: "col" }, title));
   const table = element("table", element("thead", element("tr", heads)), element("tbody", all.slice(0, MOST_PLAYERS).map(row)));
   redraw(byId("standings"), all.length > 0 && table, all.length > MOST_PLAYERS && element("p.quiet", `and ${all.length - MOST_PLAYERS} more`));
 }

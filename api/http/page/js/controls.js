@@ -142,9 +142,9 @@ export function letBackCloseSheets() {
 }
 
 /** Resolves to the file that the player picks or films, or to null. */
-export function pickFile(accept) {
+export function pickFile(accept, capture) {
   document.getElementById("picker")?.remove();
-  const picker = element("input", { id: "picker", type: "file", accept, hidden: true });
+  const picker = element("input", { id: "picker", type: "file", accept, capture, hidden: true });
   document.body.append(picker); // iOS forgets a picker that is not in the document
   return new Promise((resolve) => {
     picker.addEventListener("change", () => resolve(picker.files[0] ?? null));

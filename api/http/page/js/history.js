@@ -35,7 +35,7 @@ export function startHistory() {
   addEventListener("pagehide", () => remember("history-place", { playerId, place, at: Date.now() }));
   watch(["calls", "players", "game"], drawList);
   watch(["players", "game"], drawHeader);
-  on("state.players", () => playerId && !nameOf(playerId) && pick(null).catch(reportIfAnswered)); // they were forgotten
+  on("state.players", () => state.paired && playerId && !nameOf(playerId) && pick(null).catch(reportIfAnswered)); // they were forgotten
   on("resync", () => reload().catch(reportIfAnswered));
   onTap(byId("older"), loadOlder);
 }

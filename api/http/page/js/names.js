@@ -6,7 +6,7 @@ import { element, icon, redraw } from "./dom.js";
 import { form, nameField } from "./fields.js";
 import { nameOf, state, watch } from "./store.js";
 
-export const chip = (name, pressed, action) => button(element("span", name), action, { class: "chip", "aria-pressed": String(pressed) });
+export const chip = (name, pressed, action) => button(name, action, { class: "chip", "aria-pressed": String(pressed) });
 
 /** Those at the table. `choose` is given an id, or null for a tap on the chosen one. */
 export function nameChips(chosenId, choose) {
@@ -26,8 +26,6 @@ export function drawNames(row, label, chosenId, choose, open = openSheet) {
     chips,
     button([icon("plus"), !chips.length && "Add a name"], add, { class: "chip more", "aria-label": "Add a name" }),
   );
-  const beyondTheEdge = row.querySelector("[aria-pressed=true]")?.getBoundingClientRect().right - row.getBoundingClientRect().right;
-  if (beyondTheEdge > 0) row.scrollLeft += beyondTheEdge; // another phone may choose a name that is out of sight here
 }
 
 /**

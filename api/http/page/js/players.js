@@ -44,7 +44,7 @@ function draw() {
     others.length > 0 && element(
       "div.chips",
       element("span.caption", "Away"),
-      others.map((player) => button(element("span", player.name), () => edit(player), { class: "chip" })),
+      others.map((player) => button(player.name, () => edit(player), { class: "chip" })),
     ),
   );
 }

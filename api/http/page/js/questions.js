@@ -3,12 +3,11 @@
 import { announce, showAnswer, showsVerdict } from "./announcing.js";
 import { api, urls } from "./api.js";
 import { on } from "./connection.js";
-import { button, guarded, settling, toast } from "./controls.js";
+import { button, buzz, guarded, settling, toast } from "./controls.js";
 import { byId, element, redraw } from "./dom.js";
 import { Evidence } from "./evidence.js";
 import { callAttention } from "./screens.js";
 import { isOnline, liveQuestions, watch } from "./store.js";
-import { asking } from "./words.js";
 
 /** @import { Question, Refusal } from "./types.js" */
 
@@ -23,7 +22,9 @@ export function startQuestions() {
     if (question?.id === shownId) return;
     shownId = question?.id;
     redraw(holder, question && questionCard(question, !showsVerdict()));
-    if (question && isNews) callAttention(asking(question), holder);
+    if (!question || !isNews) return;
+    buzz();
+    callAttention(question.summary, holder);
   });
   watch(["table"], () => holder.toggleAttribute("hidden", !isOnline()));
   on("verdict-shown", () => holder.querySelector("details")?.removeAttribute("open"));
@@ -37,16 +38,11 @@ export function questionCard(question, open) {
   const choose = guarded(buttons, (/** @type {boolean} */ yes) => answer(question, yes));
   buttons.append(settling(button("Yes", () => choose(true), { class: "primary" })), settling(button("No", () => choose(false))));
   const summary = element("summary", element("img", { src: urls.evidence(question), alt: "" }), "Picture and replay");
-  const details = element(
-    "details",
-    { open },
-    summary,
-    element("div.stack", element("p", question.summary), evidence.view, evidence.switcher),
-  );
+  const details = element("details", { open }, summary, element("div.stack", evidence.view, evidence.switcher));
   return element(
     "section.question",
-    { "aria-label": asking(question) },
-    element("div", element("h2", asking(question))),
+    { "aria-label": question.summary },
+    element("div", element("h2", question.summary)),
     buttons,
     details,
   );

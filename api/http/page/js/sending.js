@@ -2,9 +2,13 @@
 
 import { api, cancelled } from "./api.js";
 import { element, setText, sleep } from "./dom.js";
+import { recall } from "./memory.js";
 import { sentence } from "./words.js";
 
 const ASK_AGAIN_MS = 400;
+
+/** What the table's page must take up when it loads: videos that are being judged or asked about, and photos not yet measured. */
+export const unfinished = () => recall("uploads") ?? [];
 
 export class Progress {
   #label = element("p", { role: "status" });
@@ -46,7 +50,3 @@ export async function finished(uploadId, progress, signal) {
     await sleep(ASK_AGAIN_MS);
   }
 }
-
-/** The calls of a video that has been judged. */
-export const callsIn = ({ verdicts, flips }) =>
-  Promise.all([...verdicts.map((id) => api.call({ kind: "jump", id })), ...flips.map((id) => api.call({ kind: "flip", id }))]);

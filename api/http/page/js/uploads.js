@@ -8,9 +8,9 @@ import { recall, remember } from "./memory.js";
 import { askForTapsOnPhoto } from "./pointing.js";
 import { questionCard } from "./questions.js";
 import { callAttention, currentScreen } from "./screens.js";
-import { callsIn, finished, Progress, send } from "./sending.js";
+import { finished, Progress, send, unfinished } from "./sending.js";
 import { keep, state, watch } from "./store.js";
-import { asking, counted, linkTo, sentence } from "./words.js";
+import { counted, linkTo, sentence } from "./words.js";
 
 export function startUploads() {
   byId("send-video").addEventListener("click", () => sendVideo());
@@ -25,9 +25,6 @@ async function pickAndSend(accept, options) {
   const file = await pickFile(accept);
   if (file) new Upload().follow({ file, options });
 }
-
-/** What a reload must take up again: videos that are being judged or asked about, and photos that are not yet measured. */
-const unfinished = () => recall("uploads") ?? [];
 
 class Upload {
   #id = null;
@@ -56,8 +53,8 @@ class Upload {
   }
 
   async #reportVideo(upload) {
-    const verdicts = await callsIn(upload);
-    const [sought, asked] = [upload.flipped ? "flip" : "jump", upload.questions ?? []];
+    const [sought, asked] = [upload.flipped ? "flip" : "jump", upload.questions];
+    const verdicts = await Promise.all([...upload.verdicts, ...upload.flips].map((id) => api.call({ kind: sought, id })));
     const [report, questions] = [element("div.stack"), element("div.stack")];
     const ids = new Set([...verdicts.map((verdict) => verdict.id), ...asked]); // a yes gives a call with its question's id
     keep(...verdicts);
@@ -78,7 +75,7 @@ class Upload {
     if (!asked.length) this.#forget();
     if (verdicts.length && recall("upload-announced") !== this.#id) announce(verdicts.at(-1));
     remember("upload-announced", this.#id);
-    if (asked.length) this.#callAttention(`${asking({ kind: sought })} Your video has a question.`);
+    if (asked.length) this.#callAttention(`Was that a ${sought} in your video?`);
     else if (!verdicts.length) this.#callAttention(`No ${sought} found in your video.`);
   }
 

@@ -13,8 +13,7 @@ export const HEADLINES = {
 export const FLIPPED = { orb: "Chaos Orb", star: "Falling Star" };
 
 export const linkTo = (verdict) => `#verdict/${verdict.id}/${verdict.kind}`;
-export const asking = (question) => `Was that a ${question.kind}?`;
-export const askingElsewhere = (question) => `${asking(question)} Answer on a phone`;
+export const askingElsewhere = (question) => `${question.summary} Answer on a phone`;
 
 /** It differs whenever the camera's side of a call does: a new measurement, or a new aim. */
 export const measurementOf = (it) => [it.measured_summary, it.remeasured, it.margin_mm, it.card, it.aimed_at].join();

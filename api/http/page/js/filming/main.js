@@ -2,7 +2,8 @@
 
 import { ask } from "../api.js";
 import { connect } from "../connection.js";
-import { byId, element, redraw, setText } from "../dom.js";
+import { button, ignoreStrayTaps, onTap } from "../controls.js";
+import { byId, redraw, setText } from "../dom.js";
 import { flashCalls } from "../latest-call.js";
 import { isOnline, liveQuestions, state, watch } from "../store.js";
 import { askingElsewhere } from "../words.js";
@@ -11,7 +12,6 @@ import { canEncode } from "./encoder.js";
 import { videoPickers } from "./one-video.js";
 
 const CALL_SHOWN_MS = 20_000; // then the preview is clear again, for aiming
-const DOUBLE_TAP_MS = 600;
 const WELCOMES = {
   off: [byId("title").textContent, byId("explanation").textContent],
   pause: ["The camera is paused", "It is switched off. Leave this page open, and it films again when anyone resumes it."],
@@ -25,7 +25,6 @@ const able = await canEncode();
 const camera = able && new Camera(byId("preview"), (news) => draw((stand = news)));
 let stand = { order: "off" };
 let shown = null;
-let lastTapMs = -Infinity;
 
 function draw() {
   const screen = !state.paired ? "unpaired" : !isSecureContext ? "insecure" : !able ? "unable" : stand.order;
@@ -36,7 +35,7 @@ function draw() {
   else if (screen !== shown) {
     setText(byId("title"), WELCOMES[screen][0]);
     setText(byId("explanation"), WELCOMES[screen][1]);
-    redraw(byId("choices"), choices(screen).flat());
+    redraw(byId("choices"), choices(screen));
   }
   shown = screen;
 }
@@ -44,9 +43,9 @@ function draw() {
 function choices(screen) {
   if (screen === "unpaired") return [];
   if (screen === "unable") return videoPickers();
-  if (screen === "insecure") return [action("Go on", goToHttps, "primary")];
-  const start = action("Start filming", () => camera.start(), "primary");
-  return screen === "off" ? [start] : [start, action("Stop", () => camera.stop())];
+  if (screen === "insecure") return [button("Go on", goToHttps, { class: "primary" })];
+  const start = button("Start filming", () => camera.start(), { class: "primary" });
+  return screen === "off" ? [start] : [start, button("Stop", () => camera.stop())];
 }
 
 function drawCoaching() {
@@ -66,29 +65,11 @@ function showText(target, text) {
 }
 
 async function goToHttps() {
-  try {
-    location.href = (await ask("POST", "/cameras/link")).url;
-  } catch (error) {
-    showText(byId("problem"), error.message);
-  }
+  location.href = (await ask("POST", "/cameras/link")).url;
 }
 
-function action(label, run, kind) {
-  return onSingleTap(element("button", { type: "button", class: kind }, label), run);
-}
-
-function onSingleTap(control, run) {
-  control.addEventListener("click", async ({ timeStamp }) => {
-    if (timeStamp - lastTapMs < DOUBLE_TAP_MS) return;
-    lastTapMs = timeStamp;
-    control.disabled = true;
-    await run();
-    control.disabled = false;
-  });
-  return control;
-}
-
-onSingleTap(byId("stop"), () => camera.stop());
+ignoreStrayTaps();
+onTap(byId("stop"), () => camera.stop());
 watch(["paired"], () => !state.paired && camera && camera.stop());
 watch(["table", "questions", "paired"], draw);
 flashCalls(byId("latest-call"), CALL_SHOWN_MS);

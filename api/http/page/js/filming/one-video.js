@@ -1,42 +1,21 @@
-// For a browser that cannot film live: record one jump, and send it.
+// For a browser that cannot film live: record one jump, and send it. The table's page then takes it up.
 
-import { byId, element, redraw, setText } from "../dom.js";
-import { callBanner } from "../latest-call.js";
-import { recall, remember } from "../memory.js";
-import { callsIn, finished, Progress, send } from "../sending.js";
-import { sentence } from "../words.js";
+import { button, pickFile, report } from "../controls.js";
+import { byId, redraw } from "../dom.js";
+import { remember } from "../memory.js";
+import { Progress, send, unfinished } from "../sending.js";
 
 export function videoPickers() {
-  return [picker("Send a video", { primary: true }), picker("Record one jump", { capture: "environment" })];
+  // The button does not wait: these browsers never tell of a picker that was cancelled.
+  const pick = (capture) => () => void sendOne(capture).catch(report);
+  return [button("Send a video", pick(), { class: "primary" }), button("Record one jump", pick("environment"))];
 }
 
-function picker(label, { primary, capture }) {
-  const input = element("input", { type: "file", accept: "video/*", capture, hidden: true });
-  const control = element("button", { type: "button", class: primary && "primary" }, label);
-  control.addEventListener("click", () => input.click());
-  input.addEventListener("change", async () => {
-    const [file] = input.files;
-    if (!file) return;
-    byId("choices").hidden = true;
-    await judge(file).then(say, (error) => say(error.message));
-    byId("choices").hidden = false;
-    input.value = "";
-  });
-  return [control, input];
-}
-
-const say = (text) => setText(byId("explanation"), text);
-
-async function judge(file) {
-  const [progress, { signal }] = [new Progress(), new AbortController()];
-  redraw(byId("sent-call"), progress.element);
-  const read = async () => finished((await send(file, progress, signal)).id, progress, signal);
-  const upload = await read().finally(() => redraw(byId("sent-call")));
-  const verdicts = await callsIn(upload);
-  redraw(byId("sent-call"), verdicts.map(callBanner));
-  if (upload.questions?.length) {
-    remember("uploads", [...(recall("uploads") ?? []), upload.id]); // the table's page takes it up
-    return "Was that a jump? Go back to the table to answer.";
-  }
-  return verdicts.length ? "It is in the table's history." : sentence(`no jump was found: ${upload.hint ?? "send a video"}`);
+async function sendOne(capture) {
+  const [file, progress] = [await pickFile("video/*", capture), new Progress()];
+  if (!file) return;
+  redraw(byId("sending"), progress.element);
+  const { id } = await send(file, progress, new AbortController().signal).finally(() => redraw(byId("sending")));
+  remember("uploads", [...unfinished(), id]);
+  location.href = "/";
 }
