@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.plane import Floats, Plane, Term, unproject
+from calibration.plane import LEAST_SQUEEZE, Floats, Plane, Term, unproject
 
 CARD_MM = np.array([63.0, 88.0])
 
@@ -45,8 +45,11 @@ def fit_plane(size_px: tuple[int, int], cards: Rectangles, start: Plane | None =
     usual_cost = USUAL_CARD_COST * len(cards.sleeved) + SQUEEZE_COST
     if len(cards.sleeved) > 1 and not problem.squeezed and problem.cost(terms) > usual_cost:
         squeezed = replace(problem, squeezed=True)
-        rivals = (problem, terms), _sort_sleeves(squeezed, squeezed.searched())
-        problem, terms = min(rivals, key=lambda fit: fit[0].cost(fit[1]))
+        squeezed, stretched = _sort_sleeves(squeezed, squeezed.searched())
+        if abs(stretched[Term.LOG_STRETCH]) > LEAST_SQUEEZE and squeezed.cost(stretched) < problem.cost(
+            terms
+        ):
+            problem, terms = squeezed, stretched
     return Plane(size_px, terms, problem.covariance(terms), _sleeve_doubt(problem))
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
+LEAST_SQUEEZE = 0.04  # less may be only the shape of a brand of sleeves
 MIN_RAY_DROP = 0.02  # a ray flatter than this meets the table nowhere useful
 
 
@@ -49,7 +50,7 @@ class Plane:
 
     @property
     def is_squeezed(self) -> bool:
-        return bool(abs(self.terms[Term.LOG_STRETCH]) > 0.01)
+        return bool(abs(self.terms[Term.LOG_STRETCH]) > LEAST_SQUEEZE)
 
     @cached_property
     def camera_mm(self) -> Floats:

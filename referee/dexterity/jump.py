@@ -53,7 +53,7 @@ CITED: dict[Reason, tuple[str, ...]] = {
 }
 
 # A row in doubt is measured to its last sure creature, and short of that is short of any longer row.
-MARGIN_STILL_HOLDS = (None, Doubt.ROW_UNCLEAR, Doubt.BAD_SETUP)
+MARGIN_STILL_HOLDS = (None, Doubt.BAD_SETUP)  # a row that may be miscounted has no sure line (H6)
 
 
 @dataclass(frozen=True, slots=True)

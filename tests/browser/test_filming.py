@@ -111,7 +111,7 @@ def test_a_fixture_filmed_by_a_phone_is_judged_for_everyone(browser, open_phone,
         verdict = next(each for each in server.verdicts() if each["outcome"] == "cleared")
     y4m.unlink()
     assert (verdict["source"], verdict["counters"]) == ("live", 3)
-    assert verdict["margin_mm"] == pytest.approx(23.54, abs=1.5 * verdict["uncertainty_mm"])
+    assert verdict["margin_mm"] == pytest.approx(23.54, abs=verdict["uncertainty_mm"])
 
 
 def test_a_phone_that_sleeps_loses_its_wifi_or_turns_says_so_and_carries_on(desk, filming):

@@ -31,6 +31,7 @@ USUAL_SLOPE, USUAL_OFFSET_MM = 0.07, 20.0  # how far from square, and from half 
 BEST_ODDS = 40  # that the plainest course, in the usual place, is a true border
 PLAIN_SUPPORT, MIN_CHANCE = 0.6, 0.35
 SIGMA_FLOOR_RAD = 0.001  # no table's edge is straighter
+SAME_EDGE_MM = 6.0
 START_SIGMA_MM = 3.0  # where on a round edge the lane starts
 
 
@@ -51,6 +52,20 @@ class Edge:
         parabola_mm = self.bend_per_mm * ACROSS_MM**2 + self.slope * ACROSS_MM
         root = np.sqrt(np.maximum(1 - 4 * self.bend_per_mm * parabola_mm, 0))
         return np.asarray(self.offset_mm + 2 * parabola_mm / (1 + root))
+
+    def squared(self, lane: Lane) -> Lane:
+        """The lane that it was sought in, made to start at it and run square to it."""
+        forward = np.array([-self.slope, 1]) @ lane.axes / np.hypot(self.slope, 1)
+        return Lane(lane.plane, lane.to_plane(np.array([0, self.offset_mm])), forward, self.sigma_rad)
+
+
+def found_again(scene: Scene, lane: Lane) -> Lane:
+    """In the picture of a camera that has moved. Registration by a narrow row of cards can skew the table."""
+    edge = find_edge(scene, lane)
+    if edge is None or abs(edge.offset_mm) > SAME_EDGE_MM or edge.sigma_rad > abs(edge.slope):
+        return lane
+    sigma_rad = math.hypot(edge.sigma_rad, edge.slope / 2, lane.direction_sigma_rad)
+    return replace(edge, sigma_rad=sigma_rad).squared(lane)
 
 
 def find_edge(scene: Scene, lane: Lane) -> Edge | None:

@@ -18,8 +18,11 @@ SLEEVE_CORNER_RADIUS_MM = 0.2
 RADIUS_SIGMA_MM = 0.35  # wear rounds a corner, and cuts differ
 ODD_SLEEVE_SCALE_SIGMA = 0.015  # the plane assumes one sleeve size, and a table has others, or unseen ones
 PIXEL_SIGMA = 0.25  # of an edge's place: blur, sharpening and compression all move it
+# With larger pixels than this, a card's border runs together with its shadow and the camera's sharpening.
+FINE_PIXEL_MM, COARSE_PIXEL_SIGMA = 0.9, 1.5
 BARE_SIZE_SIGMA_MM, SLEEVE_SIZE_SIGMA_MM = 0.35, 0.5  # with the plane's own error
 SLEEVE_RIM_MM = 1.5
+WHOLE_RIM_SIGMA_MM, RIM_DOUBT = 0.95, 0.02
 # That a card which looks bare is in a sleeve that does not show: among bare cards, and among sleeved ones.
 HIDDEN_SLEEVE_CHANCES = (0.012, 0.3)
 # A card without even this likelihood of a sleeve keeps only a share of that chance.
@@ -40,13 +43,16 @@ def outline_of(card: Card, lane: Lane, facing: int, company: Sequence[Card]) -> 
     fitted_lane = replace(lane, plane=replace(lane.plane, to_fitted=np.eye(3)))
     corner_px = fitted_lane.to_px(corners_mm[index])
     pixel_mm = np.linalg.norm(fitted_lane.to_mm(corner_px + np.eye(2))[:, 1] - corners_mm[index, 1])
+    coarse_mm = COARSE_PIXEL_SIGMA * np.clip(pixel_mm - FINE_PIXEL_MM, 0, FINE_PIXEL_MM)
     sleeved = card.sleeved + (1 - card.sleeved) * _hidden_sleeve_chance(card, company)
     rim_mm = SLEEVE_RIM_MM * math.sqrt(sleeved * (1 - sleeved) * (1 - card.sleeved))
+    # A rim is there or it is not, so where its looks leave any doubt the bound must hold the whole of it.
+    rim_mm = max(rim_mm, WHOLE_RIM_SIGMA_MM * min(min(card.sleeved, 1 - card.sleeved) / RIM_DOUBT, 1))
     rounding_mm = BARE_CORNER_RADIUS_MM - SLEEVE_CORNER_RADIUS_MM
     return Outline(
         tuple((float(x), float(y)) for x, y in corners_mm),
         BARE_CORNER_RADIUS_MM - rounding_mm * sleeved,
-        math.hypot(fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm, rim_mm),
+        math.hypot(fit_mm, flaw_mm, PIXEL_SIGMA * pixel_mm, coarse_mm, rim_mm),
         float(np.hypot(RADIUS_SIGMA_MM, rounding_mm * np.sqrt(sleeved * (1 - sleeved)))),
     )
 

@@ -10,7 +10,7 @@ from calibration.plane import transform
 from referee.refusal import Refusal
 from vision.detect.cards.card import scaled
 from vision.drawing import pen
-from vision.games.folds.follower import Following, Tokens
+from vision.games.folds.follower import AlreadyFollowedError, Following, Tokens
 from vision.motion.registration import resizing
 from vision.pictures import Picture
 from vision.privacy.watched import LiveMasks
@@ -40,7 +40,10 @@ class TokenJudge:
                 raise Refusal("the camera sees no whole card: lay one in view, to give the scale")
             if not self._masks.now().shows(now.still.frame.thumbnail.frame, at):
                 raise Refusal(f"that place is blurred: {LAY_IT_IN_VIEW}")
-            return self._tokens.follow(name, now, tapped_px(now.still.pyramid.picture, at), folds)
+            try:
+                return self._tokens.follow(name, now, tapped_px(now.still.pyramid.picture, at), folds)
+            except AlreadyFollowedError:
+                raise Refusal("another Contortionist is watching that token: stop that first") from None
 
     def sighting(self, name: str) -> Sighting | None:
         with self._busy:

@@ -42,6 +42,7 @@ jumps = st.builds(
         ("H4", Jump(3, SHORT, Flick.NONE), "illegal", False),
         ("H5", Jump(3, PAST, moved=False), "no_attempt", False),
         ("H6", Jump(3, PAST, doubt=Doubt.ROW_UNCLEAR), "undecided", True),
+        ("H6", Jump(3, SHORT, doubt=Doubt.ROW_UNCLEAR), "undecided", True),
         ("H7", Jump(3, PAST, Flick.UNKNOWN), "undecided", None),
         ("H7", Jump(3, PAST, airborne=None), "undecided", True),
     ],

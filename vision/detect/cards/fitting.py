@@ -26,6 +26,9 @@ EVEN_SIGMA_MM, CRISP_WEIGHT = 0.75, 3.0  # edges this vague say nothing either w
 SURE = 0.9
 HIDDEN_LOGIT = 1.5  # a faint side is still worth fitting
 PLAIN_LIKELIHOOD = 0.1  # a sleeve's back looks like any plain rectangle, so its edges and size must decide
+TINT_SIGMA_MM = 0.45  # video keeps tint at half the detail of brightness
+SEE_THROUGH = 0.08
+ZONE_LIKELIHOOD = 0.02  # enough if it is tapped or seen to arrive: a sleeve may have the mat's own colour
 SIDE_HIDDEN_SHARE = 0.8  # the most that shows of a card with a hidden side
 TORN_SIGMA_MM, OUTSIDE_SHARE = 0.8, 0.025
 FLAW_WEIGHT = 0.5
@@ -76,7 +79,7 @@ def _fitted(
             card = fit_by_edges(pyramid, corners_px, likelihood, flatten)
             cards += [card] if card else []
     looks = corrected(pyramid, [card.corners_px for card in cards])
-    weighed = (_weighed(card, exact) for card, exact in zip(cards, looks, strict=True))
+    weighed = (_weighed(pyramid, card, exact) for card, exact in zip(cards, looks, strict=True))
     return sorted(
         (card for card in weighed if card.likelihood >= min_likelihood), key=lambda card: -card.likelihood
     )
@@ -119,14 +122,18 @@ def _rules_out(card: Card, likelihood: float, corners_px: Pixels) -> bool:
     )
 
 
-def _weighed(card: Card, exact: Rough) -> Card:
+def _weighed(pyramid: Pyramid, card: Card, exact: Rough) -> Card:
     """By its looks at the exact outline, and by its edges: few things but a card have crisp ones."""
     looks = float(np.clip(max(exact.likelihood, card.likelihood / 2), 1e-5, 0.999))
     seen = card.side_sigmas_mm < HIDDEN_SIGMA_MM
     crispness = (np.log(EVEN_SIGMA_MM / card.side_sigmas_mm) * seen).mean()
     likelihood = float(networks.sigmoid(np.log(looks / (1 - looks)) + CRISP_WEIGHT * crispness))
+    patch = patches.whole_patch(pyramid, card.corners_px)
+    if likelihood > ZONE_LIKELIHOOD and patches.opacity(patch) < SEE_THROUGH:
+        likelihood = ZONE_LIKELIHOOD
     visible_share = exact.visible_share if seen.all() else min(exact.visible_share, SIDE_HIDDEN_SHARE)
-    return replace(card, likelihood=likelihood, visible_share=visible_share)
+    sigmas_mm = np.maximum(card.side_sigmas_mm, np.where(patches.tinted_sides(patch), TINT_SIGMA_MM, 0))
+    return replace(card, likelihood=likelihood, visible_share=visible_share, side_sigmas_mm=sigmas_mm)
 
 
 def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> Card:

@@ -15,6 +15,8 @@ PATCH_PX = 64
 PATCH_BORDER = 0.22  # of the card, on each side
 PLAIN_SHARE = 0.06  # of its brightness, by which a plain face varies
 STANDING_OUT = 0.1  # the logarithm of a ratio of colours
+FOREIGN_TONE = 0.2
+LUMA = np.array([0.114, 0.587, 0.299])
 
 STRIP_SHAPE = (48, 32)  # rows across a side, columns along it
 STRIP_MM_PER_ROW = 0.4
@@ -109,10 +111,38 @@ def is_plain_at(pyramid: Pyramid, corners_px: Pixels) -> bool:
 
 def is_plain_back(patch: Picture) -> bool:
     """Plain, and unlike the table beyond three sides at least, as a zone or a gap in a row is not."""
-    if not is_plain(patch):
-        return False
+    return is_plain(patch) and bool((np.abs(_steps(patch)).max(axis=1) > STANDING_OUT).sum() >= 3)
+
+
+def tinted_sides(patch: Picture) -> Picture:
+    """Which sides of a plain back show more by their tint than by their brightness."""
+    steps = _steps(patch)
+    return np.asarray(is_plain(patch) & (2 * np.abs(steps @ LUMA) < np.ptp(steps, axis=1)))
+
+
+def _steps(patch: Picture) -> Picture:
+    """(side, colour): the logarithm of the card's level over the table's."""
     turned = (np.rot90(patch, turns)[:, 14:-14] for turns in range(4))
-    steps = [
-        np.log((side[12:18].mean(axis=(0, 1)) + 15) / (side[2:8].mean(axis=(0, 1)) + 15)) for side in turned
-    ]
-    return bool((np.abs(steps).max(axis=1) > STANDING_OUT).sum() >= 3)
+    return np.log(
+        [(side[12:18].mean(axis=(0, 1)) + 15) / (side[2:8].mean(axis=(0, 1)) + 15) for side in turned]
+    )
+
+
+def opacity(patch: Picture) -> float:
+    """Near 0 where the table goes on inside the outline, as in a printed zone or round some lettering.
+
+    It is how much the colours inside differ from those outside, and less if a pattern runs through its sides.
+    """
+    tones = np.log(patch.astype(np.float32) + 15)
+    sides = np.concatenate([np.rot90(tones, turns)[:, 14:-14] for turns in range(4)], axis=1)
+    inside, outside = sides[13:17], sides[5:8].mean(axis=0)
+    # Each place against the one across the line, and then against places elsewhere round the outline.
+    pairings = np.array([np.roll(outside, shift, axis=0) for shift in (0, 18, 54, 90, 126)])
+    steps = np.abs(inside - pairings[:, None]).max(axis=-1).mean(axis=1).reshape(len(pairings), 4, -1)
+    by_side = np.sort(steps)[..., steps.shape[-1] * 3 // 10]
+    # A neighbour may lie along one side. But a print can match its neighbours' along three.
+    across, *by_chance = np.sort(by_side)[:, : 3 if is_plain(patch) else 4].mean(axis=1)
+    # A white frame on a white table goes on across the sides too, but its art is nowhere round about.
+    middle = tones[16:-16:3, 16:-16:3].reshape(-1, 1, 3)
+    foreign = np.abs(middle - outside[::3]).max(axis=-1).min(axis=1) > FOREIGN_TONE
+    return float(max(across, foreign.mean() / 2) * min(1, across / (np.mean(by_chance) + 1e-6)))

@@ -1,5 +1,6 @@
 """The cards round the Orb at rest. It hides their edges, so those are taken from before it fell."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,16 +55,21 @@ def permanents_round(change: Change, arrival: Arrival, orb: TableCard) -> Perman
         ):
             laid.append(TableCard.seen(0, card, pyramid, before.to_reference, before.time_s))
     real = [card for card in laid if not _is_bare_table(lane, card, laid)]
-    vague = [card for card in real if _is_vague(card.outline)]
+    vague = [card for card in real if _is_vague(card)]
     cards = (_at_rest(change, arrival, card) for card in real if card not in vague)
     on_vague = any(shared_area(card.corners_mm(lane), arrival.rest_mm) for card in vague)
     return Permanents([card for card in cards if card], on_vague or shows_stray_card())
 
 
-def _is_vague(card: Card) -> bool:
-    """A covered outline that is doubtful, or lacks two crisp sides, may be a few lines of a mat's zones."""
-    crisp_sides = int((card.side_sigmas_mm < EVEN_SIGMA_MM).sum())
-    return card.is_covered and (crisp_sides < 2 or card.likelihood < VOUCHED)
+def _is_vague(card: TableCard) -> bool:
+    """It may be a zone or a deck box: it is plain and was never seen to be laid, or it has soft sides."""
+    outline = card.outline
+    if card.plain:
+        return card.since_s == -math.inf or card.id == 0
+    crisp_sides = int((outline.side_sigmas_mm < EVEN_SIGMA_MM).sum())
+    if outline.is_covered:
+        return crisp_sides < 2 or outline.likelihood < VOUCHED
+    return crisp_sides < 2 and outline.likelihood < SURE_LIKELIHOOD
 
 
 def _known_before(change: Change, arrival: Arrival, orb: TableCard) -> list[TableCard]:

@@ -129,6 +129,10 @@ class Follower:
         return True
 
 
+class AlreadyFollowedError(Exception):
+    """That token is followed under another name."""
+
+
 class Tokens:
     """The tokens that players have pointed at. With none, it does nothing."""
 
@@ -140,9 +144,16 @@ class Tokens:
     def follow(self, name: str, now: Change, at_px: Pixels, folds: int) -> bool:
         """False if no such token lies there. `at_px` is in the latest frame."""
         plane = now.model.plane.seen_from(now.still.frame.to_reference)
-        if shape := Shape.near(now.still.pyramid, plane, at_px, folds):
-            self.followed[name] = Follower(now, shape)
-        return shape is not None
+        if (shape := Shape.near(now.still.pyramid, plane, at_px, folds)) is None:
+            return False
+        if any(overlap(shape.outline_px, other_px) > SAME_TOKEN for other_px in self._outlines_px(but=name)):
+            raise AlreadyFollowedError
+        self.followed[name] = Follower(now, shape)
+        return True
+
+    def _outlines_px(self, but: str) -> list[Pixels]:
+        outlines_px = (follower.lies_at_px for name, follower in self.followed.items() if name != but)
+        return [outline_px for outline_px in outlines_px if outline_px is not None]
 
     def look(self, time_s: float) -> None:
         if not self.followed or abs(time_s - self._looked_s) < LOOK_EVERY_S or self._tracker.lost:
@@ -150,6 +161,5 @@ class Tokens:
         self._looked_s, now = time_s, self._tracker.now()
         assert now, "a token is followed only on a table that has been seen"
         # What is laid down is likeliest to be what was last picked up.
-        for follower in sorted(self.followed.values(), key=lambda each: -each.seen_s):
-            others_px = (each.lies_at_px for each in self.followed.values() if each is not follower)
-            follower.look(now, [outline_px for outline_px in others_px if outline_px is not None])
+        for name, follower in sorted(self.followed.items(), key=lambda each: -each[1].seen_s):
+            follower.look(now, self._outlines_px(but=name))

@@ -5,18 +5,20 @@ import numpy as np
 from calibration.plane import Plane
 from vision.detect.cards.card import Card
 from vision.detect.cards.finder import SURE_LIKELIHOOD, find_cards
-from vision.detect.cards.patches import Pyramid
+from vision.detect.cards.patches import Pyramid, opacity, whole_patch
 from vision.games.folds.impressions import impressions
 from vision.games.folds.views import card_view
 from vision.table.flat import flat_cards
 from vision.table.scene import plane_from
 
 SURELY_WHOLE = 0.8
+SURELY_OPAQUE = 0.15  # a zone on a mat with busy art can show less through it than the finder asks
 
 
 def whole_cards(pyramid: Pyramid) -> list[Card]:
     """Known to be whole by their print and their corners, whatever their size."""
     cards = [card for card in find_cards(pyramid.picture) if card.likelihood >= SURE_LIKELIHOOD]
+    cards = [card for card in cards if opacity(whole_patch(pyramid, card.corners_px)) > SURELY_OPAQUE]
     return [whole for card in cards if (whole := _upright_and_whole(pyramid, card))]
 
 

@@ -18,6 +18,7 @@ from vision.motion.reference import RegisteredFootage, RegisteredFrame
 from vision.pictures import Millimetres
 from vision.table.appearance import SAME_LOOK, appearance_in, is_same, likeness
 from vision.table.change import Change
+from vision.table.edge import found_again
 from vision.table.flat import CARD_SIZE_MM, flat_cards
 from vision.table.lane import Lane, box
 from vision.table.model import VOUCHED, TableCard
@@ -106,6 +107,8 @@ def measure(
     else:
         doubt = doubt or _why_unseen(change, throw, creatures[-1].corners_mm(lane)[:, 1].max())
     resting = Resting(view.pyramid.picture, view.lane, row, devil, change.scene_in(now, others).cards)
+    if not (now.placement.unmoved and throw.launch.before.placement.unmoved):
+        resting = replace(resting, lane=found_again(resting.scene, resting.lane))
     contact = contact or find_contact(change.footage, lane, throw.launch, now.time_s, hands)
     attempt = Attempt(
         resting.layout, contact.flick, flight.airborne, doubt or setup_doubt, throw.launch.time_s, rest_s

@@ -7,17 +7,21 @@ from typing import Literal
 import numpy as np
 
 from referee.dexterity.facts import Attempt, Doubt
-from vision.detect.cards.card import Card
+from vision.detect.cards.card import Card, apart, shared_area
 from vision.detect.cards.patches import Pyramid
 from vision.games.jump.resting import Resting
-from vision.games.jump.row import IN_LINE_MM, STACKED_MM, read_row, walk
+from vision.games.jump.row import IN_LINE_MM, STACKED_MM, SURE, read_row, walk
 from vision.games.jump.starts import LaidCards, Start, implied_starts, with_edge
 from vision.pictures import Pixels
+from vision.table.flat import CARD_SIZE_MM
+from vision.table.reading import MOSTLY
 from vision.table.scene import Scene
-from vision.table.tapping import tapped_card
+from vision.table.tapping import card_under, tapped_card
 
 MAX_OVERHANG_MM = 20.0  # of Devil's middle, allowing for a mat's edge taken for the table's
 VEER_MM = 120.0  # to the side, for each unit of log-odds against a lane
+HOP_LOG_ODDS = 2.5  # against a Devil that has not even reached the row
+RIVAL_LOG_ODDS = 1.0
 MOST_STARTS = 6
 
 
@@ -92,19 +96,37 @@ def read_as_lying(scene: Scene, devil_px: Pixels, last_px: Pixels | None) -> tup
     last = None if last_px is None else _last_creature_at(scene, devil, last_px)
     if last and last not in scene.cards:
         scene = replace(scene, cards=[*scene.cards, last])
-    start = _likeliest_start(scene, devil, last)
+    start, rivalled = _likeliest_start(scene, devil, last)
     row = read_row(scene, start.lane, start.front_mm, start.lane.to_mm(devil.corners_px))
     others = [card for card in scene.cards if card not in row.creatures]
     resting = Resting(scene.picture, start.lane, row.creatures, devil, others)
     if last_px is not None:
-        return corrected(Attempt(resting.layout), resting, None, last_px)
+        return corrected(Attempt(resting.layout, doubt=_doubt_of(devil)), resting, None, last_px)
     if not row.creatures:
         raise UnclearError("the row was not found: tap the last creature too", "last_creature")
-    return Attempt(resting.layout, doubt=Doubt.ROW_UNCLEAR if row.unclear else None), resting
+    doubt = Doubt.ROW_UNCLEAR if row.unclear or rivalled or _is_ill_founded(resting, devil) else None
+    return Attempt(resting.layout, doubt=doubt or _doubt_of(devil)), resting
+
+
+def _is_ill_founded(resting: Resting, devil: Card) -> bool:
+    """A row of one may be any card near an edge, and a doubtful outline under Devil may be none."""
+    last = resting.row[-1]
+    if last.likelihood < SURE and shared_area(last.corners_px, devil.corners_px):
+        return True
+    others_px = (apart(card.corners_px, devil.corners_px) for card in resting.others)
+    return len(resting.row) == 1 and any(
+        px < 1.2 * apart(last.corners_px, devil.corners_px) for px in others_px
+    )
+
+
+def _doubt_of(devil: Card) -> Doubt | None:
+    return Doubt.REST_UNCLEAR if devil.visible_share < MOSTLY else None
 
 
 def _devil_at(scene: Scene, at_px: Pixels) -> Card:
-    if devil := tapped_card(scene.pyramid, scene.plane, scene.cards, at_px):
+    """It came last, so it lies on top."""
+    on_top = card_under([card for card in scene.cards if not card.is_covered], at_px, slack=0.5)
+    if devil := on_top or tapped_card(scene.pyramid, scene.plane, scene.cards, at_px):
         return devil
     raise UnclearError("no card lies there: tap the middle of Devil", "devil")
 
@@ -118,19 +140,18 @@ def _last_creature_at(scene: Scene, devil: Card | None, at_px: Pixels) -> Card:
     return last
 
 
-def _likeliest_start(scene: Scene, devil: Card, last: Card | None) -> Start:
+def _likeliest_start(scene: Scene, devil: Card, last: Card | None) -> tuple[Start, bool]:
+    """And whether another row, or this one's other end, is nearly as likely."""
+
     def log_odds(start: Start) -> float:
         across_mm, along_mm = start.lane.to_mm(devil.corners_px).mean(axis=0)
         # Devil is at rest, so a line that would leave it in the air is not the table's edge.
-        odds = start.log_odds - abs(across_mm) / VEER_MM - 10 * (along_mm < -MAX_OVERHANG_MM)
+        odds = start.log_odds - abs(across_mm) / VEER_MM - (10 if along_mm < -MAX_OVERHANG_MM else 0)
+        odds -= HOP_LOG_ODDS if along_mm < CARD_SIZE_MM[1] else 0
+        row = [scene.cards[index] for index in start.row]
         if last is None:
-            return float(odds)
-        place = (
-            [scene.cards[index] for index in start.row].index(last)
-            if scene.cards.index(last) in start.row
-            else 0
-        )
-        return float(odds + min(place, 2))
+            return float(odds + np.log(len(row)))  # any card near an edge makes a row of one
+        return float(odds + (min(row.index(last), 2) if last in row else 0))
 
     def leads_to_last(start: Start) -> bool:
         across_mm, along_mm = start.lane.to_mm(last.corners_px).mean(axis=0) if last else (0, 1)
@@ -139,11 +160,13 @@ def _likeliest_start(scene: Scene, devil: Card, last: Card | None) -> Start:
     starts = sorted(
         filter(leads_to_last, implied_starts(LaidCards.in_scene(scene), -np.inf)), key=log_odds, reverse=True
     )
-    start = max(
-        (with_edge(each, [(scene, np.eye(3))]) for each in starts[:MOST_STARTS]), key=log_odds, default=None
-    )
-    if start is None:
+    edged = (with_edge(each, [(scene, np.eye(3))]) for each in starts[:MOST_STARTS])
+    if not (ranked := sorted(edged, key=log_odds, reverse=True)):
         raise UnclearError("no row of creatures shows: tap the last creature too", "last_creature")
-    if last is None and not start.has_edge:
+    best, *others = ranked
+    if last is None and not best.has_edge:
         raise UnclearError("the table's edge does not show, so tap the last creature too", "last_creature")
-    return start
+    rivals = (
+        each for each in others if each.row[-1] != best.row[-1] or each.lane.forward @ best.lane.forward < 0
+    )
+    return best, any(log_odds(each) > log_odds(best) - RIVAL_LOG_ODDS for each in rivals)

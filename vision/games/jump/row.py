@@ -32,6 +32,7 @@ OWN_SHARE = 0.06, 0.7  # of a card, that it shares with no other: too little to 
 SHINGLE_MM = 28.0  # the least that shows of a creature under the next
 UNEXPLAINED_SHARE = 0.18  # of a card: more than a die hides
 TUCKED_SHARE = 0.25  # more than a corner or an edge (H6)
+PEEPING_MM2 = 120.0
 ACROSS = np.array([1.0, 0.0])
 
 
@@ -60,7 +61,7 @@ def walk(
         if abs(middles_mm[index, 0] - across_mm) > IN_LINE_MM or step_mm < STACKED_MM:
             unclear |= bool(row) and step_mm >= 0 and abs(middles_mm[index, 0] - across_mm) < STACKED_MM
             continue
-        if row and devil_mm is not None and _hides_gap(devil_mm, across_mm, reached_mm, gap_mm):
+        if devil_mm is not None and _hides_gap(devil_mm, across_mm, reached_mm, gap_mm):
             unclear = True
         elif (
             gap_mm > (SURE_GAP_MM if row else FIRST_GAP_MM)
@@ -118,7 +119,11 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
     ):  # it vouches for the others
         creatures, unclear = creatures[:-1], True
     unclear |= _is_tucked_lengthways([lane.to_mm(card.corners_px) for card in creatures])
-    unclear |= devil_mm is not None and _peeps_out(region, lane, end_mm, devil_mm)
+    if devil_mm is not None and devil_mm[:, 1].mean() > front_mm[1]:  # it has left its start
+        ends_mm = np.array([(end_mm[0], front_mm[1]), end_mm])
+        unclear |= _peeps_out(region, lane, ends_mm, devil_mm, [*outlines_mm])
+    # A plain rectangle may be a sleeve's back, but as well a zone that is filled in, or a deck box.
+    unclear |= any(is_plain_at(scene.pyramid, card.corners_px) for card in creatures)
     return Row(creatures, unclear or not scene.shows(lane.to_plane(end_mm + np.array([0, 15]))))
 
 
@@ -127,13 +132,21 @@ def _is_tucked_lengthways(row_mm: list[Millimetres]) -> bool:
     return len(row_mm) > 1 and turn_deg(row_mm[0]) > CROOKED_DEG and _overlaps(row_mm)[0] > TUCKED_SHARE
 
 
-def _peeps_out(region: Region, lane: Lane, end_mm: Millimetres, devil_mm: Millimetres) -> bool:
-    """Devil lies where one more creature would, and something card-like shows beside it there."""
-    points_mm = end_mm + grid(np.linspace(-40, 40, 21), np.linspace(8, 58, 11))
-    under = _inside(points_mm, scaled(devil_mm, 1.12))
-    if not OWN_SHARE[0] < 1 - under.mean() < OWN_SHARE[1]:
-        return False
-    return bool(region.cover_at(lane.to_plane(points_mm))[~under].mean() > COVERED)
+def _peeps_out(
+    region: Region, lane: Lane, ends_mm: Millimetres, devil_mm: Millimetres, known_mm: Sequence[Millimetres]
+) -> bool:
+    """Something card-like shows from under Devil, in the row or where one more creature would lie."""
+    (across_mm, from_mm), (_, to_mm) = ends_mm[0], ends_mm[1] + CARD_SIZE_MM[0]
+    points_mm = grid(across_mm + np.arange(-50, 51, 2.0), np.arange(from_mm, to_mm, 2.0))
+    rim = _inside(points_mm, scaled(devil_mm, 1.5)) & _unexplained(points_mm, [devil_mm, *known_mm])
+    return bool((region.cover_at(lane.to_plane(points_mm[rim])) > COVERED).sum() * 2.0**2 > PEEPING_MM2)
+
+
+def _unexplained(points_mm: Millimetres, known_mm: Sequence[Millimetres]) -> Picture:
+    free = np.ones(points_mm.shape[:2], bool)
+    for corners_mm in known_mm:
+        free &= ~_inside(points_mm, scaled(corners_mm, 1.1))
+    return free
 
 
 def _is_sure(scene: Scene, region: Region, lane: Lane, card: Card) -> bool:
@@ -141,8 +154,8 @@ def _is_sure(scene: Scene, region: Region, lane: Lane, card: Card) -> bool:
         return card.likelihood >= SURE
     if card.side_sigmas_mm.min() > EVEN_SIGMA_MM:  # as the lines of a zone on a mat are
         return False
-    both_agree = card.likelihood >= LIKELY and _cover(region, lane, lane.to_mm(card.corners_px)) > VOUCHED
-    return both_agree or card.likelihood >= VOUCHED
+    cover = _cover(region, lane, lane.to_mm(card.corners_px))
+    return card.likelihood >= (LIKELY if cover > VOUCHED else VOUCHED if cover > COVERED else SURE)
 
 
 def _is_made_up(region: Region, lane: Lane, card: Card, creatures: list[Card]) -> bool:
@@ -222,9 +235,7 @@ def _strays(
     along_mm = np.arange(front_mm[1] + 8, end_mm + SURE_GAP_MM + STRAY_COVER_MM + 6)
     points_mm = grid(np.linspace(-30, 30, 7), along_mm)
     points_mm[..., 0] += np.interp(along_mm, middles_mm[:, 1], middles_mm[:, 0])[:, None]
-    free = np.ones(points_mm.shape[:2], bool)
-    for corners_mm in known_mm:
-        free &= ~_inside(points_mm, scaled(corners_mm, 1.1))
+    free = _unexplained(points_mm, known_mm)
     covered = (region.cover_at(lane.to_plane(points_mm)) > COVERED) & free
     stray = covered.sum(axis=1) >= np.maximum(0.6 * free.sum(axis=1), 3)
     bounds = np.flatnonzero(np.diff(stray, prepend=False, append=False)).reshape(-1, 2)

@@ -7,16 +7,19 @@ import numpy as np
 
 from referee.dexterity.facts import Doubt
 from vision.detect.cards.card import Card, shared_area
-from vision.games.jump.row import LIKELY, Row, read_row
+from vision.games.jump.row import COVERED, LIKELY, Row, read_row
 from vision.games.jump.starts import EDGE_WEIGHT, LaidCards, laid_starts, with_edge
 from vision.pictures import Millimetres, Picture
-from vision.table.lane import Lane
+from vision.table.flat import CARD_SIZE_MM
+from vision.table.lane import Lane, grid
 from vision.table.scene import Scene
+from vision.table.search import Region
 
 PLAIN_OVERLAP_MM2 = 500  # Devil lying 8 mm onto the first creature plainly breaks J1
 TOUCHING_MM2 = 45.0  # less is within the outlines' own error
 SURE_CARD, READY_LOG_ODDS = 2.5, 1.2
 MOST_STARTS = 3
+VAGUE_EDGE_RAD = np.radians(4)
 DARK_LEVEL = 60  # of the picture's brightest hundredth
 LOW_CAMERA_DEG = 62.0
 FAR_PX_PER_MM = 0.6
@@ -67,7 +70,18 @@ def find_setup(scene: Scene) -> Setup | None:
     devil = scene.cards[start.card]
     others = replace(scene, cards=[card for card in scene.cards if card is not devil])
     row = read_row(others, start.lane, start.front_mm, start.devil_mm)
-    return Setup(start.lane, devil, row) if row.creatures else None
+    return Setup(start.lane, devil, row) if row.creatures and _is_at_an_edge(scene, start.lane) else None
+
+
+def _is_at_an_edge(scene: Scene, lane: Lane) -> bool:
+    """A card's side can pass for one, but then it is askew, or bits of cards show in the air beyond it."""
+    if lane.direction_sigma_rad > VAGUE_EDGE_RAD:
+        return False
+    across_mm = np.r_[np.arange(-200, -50, 10.0), np.arange(60, 201, 10.0)]
+    beyond_mm = lane.to_plane(grid(across_mm, np.arange(-110, -10, 10.0)))
+    region = Region.around(scene.pyramid, scene.plane, lane.origin_mm, 220)
+    card_like = (region.cover_at(beyond_mm) > COVERED) & scene.shows(beyond_mm)
+    return bool(card_like.sum() * 10.0**2 < CARD_SIZE_MM.prod() / 2)
 
 
 def layout_doubt(lane: Lane, devil_mm: Millimetres | None, row: Row) -> Doubt | None:

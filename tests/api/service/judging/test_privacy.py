@@ -132,6 +132,15 @@ def test_count_and_follow_work_on_what_is_sharp_and_on_nothing_else():
         judge.tokens.follow("fan", tap(BESIDE_TABLE_MM), 0)
 
 
+def test_two_records_cannot_watch_one_token():
+    judge, _ = watching(table())
+    assert judge.tokens.follow("first", tap(TOKEN_MM), 1) and judge.tokens.follow("first", tap(TOKEN_MM), 1)
+    with pytest.raises(Refusal, match="another Contortionist"):
+        judge.tokens.follow("second", tap(TOKEN_MM), 1)
+    judge.tokens.let_go("first")
+    assert judge.tokens.follow("second", tap(TOKEN_MM), 1)
+
+
 def test_a_photo_is_stored_without_the_fan_in_it():
     stored = judge_photo(table(1.1), tap(ROW[2][0]), tap(ROW[1][0]), trusting=False).exhibit.resting.picture
     assert is_blurred(stored, BESIDE_TABLE_MM) and not is_blurred(stored, ROW[1][0])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from referee.dexterity.margin import measure
-from tests.tables import CAMERA, CROSSWISE, empty_table, lay
+from tests.tables import CAMERA, CROSSWISE, empty_table, lay, paint
 from vision.games.jump.pointing import read_as_lying
 from vision.games.jump.row import read_row, walk
 from vision.table.flat import card_at
@@ -70,3 +70,29 @@ def test_a_photo_of_devil_on_the_last_creature_does_not_pass_for_a_clear_of_the_
     lay(canvas, [*(((0, 80 + 66 * number), CROSSWISE) for number in range(3)), ((12, 226), 0)])
     attempt, _ = read_as_lying(read_scene(canvas.picture), CAMERA.project(np.array([12.0, 226, 0])), None)
     assert len(attempt.layout.row) == 3 or attempt.doubt == "row_unclear"
+
+
+def photo_of(canvas, devil_mm):
+    return read_as_lying(read_scene(canvas.picture), CAMERA.project(np.array([*devil_mm, 0.0])), None)[0]
+
+
+def test_a_creature_of_which_only_corners_show_under_devil_is_counted_or_doubted():
+    canvas = empty_table()
+    lay(canvas, [*(((0, 80 + 66 * number), CROSSWISE) for number in range(3)), ((4, 216), 1.3)])
+    attempt = photo_of(canvas, (4, 216))
+    assert len(attempt.layout.row) == 3 or attempt.doubt == "row_unclear"
+
+
+def test_the_far_edge_of_a_mat_under_devil_does_not_turn_the_lane_round():
+    canvas = empty_table()
+    paint(canvas, (150, 60, 90), (620, 280), (0, 160))
+    lay(canvas, [*(((0, 80 + 66 * number), CROSSWISE) for number in range(3)), ((0, 300), 0)])
+    attempt = photo_of(canvas, (0, 300))
+    assert attempt.doubt is None and measure(attempt.layout).mm == pytest.approx(12.5, abs=2)
+
+
+def test_a_plain_rectangle_after_the_row_may_be_a_zone_so_the_row_is_in_doubt():
+    canvas = empty_table()
+    lay(canvas, [((0, 80), CROSSWISE), ((0, 146), CROSSWISE), ((0, 330), 0)])
+    paint(canvas, (200, 70, 30), (91, 66), (0, 216))
+    assert photo_of(canvas, (0, 330)).doubt == "row_unclear"

@@ -8,6 +8,7 @@ from tests.tables import CAMERA, CROSSWISE, DEVIL_AND_ROW, empty_table, lay, pai
 from vision.detect.cards.card import overlap
 from vision.detect.cards.patches import SQUARE, card_to_picture
 from vision.games.jump.setup import find_setup
+from vision.table.edge import Edge, found_again
 from vision.table.flat import mended
 from vision.table.scene import read_scene
 
@@ -59,3 +60,19 @@ def test_an_outline_with_one_side_on_the_print_is_mended():
     whole = mended(scene.pyramid, scene.plane, short)
     assert overlap(whole.corners_px, true_px) > 0.98
     assert whole.side_sigmas_mm.max() > 1 > card.side_sigmas_mm.max()
+
+
+def test_the_skew_that_registration_leaves_in_a_lane_is_taken_out_by_the_edge():
+    canvas = empty_table()
+    setup = setup_on(canvas)
+    skewed = Edge(0, 0.06, 0.001, 1).squared(setup.lane)
+    again = found_again(read_scene(canvas.picture), skewed)
+    assert lane_error_deg(replace(setup, lane=again)) < 0.15 and again.direction_sigma_rad > 0.02
+
+
+def test_cards_that_the_picture_cuts_off_beyond_a_line_show_that_it_is_no_edge():
+    canvas = empty_table()
+    lay(canvas, [*DEVIL_AND_ROW, ((130, -70), 0), ((-130, -70), 0)])
+    scene = read_scene(canvas.picture)
+    whole = [card for card in scene.cards if abs(CAMERA.on_table(card.corners_px.mean(axis=0))[0]) < 50]
+    assert len(whole) == 3 and find_setup(replace(scene, cards=whole)) is None
