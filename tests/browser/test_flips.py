@@ -37,6 +37,7 @@ def test_any_card_is_aimed_at_afterwards_and_the_aim_outlasts_a_change_of_card(p
     tap(phone, "Aim at one card")
     tap_picture(phone, (0.75, 0.5))
     expect(headline(other)).to_have_text("Missed")
+    expect(headline(phone)).to_be_in_viewport()
     expect(picture).not_to_have_attribute("src", before)
     loaded(picture)
     tap(other, "It was Falling Star")

@@ -21,7 +21,10 @@ const THE_NAME = { of: (it) => it.player_id, told: (it) => (it.player ? `${it.pl
 /** Shows the server's reply at once, without waiting for the same news on the event stream. */
 async function correct(verdict, part, send) {
   try {
-    keep(await asSeen(verdict, part.of, send));
+    const corrected = await asSeen(verdict, part.of, send);
+    keep(corrected);
+    // Most corrections are made at the card's foot, with its headline out of sight.
+    if (corrected.summary !== verdict.summary) document.querySelector("[data-screen]:not([hidden]) .headline")?.scrollIntoView({ block: "nearest" });
   } catch (error) {
     if (error.code === "stale") {
       keep(error.current);

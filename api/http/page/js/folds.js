@@ -108,7 +108,11 @@ function result(reading, sheet) {
       element("p", `The record of ${token.owner}'s token says ${counted(token.folds, "fold")}.`),
       button(`Accept ${counted(token.camera_folds, "fold")}`, accept, { class: "primary" }),
     ),
-    counts && token && ![token.folds, token.camera_folds].includes(reading.folds) && element("p.notice", `The question about ${token.owner}'s token is still open. Answer that first.`),
+    counts && token && ![token.folds, token.camera_folds].includes(reading.folds) && element(
+      "p.notice",
+      `The record of ${token.owner}'s token stays at ${counted(token.folds, "fold")}.`,
+      token.camera_folds !== null && " Its question is still open: answer that first.",
+    ),
     element("img", { src: urls.foldsEvidence(reading), alt: "The token and the whole cards that gave the scale" }),
     reading.rulings.length > 0 && element("details", element("summary", "Rulings"), cited(reading.rulings)),
   ];
