@@ -10,6 +10,7 @@ from av.stream import Disposition
 
 from vision.video.errors import SourceError
 from vision.video.frame import NUDGE_S, Frame
+from vision.video.rewinding import Rewinder
 from vision.video.scaling import MAX_VIDEO_PIXELS, Size
 from vision.video.video_frame import Display, VideoFrame
 
@@ -47,6 +48,7 @@ class Decoder:
     ) -> None:
         self.damaged_packets = 0
         self._codec = codec
+        self._rewinder = Rewinder(codec)
         self._time_base = time_base
         self._frame_s = frame_s
         self._pixel_aspect = pixel_aspect
@@ -69,13 +71,17 @@ class Decoder:
 
     def frames(self, packet: "av.Packet[av.VideoStream] | None") -> Iterator[Frame]:
         """The frames that this packet completes. None asks for those still held back at the end."""
+        if packet is not None:
+            self._rewinder.note(packet)
         try:
             decoded_frames = self._codec.decode(packet)
         except av.FFmpegError:
             self.damaged_packets += 1
+            self._rewinder.break_off()
             return
         for decoded in decoded_frames:
-            yield VideoFrame(self._time_of(decoded), decoded, self._display_of(decoded))
+            source = (self._rewinder, run) if (run := self._rewinder.run_of(decoded)) else None
+            yield VideoFrame(self._time_of(decoded), decoded, self._display_of(decoded), source)
 
     def _display_of(self, decoded: av.VideoFrame) -> Display:
         """A browser lowers its resolution as it records, and that is still the same view."""

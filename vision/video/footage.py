@@ -48,7 +48,7 @@ class KeptFrame(Frame):
         return self
 
     def pack(self) -> None:
-        self._pixels = JpegFrame.of(self._pixels)
+        self._pixels = self._pixels.as_packets() or JpegFrame.of(self._pixels)
 
 
 class Footage:

@@ -37,6 +37,10 @@ class Frame(ABC):
     def compact(self) -> "Frame":
         """The same frame without the pixels that `colour` never shows: what to keep of 4K or 10-bit video."""
 
+    def as_packets(self) -> "Frame | None":
+        """The same frame, held only as its source's own packets. None if it cannot be."""
+        return None
+
     def pack(self) -> None:  # noqa: B027 (most frames are never kept, and have nothing to do)
         """Take little memory from now on, even at some cost in detail."""
 

@@ -69,7 +69,7 @@ class PhoneFeed(LiveSource):
         decoder, unreadable = Decoder(av.CodecContext.create("h264", "r"), MICROSECOND), 0
         while (chunk := self._next()) and not self._stopping.is_set():
             packet = cast("av.Packet[av.VideoStream]", av.Packet(chunk.data))
-            packet.pts = chunk.time_us
+            packet.pts, packet.is_keyframe = chunk.time_us, chunk.is_key
             frames = list(decoder.frames(packet))
             unreadable = 0 if frames else unreadable + 1
             if unreadable > MOST_UNREADABLE_FRAMES:

@@ -14,6 +14,7 @@ from av.video.reformatter import Interpolation, VideoReformatter
 
 from vision.pictures import Picture
 from vision.video.frame import Frame
+from vision.video.rewinding import Rewinder, Run
 from vision.video.scaling import MAX_LONG_SIDE_PX, Size, fitted
 
 COMPACT_FORMATS = ("yuv420p", "yuvj420p")  # a byte and a half for each pixel
@@ -58,10 +59,17 @@ class Display:
 
 
 class VideoFrame(Frame):
-    __slots__ = ("_decoded", "_display", "_lock")
+    __slots__ = ("_decoded", "_display", "_lock", "_source")
 
-    def __init__(self, time_s: float, decoded: av.VideoFrame, display: Display) -> None:
+    def __init__(
+        self,
+        time_s: float,
+        decoded: av.VideoFrame,
+        display: Display,
+        source: tuple[Rewinder, Run] | None = None,
+    ) -> None:
         super().__init__(time_s, display.size_px)
+        self._source = source
         self._decoded = decoded
         self._display = display
         self._lock = threading.Lock()  # PyAV changes a frame's colour tags while it converts it
@@ -83,6 +91,11 @@ class VideoFrame(Frame):
             return self
         return VideoFrame(self.time_s, self._converted(self.size_px, "yuv420p"), self._display)
 
+    def as_packets(self) -> Frame | None:
+        if self._source is None or self._decoded.pts is None:
+            return None
+        return _PacketFrame(self.time_s, self._decoded.pts, self._display, *self._source)
+
     def _converted(self, upright_px: Size, pixel_format: str) -> av.VideoFrame:
         width, height = self._display.stored(upright_px)
         converter = _converter(threading.get_ident(), self._decoded.format.name, width, height, pixel_format)
@@ -90,6 +103,29 @@ class VideoFrame(Frame):
             return converter.reformat(
                 self._decoded, width, height, pixel_format, interpolation=Interpolation.AREA, threads=1
             )
+
+
+class _PacketFrame(Frame):
+    __slots__ = ("_display", "_pts", "_rewinder", "_run", "_share_bytes")
+
+    def __init__(self, time_s: float, pts: int, display: Display, rewinder: Rewinder, run: Run) -> None:
+        super().__init__(time_s, display.size_px)
+        self._pts, self._display, self._rewinder, self._run = pts, display, rewinder, run
+        self._share_bytes = run.bytes_each
+
+    @property
+    def nbytes(self) -> int:
+        return self._share_bytes
+
+    def colour(self, long_side_px: int | None = None) -> Picture:
+        with self._rewinder.decoded(self._run, self._pts) as decoded:
+            return VideoFrame(self.time_s, decoded, self._display).colour(long_side_px)
+
+    def compact(self) -> Frame:
+        return self
+
+    def as_packets(self) -> Frame:
+        return self
 
 
 @lru_cache(maxsize=24)
