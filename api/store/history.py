@@ -17,13 +17,12 @@ from api.store.evidence import EvidenceFiles, Part
 from api.store.parsing import parsed
 from api.store.players import enrolled
 from api.store.record_files import RecordFiles
-from api.store.records import CallRecord, Source
+from api.store.records import SAME_LENGTH_S, CallRecord, Source
 from referee.dexterity.calls import Kind
 from referee.dexterity.outcome import Outcome
 
 CALL_PATIENCE_S = 0.3  # the table is waiting for it
 READ_AT_ONCE = 50
-SAME_LENGTH_S = 0.05  # a phone encodes a video anew each time that it is picked
 
 _RECORD = TypeAdapter(CallRecord)
 _COLUMNS = (

@@ -13,6 +13,8 @@ from referee.dexterity.flip_verdict import FlipVerdict
 from referee.dexterity.outcome import Outcome
 from referee.dexterity.verdict import Verdict
 
+SAME_LENGTH_S = 0.05  # a phone encodes a video anew each time that it is picked
+
 
 def new_id() -> str:
     return secrets.token_hex(6)
@@ -91,6 +93,9 @@ class CallRecord:
     def margin_mm(self) -> float | None:
         return self.measurement.margin_mm if isinstance(self.measurement, Verdict) else None
 
+    def is_from_video_of(self, length_s: float) -> bool:
+        return self.recording_s is not None and abs(self.recording_s - length_s) < SAME_LENGTH_S
+
 
 class UploadStatus(StrEnum):
     QUEUED = "queued"
@@ -109,7 +114,7 @@ class UploadRecord:
     photo_only: bool = False  # a video is refused, not judged
     flipped: Flipped | None = None  # the video is of this card's flips, not of jumps
     player_id: str | None = None  # whose throws they are
-    repeated: tuple[str, ...] = ()  # the calls that an earlier sending of the same video gave
+    repeated: tuple[str, ...] = ()  # the calls and questions that an earlier sending of the same video gave
     id: str = field(default_factory=new_id)
 
     def failed(self, cause: str) -> "UploadRecord":

@@ -11,7 +11,7 @@ from api.store.errors import StoreError
 from api.store.evidence import Part
 from api.store.records import CallRecord, Source
 from api.store.store import Store
-from referee.dexterity.calls import Kind, is_same_throw
+from referee.dexterity.calls import Kind, deciding_mm, is_same_throw
 from referee.dexterity.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -105,9 +105,14 @@ class OneVideo:
 
     def _earlier(self, store: Store, judged: Judged) -> CallRecord | None:
         """One that was dismissed, as a cancelled sending's are, is called afresh."""
-        asked = filter(self._is_own, store.questions.all())
-        for record in (*store.history.from_videos_of(judged.recording_s or 0.0), *asked):
-            stands = self._is_own(record) or record.outcome is not Outcome.NO_ATTEMPT
+        length_s, history = judged.recording_s or 0.0, store.history
+        # A browser's recording gives no length, and then a time alone is too little to go by.
+        can_tell = length_s > 0 or deciding_mm(judged.measurement) is not None
+        asked = [
+            each for each in store.questions.all() if self._upload_id and each.is_from_video_of(length_s)
+        ]
+        for record in (*history.from_videos_of(length_s), *asked):
+            stands = self._is_own(record) or (can_tell and record.outcome is not Outcome.NO_ATTEMPT)
             if stands and record.id not in self._met and is_same_throw(record.original, judged.measurement):
                 return record
         return None

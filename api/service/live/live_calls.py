@@ -70,6 +70,8 @@ class LiveCalls:
                 return self._revise(call_id, judged, said)
             earlier = None if same is False else self._may_be(watch, said.kind, judged.identity)
             if earlier is None:
+                asked_id = watch.call_ids.get(judged.identity.resembles or "")
+                self._questions.withdraw(lambda asked: asked.id == asked_id)  # a yes would count it twice
                 return self._calls.get(self._add(watch, judged, player))
             if same is None:
                 raise ConflictError(

@@ -132,14 +132,15 @@ class Uploads:
         if record is None:
             raise NotFoundError("there is no upload with that id")
         running = record.status is UploadStatus.QUEUED and progress is not None
-        call_ids = [*record.repeated, *self._store.history.ids_from_upload(upload_id)]
+        history = self._store.history
+        call_ids = [*filter(history.get, record.repeated), *history.ids_from_upload(upload_id)]
         return UploadView(
             id=record.id,
             status=UploadStatus.RUNNING if running else record.status,
             progress=1.0 if record.status is UploadStatus.DONE else progress or 0.0,
             verdicts=[] if record.flipped else call_ids,
             flips=call_ids if record.flipped else [],
-            questions=self._questions_of(upload_id),
+            questions=[*filter(self._questions.is_open, record.repeated), *self._questions_of(upload_id)],
             flipped=record.flipped,
             error=record.error,
             kind=record.kind,

@@ -93,6 +93,7 @@ def test_in_a_sent_video_it_waits_for_its_sender_and_goes_with_a_cancelling(desk
     assert upload["verdicts"] == [] and {it["upload_id"] for it in desk.get("/questions")["items"]} == {
         upload["id"]
     }
+    assert desk.upload(tmp_path / "throws.mp4")["questions"] == [yes, other]  # sent twice, asked once
     desk.api.post(f"/questions/{yes}/yes")
     assert {"verdicts": [yes], "questions": [other]}.items() <= desk.get(f"/uploads/{upload['id']}").items()
     assert desk.api.delete(f"/uploads/{upload['id']}").json()["questions"] == []
