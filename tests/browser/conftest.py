@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.gestures import CLOCK
+from tests.browser.gestures import CLOCK, go_to
 from tests.filming import find_chromium
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
@@ -57,3 +57,18 @@ def other(open_phone, server):
     page = open_phone(server.pairing_link)
     expect(page.locator("#hint")).to_contain_text("Ready")
     return page
+
+
+@pytest.fixture
+def open_desk(open_phone, desk):
+    def opened(script=""):
+        page = open_phone(desk.pairing_link, script)
+        go_to(page, "Rulings")
+        return page
+
+    return opened
+
+
+@pytest.fixture
+def player(open_desk):
+    return open_desk()

@@ -6,54 +6,11 @@ from playwright.sync_api import expect
 from api.service.rules.catalogue import load_catalogue
 from api.service.rules.facts_file import NEWER_FACTS, write_facts
 from referee.rulings import RULINGS
+from tests.browser.desk import TAPPING, add, ask, expect_mana, tiles, type_name
 from tests.browser.gestures import double_tap, go_to, tap, tap_on
 from tests.invented_cards import CARDS
 
 pytestmark = pytest.mark.slow
-
-TAPPING = "What does tapping it make?"
-
-
-@pytest.fixture
-def open_desk(open_phone, desk):
-    def opened():
-        page = open_phone(desk.pairing_link)
-        go_to(page, "Rulings")
-        return page
-
-    return opened
-
-
-@pytest.fixture
-def player(open_desk):
-    return open_desk()
-
-
-def type_name(page, typed):
-    page.get_by_role("searchbox", name="A card's name").fill(typed)
-
-
-def add(page, *names, side="your side"):
-    tap(page, f"Add a card to {side}")
-    for name in names:
-        type_name(page, name[:-1])
-        tap_on(page, page.locator(".matches > button").and_(page.get_by_label(name, exact=True)))
-        expect(page.locator(".news")).to_contain_text(f"Added {name}")
-    tap(page, "Done")
-
-
-def ask(page, card, question):
-    tap(page, card)
-    tap(page, question)
-    return page.get_by_role("region", name="Answer")
-
-
-def tiles(page, side="Your side"):
-    return page.get_by_role("group", name=side).locator(".tile:not(.add)")
-
-
-def expect_mana(answer, letters):
-    expect(answer.locator(".amount")).to_have_text(letters)
 
 
 def test_a_few_misspelt_letters_put_a_card_on_the_board_once(player):
@@ -104,7 +61,7 @@ def test_marks_change_the_answer_and_outlive_a_reload(player):
     tap(player, "New this turn")
     tap(player, "One more")
     tap(player, TAPPING)
-    expect(player.get_by_role("region", name="Answer")).to_contain_text(RULINGS["T3"].text)
+    expect(player.get_by_role("region", name="Answer")).to_contain_text("most recent turn")
     expect(player.locator(".amount")).to_have_text("Not allowed")
     tap(player, "Close")
     answer = ask(player, "Forest", TAPPING)
@@ -116,7 +73,7 @@ def test_marks_change_the_answer_and_outlive_a_reload(player):
     expect(tiles(player).locator("small")).to_have_text(
         ["tapped", "on Forest · Red chosen", "new · 1 × +1/+1"]
     )
-    expect(ask(player, "Forest, tapped", TAPPING)).to_contain_text(RULINGS["T1"].text)
+    expect(ask(player, "Forest, tapped", TAPPING)).to_contain_text("it is tapped already")
 
 
 def test_what_it_could_produce_looks_across_the_table_and_each_ability_can_be_asked(player):

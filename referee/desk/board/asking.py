@@ -14,6 +14,8 @@ def asked(scene: Scene, amount: Amount, holder: Permanent, affected: Permanent) 
     """`holder` has the ability, and `affected` is the permanent that it is applied to."""
     name, topic = holder.name, amount.detail
     measured = affected if amount.among.whose is Whose.AFFECTED else holder
+    if len(scene.entering) > 1 and affected in scene.entering and affected is not holder:
+        name, topic = f"{name} and {affected.name}", f"{topic} for {affected.id}"  # each has its own answer
     match amount.measure:
         case Measure.YOUR_TURN:
             return scene.ask(unknowns.turn(scene.opponents)) == measured.controller
@@ -26,7 +28,7 @@ def asked(scene: Scene, amount: Amount, holder: Permanent, affected: Permanent) 
         case Measure.ANIMATED:
             return scene.ask_number(unknowns.animated(holder))
         case Measure.MODE:
-            return scene.chosen_mode(holder) == topic.title()
+            return scene.chosen_mode(holder) == amount.detail.title()
         case Measure.LEVEL:
             unknown = unknowns.number(holder, "level", f"What level is {name} at?", CLASS_LEVELS)
             return holder.counters.get("level") or scene.ask_number(unknown)
@@ -34,13 +36,13 @@ def asked(scene: Scene, amount: Amount, holder: Permanent, affected: Permanent) 
             unknown = unknowns.number(holder, "chapter", f"Which chapter has {name} reached?", SAGA_CHAPTERS)
             return holder.counters.get("lore") or scene.ask_number(unknown)
         case Measure.UNSEEN_FACT:
-            asks = amount.asks or f"going by {topic}, is the condition in its text met?"
+            asks = amount.asks or f"going by {amount.detail}, is the condition in its text met?"
             return scene.ask_number(unknowns.fact(holder, topic, f"For {name}: {asks}"))
         case Measure.X:
             return scene.ask_number(unknowns.number(holder, "x", f"What is X for {name}'s ability?"))
     if amount.measure is Measure.PAID and scene.is_denied(affected.slot("cast")):
         return 0
-    asks = amount.asks or f"going by {topic}, what does the number in its text come to?"
+    asks = amount.asks or f"going by {amount.detail}, what does the number in its text come to?"
     return scene.ask_number(unknowns.number(holder, f"number from {topic}", f"For {name}: {asks}"))
 
 

@@ -2,6 +2,7 @@
 
 import { ask } from "./api.js";
 import { on } from "./connection.js";
+import { withCosts } from "./desk/symbols.js";
 import { element } from "./dom.js";
 
 let loading = null;
@@ -27,6 +28,6 @@ export function cited(ids) {
 }
 
 export function rulingItem(ruling, cards = []) {
-  const text = element("p", ruling.text, ruling.house_rule && element("em", " House rule."));
+  const text = element("p", withCosts(ruling.text), ruling.house_rule && element("em", " House rule."));
   return element("li", element("span.ruling-id", ruling.id), text, cards.length > 0 && element("p.quiet", cards.join(" · ")));
 }

@@ -12,10 +12,10 @@ export function recall(name) {
 }
 
 export function remember(name, value) {
-  held.set(name, value);
   try {
     localStorage.setItem(PREFIX + name, JSON.stringify(value));
+    held.delete(name);
   } catch {
-    // `held` has it.
+    held.set(name, value);
   }
 }

@@ -213,3 +213,9 @@ def test_a_slip_in_a_new_field_is_named_once(fields, cause):
         answer(
             "activate", {"battlefield": [{"id": "a", "card": "Forest", **fields}], "source": "a"}, CATALOGUE
         )
+
+
+def test_what_was_paid_is_asked_for_each_devourer():
+    entering = [{"id": "e", "card": "Mycoloth"}, {"id": "f", "card": "Gorger Wurm"}]
+    choices = ask("devour", "Kalain, Reclusive Painter", entering=entering)["choices"]
+    assert {"e": 2, "f": 0} in [each["counters"] for each in choices]

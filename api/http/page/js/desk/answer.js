@@ -33,6 +33,8 @@ function figuresOf({ legal, mana, types, counters }) {
     const run = ([type, count]) => (count > MOST_SYMBOLS_IN_A_ROW ? [`${count} ×`, symbol(type)] : Array.from({ length: count }, () => symbol(type)));
     return Object.entries(mana).flatMap(run);
   }
-  const [count] = counters?.constructor === Object ? Object.values(counters) : [counters];
+  const counts = counters?.constructor === Object ? Object.values(counters) : [counters];
+  if (counts.length > 1) return [`${counts.join(" and ")} counters`];
+  const [count] = counts;
   return count > 0 ? [counted(count, "counter")] : [];
 }

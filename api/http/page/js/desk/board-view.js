@@ -1,19 +1,16 @@
-// Both sides of the board, as tiles to tap.
+// Each side of the board, as tiles to tap.
 
 import { button, toast } from "../controls.js";
 import { element, redraw } from "../dom.js";
 import * as board from "./board.js";
 import { openCard } from "./card-sheet.js";
+import { menu } from "./inputs.js";
 import { openPicker } from "./picker.js";
-
-const SIDES = [
-  { side: board.OPPONENT, title: "Opponent's side", adding: "Add a card to the opponent's side" },
-  { side: board.ME, title: "Your side", adding: "Add a card to your side" },
-];
+import { MOST_SIDES } from "./sides.js";
 
 export function boardView() {
   const view = element("section.board.card", { "aria-label": "The board" });
-  const draw = () => redraw(view, header(), SIDES.map(sideView));
+  const draw = () => redraw(view, header(), board.sides().map(sideView), board.sides().length < MOST_SIDES && button("Add an opponent", board.addSide, { class: "another-side" }));
   board.onChange(draw);
   draw();
   return view;
@@ -30,10 +27,27 @@ function header() {
   );
 }
 
-function sideView({ side, title, adding }) {
-  const tiles = board.permanents().filter((each) => each.controller === side).map(tile);
-  const add = button("+ Add a card", () => openPicker(side), { class: "tile add", "aria-label": adding });
-  return element("div.side", { role: "group", "aria-label": title }, element("h3", title), element("div.tiles", tiles, add));
+function sideView({ key, name, title, inSentence }) {
+  const tiles = board.permanents().filter((each) => each.controller === key).map(tile);
+  const add = button("+ Add a card", () => openPicker(key), { class: "add", "aria-label": `Add a card to ${inSentence}` });
+  const hasTiles = tiles.length > 0;
+  return element(
+    "div.side",
+    { role: "group", "aria-label": title },
+    element("header", element("h3", title), add),
+    hasTiles && element("div.tiles", tiles),
+    hasTiles && !name && naming(key),
+  );
+}
+
+/** For cards that were put down before the table had its players. */
+function naming(key) {
+  const players = board.sides().filter((each) => each.name).map((each) => ({ label: each.title, value: each.key }));
+  const give = ({ label, value }) => toast(`The cards are on ${label} now.`, { label: "Undo", run: board.giveSide(key, value) });
+  if (!players.length) return null;
+  const whose = menu("Whose cards are these?", players, undefined, give);
+  whose.setAttribute("aria-label", "Whose cards are these?");
+  return whose;
 }
 
 function tile(permanent) {

@@ -4,14 +4,15 @@ import { button, field, openSheet, toast } from "../controls.js";
 import { element } from "../dom.js";
 import { sentence } from "../words.js";
 import * as board from "./board.js";
+import { choice } from "./choices.js";
 import { QUESTIONS } from "./inquiry.js";
 import { openInquiry } from "./inquiry-sheet.js";
-import { menu, stepper, toggle } from "./inputs.js";
-import { profileOf } from "./requests.js";
+import { menu, openTallSheet } from "./inputs.js";
+import { copying, marks } from "./marks.js";
+import { profileOf, profileOnBoard } from "./requests.js";
 import { withSymbols } from "./symbols.js";
 
 const ASKED_OF_ANY_CARD = ["activate", "could-produce"]; // another card may grant it an ability
-const USUAL_COUNTER = "+1/+1";
 
 export async function openCard(id) {
   const remove = () => {
@@ -19,24 +20,24 @@ export async function openCard(id) {
     toast(`${id} was removed.`, { label: "Undo", run: board.remove([id]) });
   };
   let sheet;
+  if (!board.permanent(id)) return toast(`${id} is no longer on the board.`);
   try {
-    const profile = await profileOf(board.permanent(id).card);
-    const move = () => {
-      board.change(id, { controller: board.otherSide(board.permanent(id).controller) });
-      sheet.close();
-    };
-    const copy = () => {
-      board.add(profile, board.permanent(id).controller);
+    const [printed, profile] = await Promise.all([profileOf(board.permanent(id).card), profileOnBoard(board.permanent(id))]);
+    const another = () => {
+      board.add(printed, board.permanent(id).controller);
       sheet.close();
     };
     sheet = openSheet(
       id,
-      element("p.quiet.type-line", profile.type_line, " ", withSymbols(profile.mana_cost)),
+      element("p.quiet.type-line", printed.type_line, " ", withSymbols(printed.mana_cost)),
+      copying(id, printed.copies, () => pickOriginal(id), () => openCard(id)),
       marks(id, profile),
-      element("div.questions", questions(id, profile)),
+      element("div.questions", questions(id, profile, printed)),
       knowledge(profile),
-      element("div.buttons.upkeep", button("Add another", copy), button("Change sides", move), button("Remove", remove, { class: "danger" })),
+      sideMenu(id),
+      element("div.buttons.upkeep", button("Add another", another), button("Remove", remove, { class: "danger" })),
     );
+    board.onChange(() => board.permanent(id) || sheet.close(), sheet.signal); // another tab has taken it off
   } catch (error) {
     if (!error.status) throw error;
     // The laptop knew this card once, from a catalogue that it no longer has.
@@ -44,32 +45,28 @@ export async function openCard(id) {
   }
 }
 
-function questions(id, profile) {
-  const offered = Object.keys(QUESTIONS).filter((each) => profile.questions.includes(each) || ASKED_OF_ANY_CARD.includes(each));
-  const likeliest = offered.find((each) => profile.questions.includes(each) && each !== "could-produce");
+function questions(id, profile, printed) {
+  const suits = (question) => (question === "x" ? printed : profile).questions.includes(question);
+  const offered = Object.keys(QUESTIONS).filter((each) => suits(each) || ASKED_OF_ANY_CARD.includes(each));
+  const likeliest = offered.find((each) => suits(each) && each !== "could-produce");
   const ask = (question) => openInquiry(question, board.permanent(id), profile, () => openCard(id));
   return offered.map((each) => button(QUESTIONS[each].asking, () => ask(each), { class: each === likeliest && "primary" }));
 }
 
-function marks(id, profile) {
-  const permanent = board.permanent(id);
-  const hosts = board.permanents().filter((each) => each.id !== id && each.attached_to !== id);
-  const hostOptions = hosts.map((each) => ({ label: each.controller === board.ME ? each.id : `${each.id} (opponent's)`, value: each.id }));
-  // A creature type or a name is offered only by a question that hangs on it, and must still be open to change.
-  const unlisted = permanent.chosen && !profile.chosen.some((each) => each.value === permanent.chosen);
-  const chosenOptions = [...profile.chosen, ...(unlisted ? [{ label: permanent.look.chosen, value: permanent.chosen }] : [])];
-  const kinds = new Set([USUAL_COUNTER, ...profile.counters, ...Object.keys(permanent.counters ?? {})]);
-  const setCount = (kind, count) => board.change(id, { counters: { ...board.permanent(id).counters, [kind]: count } });
-  return [
-    element(
-      "div.buttons",
-      toggle("Tapped", Boolean(permanent.tapped), (tapped) => board.change(id, { tapped })),
-      toggle("New this turn", Boolean(permanent.new), (isNew) => board.change(id, { new: isNew })),
-    ),
-    profile.attaches && field("Attached to", menu("Nothing", hostOptions, permanent.attached_to, (host) => board.change(id, { attached_to: host?.value }))),
-    chosenOptions.length > 0 && field("Chosen as it entered", menu("Not said", chosenOptions, permanent.chosen, (option) => board.setChosen(id, option))),
-    ...[...kinds].map((kind) => stepper(`${kind} counters`, permanent.counters?.[kind] ?? 0, (count) => setCount(kind, count))),
-  ];
+function sideMenu(id) {
+  const { controller } = board.permanent(id);
+  const others = board.sides().filter((each) => each.key !== controller).map((each) => ({ label: each.title, value: each.key }));
+  return field("Whose it is", menu(board.side(controller).title, others, undefined, (side) => board.change(id, { controller: side?.value ?? controller })));
+}
+
+function pickOriginal(id) {
+  const names = new Set(board.permanents().filter((each) => each.id !== id).map((each) => each.copy_of || each.card));
+  const options = [...[...names].map((name) => ({ label: name, value: name })), { label: "Nothing that matters here", value: false }];
+  const settle = (_, original) => {
+    board.change(id, { copy_of: original });
+    return openCard(id);
+  };
+  openTallSheet(id, choice({ prompt: "What is it a copy of?", options, any_card: true }, settle, false));
 }
 
 function knowledge(profile) {

@@ -1,10 +1,17 @@
 // The desk's own controls.
 
-import { button } from "../controls.js";
+import { button, openSheet } from "../controls.js";
 import { element } from "../dom.js";
 import { countField } from "../fields.js";
 
 export const LARGEST_COUNT = 9999;
+
+/** It keeps its height, so that nothing moves under a thumb or hides behind the keyboard. */
+export function openTallSheet(title, view) {
+  const sheet = openSheet(title, view);
+  view.closest("dialog").classList.add("tall");
+  return sheet;
+}
 
 /** A button that stays down. `onChange` is told whether it now is. */
 export function toggle(content, pressed, onChange, attributes = {}) {
@@ -18,8 +25,8 @@ export function toggle(content, pressed, onChange, attributes = {}) {
 }
 
 /** A count that takes effect as it is changed. */
-export function stepper(label, count, onChange) {
-  const field = countField(label, count, 0, LARGEST_COUNT);
+export function stepper(label, count, onChange, most = LARGEST_COUNT) {
+  const field = countField(label, count, 0, most);
   field.input.addEventListener("focus", () => field.input.select());
   field.input.addEventListener("input", () => {
     const next = field.input.value ? field.read() : undefined;

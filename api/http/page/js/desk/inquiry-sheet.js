@@ -1,50 +1,66 @@
 // Asking: the question's own controls, then its answer, which follows every tap.
 
-import { button, openSheet } from "../controls.js";
+import { button } from "../controls.js";
 import { element, redraw } from "../dom.js";
-import { countField, form } from "../fields.js";
-import { sentence } from "../words.js";
+import { counted, sentence } from "../words.js";
 import { reasons, result, steps } from "./answer.js";
-import { LARGEST_COUNT, stepper, toggle } from "./inputs.js";
+import * as board from "./board.js";
+import { choice } from "./choices.js";
+import { openTallSheet, stepper, toggle } from "./inputs.js";
 import { Inquiry, QUESTIONS } from "./inquiry.js";
-import { answerTo } from "./requests.js";
+import { isInDoubt, recordOptions } from "./records.js";
+import { answerTo, profileOnBoard } from "./requests.js";
 import { show } from "./shown.js";
-import { withSymbols } from "./symbols.js";
+import { ME } from "./sides.js";
+import { inBraces, spelledOut, withSymbols } from "./symbols.js";
 
 const FIRST_X = 1;
 
-export function openInquiry(question, subject, profile, back) {
-  new InquirySheet(new Inquiry(question, subject), profile, back).ask();
+export async function openInquiry(question, subject, profile, back) {
+  const companions = question === "devour" ? await otherDevourers(subject) : [];
+  new InquirySheet(new Inquiry(question, subject), profile, companions, back).ask();
+}
+
+async function otherDevourers({ id, controller }) {
+  const others = board.permanents().filter((each) => each.controller === controller && each.id !== id);
+  const profiles = await Promise.all(others.map((each) => profileOnBoard(each).catch(() => null))); // the answer tells of a fault
+  return others.filter((_, at) => profiles[at]?.questions.includes("devour")).map((each) => each.id);
 }
 
 class InquirySheet {
   #inquiry;
   #abilities;
-  #victims = null;
+  #ability = null;
+  #companions;
+  #edible = null;
   #latest = null;
   #offers = element("div.stack");
   #settled = element("ul.settled", { "aria-label": "What you said" });
   #answer = element("div.stack", { role: "region", "aria-label": "Answer", "aria-live": "polite", tabindex: -1 });
   #sheet;
 
-  constructor(inquiry, profile, back) {
+  constructor(inquiry, profile, companions, back) {
     const { question, subject } = (this.#inquiry = inquiry);
     this.#abilities = profile.abilities; // as printed, until an answer says what they are on this board
+    this.#companions = companions;
     if (question === "x") inquiry.fields = { x: FIRST_X, cast: true };
-    if (question === "activate") inquiry.fields = { ability: profile.abilities.find((each) => each.makes_mana)?.index ?? 0 };
+    if (question === "activate") inquiry.fields = { ability: "own" };
+    const side = board.side(subject.controller);
     const view = element(
-      "div.inquiry.tall.stack",
+      "div.inquiry.stack",
       element("div.asked", element("h3", QUESTIONS[question].asking), button("Back", back, { "aria-label": "Back to the card" })),
-      inquiry.fromOpponentsSeat && element("p.quiet", "Asked from your opponent's seat: “you” means them."),
+      side.key !== ME && element("p.quiet", `Here “you” means ${side.name ?? "that opponent"}.`),
       question === "x" && this.#xControls(),
       this.#offers,
       this.#settled,
       this.#answer,
     );
-    this.#sheet = openSheet(subject.id, view);
+    this.#sheet = openTallSheet(subject.id, view);
   }
 
   async ask() {
+    const doubtful = this.#inquiry.standing.find((each) => isInDoubt(each, board.permanents()));
+    if (doubtful) return this.#askWhichRecord(doubtful.id);
     const asking = (this.#latest = answerTo(this.#inquiry.question, this.#inquiry.asked));
     this.#answer.setAttribute("aria-busy", "true");
     const { answer, error } = await asking.then((answer) => ({ answer }), (error) => ({ error }));
@@ -52,10 +68,20 @@ class InquirySheet {
     if (answer?.open.length && this.#inquiry.settleAsBefore(answer.open[0])) return this.ask();
     this.#answer.removeAttribute("aria-busy");
     this.#abilities = answer?.abilities ?? this.#abilities;
-    this.#victims = answer?.may_devour?.[this.#inquiry.subject.id] ?? this.#victims;
-    redraw(this.#offers, this.#abilityButtons(), this.#victimButtons());
-    redraw(this.#settled, this.#inquiry.settled.map((choice) => this.#said(choice)));
+    this.#ability = answer?.ability ?? this.#inquiry.fields.ability;
+    this.#edible = answer?.may_devour ?? this.#edible;
+    this.#inquiry.abilityNote = this.#whichAbility();
+    redraw(this.#offers, this.#abilityButtons(), this.#companionButtons(), [...this.#inquiry.meals.keys()].flatMap((eater) => this.#victimButtons(eater)));
+    redraw(this.#settled, this.#inquiry.settled.map((said) => this.#said(said)));
     this.#answer.replaceChildren(...(answer ? this.#answered(answer) : this.#refused(error)).flat().filter(Boolean));
+  }
+
+  #askWhichRecord(id) {
+    const link = (_, record) => {
+      board.changeLook(id, { record });
+      return this.#moveOn();
+    };
+    this.#answer.replaceChildren(choice({ prompt: `Which of the table's is ${id}?`, options: recordOptions() }, link, false));
   }
 
   #change(fields) {
@@ -78,41 +104,64 @@ class InquirySheet {
     );
   }
 
-  #abilityButtons() {
-    if (this.#inquiry.question !== "activate" || this.#abilities.length < 2) return null;
-    const offer = ({ index, text }) =>
-      button(element("span", withSymbols(text)), () => this.#change({ ability: index }), {
-        class: "toggle",
-        "aria-pressed": String(index === this.#inquiry.fields.ability),
-      });
-    return element("div.abilities", { role: "group", "aria-label": "Which ability?" }, this.#abilities.map(offer));
+  #whichAbility() {
+    const ability = this.#inquiry.question === "activate" && this.#abilities.length > 1 && this.#abilities[this.#ability];
+    if (!ability) return null;
+    const which = ability.granted_by ? `the ability from ${ability.granted_by}` : "its own ability";
+    return `This is ${which}, “${inBraces(ability.text)}”. It has ${counted(this.#abilities.length - 1, "other")}.`;
   }
 
-  #victimButtons() {
-    if (this.#victims === null) return null;
-    const inquiry = this.#inquiry;
-    const victims = this.#victims.filter((id) => !inquiry.leftOut.includes(id));
-    const offer = (id) =>
-      toggle(id, inquiry.devours.includes(id), (eaten) => {
-        inquiry.devours = victims.filter((each) => (each === id ? eaten : inquiry.devours.includes(each)));
-        this.#change({});
+  #abilityButtons() {
+    if (this.#inquiry.question !== "activate" || this.#abilities.length < 2) return null;
+    const offer = ({ index, text, granted_by: giver }) =>
+      button(element("span", withSymbols(text), giver && element("small", `from ${giver}`)), () => this.#change({ ability: index }), {
+        class: "toggle",
+        "aria-pressed": String(index === this.#ability),
       });
-    if (!victims.length) return element("p", "Nothing on this board can be devoured by it.");
+    const ownFirst = [...this.#abilities.filter((each) => !each.granted_by), ...this.#abilities.filter((each) => each.granted_by)];
     return [
-      element("p", "It may devour any of these, or none. Tap those that it does."),
-      element("div.options", { role: "group", "aria-label": "It may devour" }, victims.map(offer)),
+      element("p.quiet", `It has ${this.#abilities.length} abilities on this board.`),
+      element("div.abilities", { role: "group", "aria-label": "Which ability?" }, ownFirst.map(offer)),
     ];
   }
 
-  #said(choice) {
+  #companionButtons() {
+    const { meals } = this.#inquiry;
+    const offer = (id) =>
+      toggle(`${id} enters too`, meals.has(id), (enters) => {
+        if (enters) meals.set(id, []);
+        else meals.delete(id);
+        this.#change({});
+      });
+    return this.#companions.length > 0 && element("div.options", { role: "group", "aria-label": "Entering with it" }, this.#companions.map(offer));
+  }
+
+  #victimButtons(eater) {
+    if (!this.#edible?.[eater]) return [];
+    const inquiry = this.#inquiry;
+    const who = inquiry.meals.size > 1 ? eater : "It";
+    const victims = this.#edible[eater].filter((id) => !inquiry.leftOut.includes(id));
+    const offer = (id) =>
+      toggle(id, inquiry.victimsOf(eater).includes(id), (isEaten) => {
+        inquiry.feed(eater, id, isEaten);
+        this.#change({});
+      }, { "aria-label": inquiry.meals.size > 1 && `${id}, for ${eater}` });
+    if (!victims.length) return [element("p", `${who} can devour nothing on this board.`)];
+    return [
+      element("p", `${who} may devour any of these, or none. Tap those that it does.`),
+      element("div.options", { role: "group", "aria-label": `${who} may devour` }, victims.map(offer)),
+    ];
+  }
+
+  #said(said) {
     const undo = () => {
-      this.#inquiry.unsettle(choice);
+      this.#inquiry.unsettle(said);
       return this.#moveOn();
     };
-    const [words, action] = choice.leftOut
-      ? [element("p", element("strong", choice.leftOut), " is left out."), "Put back"]
-      : [element("p", element("span.quiet", choice.prompt), " ", element("strong", withSymbols(choice.label))), "Change"];
-    return element("li", words, button(action, undo, { "aria-label": `${action}: ${choice.leftOut ?? choice.label}` }));
+    const [words, action] = said.leftOut
+      ? [element("p", element("strong", said.leftOut), " is left out."), "Put back"]
+      : [element("p", element("span.quiet", withSymbols(said.prompt)), " ", element("strong", withSymbols(said.label))), "Change"];
+    return element("li", words, button(action, undo, { "aria-label": `${action}: ${spelledOut(said.leftOut ?? said.label)}` }));
   }
 
   #answered(answer) {
@@ -121,38 +170,15 @@ class InquirySheet {
       await show(this.#inquiry);
       this.#sheet.close();
     };
-    return [
-      result(answer, this.#inquiry.leftOut),
-      open && this.#choice(open, answer.summary),
-      steps(answer),
-      button("Show the table", share, { class: !open && "primary" }),
-      reasons(answer),
-    ];
-  }
-
-  #choice(open, summary) {
     const settle = (label, value) => {
       this.#inquiry.settle(open, label, value);
       return this.#moveOn();
     };
-    const ticked = new Set();
-    const settleTicked = () => {
-      const options = open.options.filter((option) => ticked.has(option));
-      return settle(options.map((each) => each.label).join(", ") || "none", options.map((each) => each.value));
-    };
-    const offer = (option) => {
-      const label = element("span", withSymbols(option.label));
-      if (open.many) return toggle(label, false, (on) => (on ? ticked.add(option) : ticked.delete(option)));
-      return button(label, () => settle(option.label, option.value));
-    };
-    return element(
-      "div.choice.stack",
-      { role: "group", "aria-label": open.prompt },
-      !summary.includes(open.prompt) && element("h3", withSymbols(open.prompt)),
-      element("div.options", open.options.map(offer)),
-      open.any_number && largerNumber(open, settle),
-      open.many && button("That is all", settleTicked, { class: "primary" }),
-    );
+    if (open) {
+      const isAsked = answer.summary.includes(open.prompt);
+      return [result(isAsked ? { ...answer, summary: `That depends. ${open.prompt}` } : answer, this.#inquiry.leftOut), choice(open, settle, isAsked)];
+    }
+    return [result(answer, this.#inquiry.leftOut), steps(answer), button("Show the table", share, { class: "primary" }), reasons(answer)];
   }
 
   #refused(error) {
@@ -167,15 +193,4 @@ class InquirySheet {
       !error.status && button("Ask again", () => this.ask(), { class: "primary" }),
     ];
   }
-}
-
-/** The options stop at ten, and each is an object with one key. */
-function largerNumber(open, settle) {
-  const [key] = Object.keys(open.options[0].value);
-  const field = countField("Or more", open.options.length, 0, LARGEST_COUNT);
-  const submit = () => {
-    const count = field.read();
-    return count === undefined || settle(String(count), { [key]: count });
-  };
-  return form(submit, field.element, element("button", "That many"));
 }

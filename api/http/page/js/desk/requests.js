@@ -13,6 +13,8 @@ export async function profileOf(name) {
   return profiles.get(name);
 }
 
+export const profileOnBoard = (permanent) => profileOf(permanent.copy_of || permanent.card);
+
 export const answerTo = (question, asked) => ask("POST", `/rulings/${question}`, asked);
 
 export function showToTable({ question, asked, leftOut, notes }) {
