@@ -79,7 +79,11 @@ def _arrival(
     effects = _entering_words(board, permanent, counters, order)
 
     triggers = None
-    if use := board.scene.printed(permanent, lambda card: card.x_use):
+    use = board.scene.printed(permanent, lambda card: card.x_use)
+    if use is XUse.IF_CAST and spell.chosen_x is None:
+        triggers = 0
+        effects.append("its enters trigger does not fire")
+    elif use:
         arrived = replace(given, counters={PLUS_ONE: counters})
         after = Board(Scene(battlefield.plus(arrived), supposed))
         triggers, words = _trigger(after, after.scene.find(given.id), use, x, order)

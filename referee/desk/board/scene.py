@@ -139,7 +139,8 @@ class Scene:
         """Whether it is an Aura whose host was not stated, and has not been supposed to be another."""
         known = self._known.get(aura.slot("attached_to"), NoneOf(()))
         is_open = aura.attached_to is None and isinstance(known, NoneOf) and permanent.id not in known.ids
-        return is_open and permanent is not aura and _enchants(aura) is not None
+        has_just_come = permanent in self.entering or not (permanent.id and aura.id)
+        return is_open and not has_just_come and permanent is not aura and _enchants(aura) is not None
 
     def unknown_host(self, aura: Permanent, tried: Permanent) -> UnstatedError:
         known = self._known.get(aura.slot("attached_to"))

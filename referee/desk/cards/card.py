@@ -38,6 +38,7 @@ class XUse(StrEnum):
     DRAW = "draw"
     COUNTERS = "counters"
     OTHER = "other"
+    IF_CAST = "if cast"  # something else, and only if the card was cast, or kicked
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ _NUMBERS = {
     rf"{_SORT}counters? removed this way": "how many {sort}counters do you remove?",
     rf"{_SORT}counters? you have": "how many {sort}counters do you have?",
     rf"{_SORT}counters? your opponents have": "how many {sort}counters do your opponents have in all?",
-    rf"{_SORT}cards? (?:revealed|exiled) this way": "how many {sort}cards do you use for it?",
+    rf"{_SORT}cards? (?P<how>revealed|exiled) this way": "how many {sort}cards are {how}?",
     rf"{_SORT}sacrificed this way": "how many are sacrificed for it?",
     r"the (?P<which>sacrificed|exiled) (?P<thing>\w+)'s (?P<measure>mana value|power|toughness)": (
         "what is the {measure} of the {thing} that is {which}?"

@@ -47,6 +47,7 @@ from referee.desk.reading.grammar import Grammar
 from referee.desk.reading.keywords import Fact, keyword_facts
 from referee.desk.reading.sections import Passage, passages
 from referee.desk.reading.statics import Doings
+from referee.desk.reading.terms import both
 from referee.desk.reading.triggers import trigger_effects
 from referee.desk.reading.vocabulary import COLOUR_LETTERS, Subtypes
 
@@ -64,6 +65,7 @@ _ON_ITS_HOST_FOR_GOOD = re.compile(
 )
 _PUTS_X_ON_ITSELF = re.compile(r"When ~ enters, put X \+1/\+1 counters on (?:it|him|her|~)(?!.*where X)")
 _FOR_THE_TURN = re.compile(r"[Uu]ntil end of turn, ((?:if|whenever|lands tapped) .*)|^(If target .*)")
+_GAINS_A_MANA_ABILITY = re.compile(r'(?:^|, )(?P<who>[\w~ ]+?) gains? (?P<ability>"[^"]*: Add [^"]*")')
 _X_IN_EXTRA_COST = re.compile(
     r"(?:Kicker|Multikicker|Casualty|Squad|Offspring|As an additional cost to cast (?:this spell|~))"
     r"\b[^.]*\bX\b"
@@ -154,6 +156,7 @@ class Reader:
         yield from spell_effects(words, self._grammar)
         if RETURNS_AS_NO_CREATURE.match(words):
             yield NO_LONGER_A_CREATURE
+        elsewhere = this_ability and this_ability.ability.off_battlefield
         for sentence in text.sentences(words.partition(": ")[2] if this_ability else words):
             plain = text.unquoted(sentence)
             if effect := self._copying(sentence, this_ability, later=True) or animation(
@@ -165,6 +168,8 @@ class Reader:
                 yield from self._of_marked(sentence.replace(found[0], "").strip(" ,"), marked)
             elif (found := _ON_ITS_HOST_FOR_GOOD.search(plain)) and "Until" not in plain:
                 yield from self._unread(sentence[sentence.index(found[0]) :], Group(Whose.ATTACHED))
+            elif (found := _GAINS_A_MANA_ABILITY.search(sentence)) and not elsewhere:
+                yield from self._lent(found["who"], found["ability"])
             elif found := _FOR_THE_TURN.search(plain):
                 yield from self._for_the_turn(found[1] or found[2], words)
 
@@ -173,6 +178,14 @@ class Reader:
         if effects and all(each.on == AFFECTED for each in effects):
             return [replace(each, on=marked) for each in effects]
         return self._unread(sentence, marked)
+
+    def _lent(self, who: str, ability: str) -> Iterator[Effect]:
+        """A mana ability that is given for a while, to some permanents or to a target."""
+        for effect in self._understood(f"{who.removeprefix('Target ')} has {ability}", ITSELF) or ():
+            if who.startswith("Target "):
+                lent_to = (Quality(Trait.UNSEEN, "the target that was given a mana ability"),)
+                effect = replace(effect, on=replace(effect.on, kinds=both(effect.on.kinds, (lent_to,))))
+            yield replace(effect, when=(_IN_FORCE,))
 
     def _for_the_turn(self, sentence: str, ability: str) -> Iterator[Effect]:
         """Unless it is renewed every turn, the player is asked whether it is in force."""
@@ -328,4 +341,6 @@ def _x_use(sections: list[Passage]) -> XUse | None:
         return XUse.DRAW
     if any(map(_PUTS_X_ON_ITSELF.match, triggers)):
         return XUse.COUNTERS
+    if any(re.match(r"When ~ enters, if (?:it was kicked|you cast it),", each) for each in triggers):
+        return XUse.IF_CAST
     return XUse.OTHER if triggers else None

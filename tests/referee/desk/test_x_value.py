@@ -71,6 +71,10 @@ def test_an_enters_trigger_fires_as_often_as_the_board_lets_it(battlefield, card
     assert got["triggers"] == triggers and words in got["summary"]
 
 
+def test_a_trigger_that_needs_a_kicker_does_not_fire_for_a_card_that_was_not_cast():
+    assert ask("x", card="Thieving Skydiver", cast=False)["triggers"] == 0
+
+
 def test_a_prompt_reads_as_a_player_would_ask_it():
     [asked] = ask("x", "Kalain, Reclusive Painter", card=HYDRA, x=1)["open"]
     assert asked["prompt"].endswith("how much of the mana spent on the spell came from a Treasure?")

@@ -219,3 +219,8 @@ def test_what_was_paid_is_asked_for_each_devourer():
     entering = [{"id": "e", "card": "Mycoloth"}, {"id": "f", "card": "Gorger Wurm"}]
     choices = ask("devour", "Kalain, Reclusive Painter", entering=entering)["choices"]
     assert {"e": 2, "f": 0} in [each["counters"] for each in choices]
+
+
+def test_an_aura_is_never_on_what_is_only_entering():
+    assert ask("x", "Frogify (theirs)", card="Gadwick, the Wizened", x=2)["triggers"] == 1
+    assert ask("devour", "Frogify (theirs)", entering=[{"id": "e", "card": "Mycoloth"}])["open"] == []

@@ -55,6 +55,7 @@ INVENTED = [
         "If a triggered ability of an Aura you control triggers, it triggers an additional time.",
     ),
     card("Moon Boots", "Artifact", "As long as the moon is full, Elves you control have haste."),
+    card("Moon Song", "Enchantment", '{2}: Until end of turn, Elves you control gain "{T}: Add {B}."'),
     card("Moon Well", "Artifact", "{T}: Add {W} for each moon in the sky."),
 ]
 
@@ -105,6 +106,11 @@ def test_a_rider_on_mana_is_asked_about(catalogue):
 def test_a_condition_or_a_count_that_is_not_understood_is_left_to_the_player(catalogue, battlefield):
     got = ask("activate", battlefield, catalogue)
     assert got["mana"] is None and "Moon" in got["open"][0]["prompt"]
+
+
+def test_a_mana_ability_that_is_lent_for_a_turn_is_asked_about(catalogue):
+    got = ask("could-produce", "Llanowar Elves; Moon Song", catalogue)
+    assert sorted(each["types"] for each in got["choices"]) == [["B", "G"], ["G"]]
 
 
 def test_another_change_to_x_is_never_passed_over(catalogue):
