@@ -34,6 +34,9 @@ _ADDITION = re.compile(
     r"(?:^|, |\band )(?:you may |you |that player |each player |target \w+ |they )?([Aa]dds? .*)"
 )
 _AS_ITS_TEXT_SAYS = unseen_fact("its own text", "is the condition for activating it met?")
+_ON_A_CONDITION = re.compile(
+    r"If you control [^,]+, (?P<after>add .*)|(?P<before>.*) unless any player pays \S+"
+)
 _OF_SOME_COLOUR = re.compile(
     r"Add (?:to your mana pool )?one mana of (?:an?|any|the) (?:chosen )?color\b"
     r"(?:(?!unless|instead|for each|if ).)*"
@@ -77,9 +80,13 @@ def _price(cost: str) -> str:
 
 
 def _adding(sentence: str, grammar: Grammar, *, counted_by_player: bool = False) -> Yield | None:
-    """Where all is understood but a count or the colours on offer, the player is asked for that."""
+    """Where all is understood but a count, a condition or the colours, the player is asked for that."""
     made: Yield | None = None if counted_by_player else grammar.meaning("adding", sentence)
     made = made or grammar.meaning("adding", _COUNT.sub(r"\1 ?", sentence))
+    if not made and (found := _ON_A_CONDITION.fullmatch(sentence)):
+        made = grammar.meaning("adding", found["after"] or found["before"])
+        asks = "is the condition for its mana met?" if found["after"] else "does every player decline to pay?"
+        return replace(made, when=(unseen_fact("the condition for its mana", asks),)) if made else None
     return made or (Yield(looks_up=Lookup.UNSEEN) if _OF_SOME_COLOUR.fullmatch(sentence) else None)
 
 

@@ -155,7 +155,9 @@ def reach(sentence: str, grammar: Grammar, referent: Group) -> Group:
     if subject.lower() in ("it", "he", "she", "they", "its power"):
         opening = _OPENING.match(sentence)
         about = re.match(r" (~|enchanted|equipped)", opening[1] or "") if opening else None
-        return (ITSELF if about[1] == "~" else Group(Whose.ATTACHED)) if about else referent
+        if about:
+            return ITSELF if about[1] == "~" else Group(Whose.ATTACHED)
+        return ITSELF if opening and opening[0].endswith(" on ~, ") else referent
     words = subject.split()
     for length in range(len(words), 0, -1):  # each word left off can only widen it
         group: Group | None = grammar.meaning("group", " ".join(words[:length]))

@@ -40,6 +40,9 @@ _DOUBLES_X = re.compile(
 )
 _TOPIC = "its ability"
 _TIMES_USED = unseen_number(_TOPIC, "how many times has its ability been used this turn?")
+COUNTED_BY_PLAYER = EntersWith(
+    unseen_number("its own text", f"how many {PLUS_ONE} counters does its text give?")
+)
 
 
 def spell_effects(words: str, grammar: Grammar) -> Iterator[Effect]:
@@ -92,8 +95,7 @@ def _changes(outcome: re.Match[str], grammar: Grammar) -> tuple[Change, ...]:
     else:
         effects = grammar.meaning("static", f"it enters with {outcome['counters']}") or []
     if len(effects) != 1 or effects[0].when:
-        asked = unseen_number(_TOPIC, f"how many {PLUS_ONE} counters does it give this one?")
-        return (EntersWith(asked),)
+        return (COUNTED_BY_PLAYER,)
     return effects[0].does
 
 

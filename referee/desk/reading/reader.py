@@ -42,7 +42,7 @@ from referee.desk.reading.becoming import (
     copying,
     enchanted,
 )
-from referee.desk.reading.casting import spell_effects
+from referee.desk.reading.casting import COUNTED_BY_PLAYER, spell_effects
 from referee.desk.reading.grammar import Grammar
 from referee.desk.reading.keywords import Fact, keyword_facts
 from referee.desk.reading.sections import Passage, passages
@@ -73,6 +73,9 @@ _X_IN_EXTRA_COST = re.compile(
 _ONE_CONDITION = re.compile(
     r'As long as [^,"]+, (?P<after>.*)'
     r'|(?P<before>[^"]*?) (?:as long as|unless) (?:(?!\b(?:and|or) (?:has|gets|is)\b)[^,"])+'
+)
+_ONLY_ADDS_COUNTERS = re.compile(
+    r"(?!.*\b(?:instead|fewer|would)\b).*\benters?\b.* with .*\+1/\+1 counters?\b.*"
 )
 _ONE_PERMANENT = (Whose.ITSELF, Whose.ATTACHED)
 _BOASTS = unseen_fact("combat", "has it attacked this turn?")
@@ -220,28 +223,34 @@ class Reader:
 
     def _static(self, words: str) -> Iterator[Fact]:
         referent = ANYTHING
+        effects: list[Effect] = []
         for sentence in text.sentences(words):
             if _TRIGGER.match(sentence):
                 yield from self._triggered(sentence)
-                continue
-            if effect := self._copying(sentence, None, later=False):
-                yield effect
+            elif copy := self._copying(sentence, None, later=False):
+                effects.append(copy)
                 referent = ITSELF
-                continue
-            aspects, controls = bearings(sentence), sentence.startswith("You control enchanted")
-            about = (
-                referent
-                if sentence.startswith("The same is true")
-                else reach(sentence, self._grammar, referent)
-            )
-            if aspects or controls or '"' in sentence:
-                effects = self._understood(sentence, about)
-                if effects is None and aspects == (Aspect.COUNTERS,) and sentence.startswith("If you"):
-                    effects = list(spell_effects(words, self._grammar)) or None
-                if effects is None:
-                    effects = self._but_for_its_condition(sentence, about)
-                yield from self._unread(sentence, about) if effects is None else effects
-            referent = ITSELF if sentence.startswith("As ~ enters") else about
+            else:
+                same = sentence.startswith("The same is true")
+                about = referent if same else reach(sentence, self._grammar, referent)
+                effects += self._static_sentence(sentence, about, words)
+                referent = ITSELF if sentence.startswith(("As ~ enters", "You may cast this card")) else about
+        counted = [each for each in effects if each.does == (COUNTED_BY_PLAYER,)]
+        yield from (each for each in effects if each not in counted)
+        yield from counted[:1]  # the player's one number is for the whole ability
+
+    def _static_sentence(self, sentence: str, about: Group, ability: str) -> Iterable[Effect]:
+        aspects = bearings(sentence)
+        if not (aspects or sentence.startswith("You control enchanted") or '"' in sentence):
+            return []
+        if (effects := self._understood(sentence, about)) is not None:
+            return effects
+        if aspects == (Aspect.COUNTERS,):
+            if sentence.startswith("If you") and (effects := list(spell_effects(ability, self._grammar))):
+                return effects
+            if _ONLY_ADDS_COUNTERS.fullmatch(text.unquoted(sentence)):
+                return [Effect((COUNTED_BY_PLAYER,), about)]
+        return self._but_for_its_condition(sentence, about) or self._unread(sentence, about)
 
     def _understood(self, sentence: str, about: Group) -> list[Effect] | None:
         if of_triggers := trigger_effects(sentence, self._grammar):

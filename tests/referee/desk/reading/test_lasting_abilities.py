@@ -56,6 +56,12 @@ INVENTED = [
     ),
     card("Moon Boots", "Artifact", "As long as the moon is full, Elves you control have haste."),
     card("Moon Song", "Enchantment", '{2}: Until end of turn, Elves you control gain "{T}: Add {B}."'),
+    card(
+        "Moon Gift",
+        "Enchantment",
+        "Each creature you control enters with an additional +1/+1 counter on it if the moon is up. "
+        "Otherwise, it enters with two additional +1/+1 counters on it.",
+    ),
     card("Moon Well", "Artifact", "{T}: Add {W} for each moon in the sky."),
 ]
 
@@ -111,6 +117,11 @@ def test_a_condition_or_a_count_that_is_not_understood_is_left_to_the_player(cat
 def test_a_mana_ability_that_is_lent_for_a_turn_is_asked_about(catalogue):
     got = ask("could-produce", "Llanowar Elves; Moon Song", catalogue)
     assert sorted(each["types"] for each in got["choices"]) == [["B", "G"], ["G"]]
+
+
+def test_counters_that_are_only_added_are_counted_by_the_player_once(catalogue):
+    got = ask("x", "Moon Gift", catalogue, card="Reed Hydra", x=1)
+    assert [each["counters"] for each in got["choices"]][:3] == [1, 2, 3]
 
 
 def test_another_change_to_x_is_never_passed_over(catalogue):
