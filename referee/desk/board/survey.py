@@ -10,6 +10,7 @@ from referee.desk.board.unknowns import Unknown, UnreadError, UnstatedError
 from referee.refusal import Refusal
 
 MOST_TRIALS = 150
+MOST_TRIALS_WITH_A_CLONE = 30
 MOST_PERMANENTS_TRIED = 9000  # in all the trials together, so that a vast board gets fewer
 
 Supposed = Mapping[Slot, Value]
@@ -78,6 +79,8 @@ def survey(
             trials.append((supposed, decide(supposed)))
         except UnstatedError as error:
             unknown = unknowns.setdefault(error.unknown.slot, error.unknown)
+            if unknown.any_card:  # it is asked for whatever the trials show
+                most_trials = min(most_trials, MOST_TRIALS_WITH_A_CLONE)
             pending += [{**supposed, unknown.slot: each} for each in reversed(error.unknown.values_to_try)]
         except UnreadError as error:
             if not any(_may_bring(slot, error.holder) for slot in supposed):

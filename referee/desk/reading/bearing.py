@@ -28,10 +28,7 @@ _LOSES = r"\b(?:loses?|can't (?:have|gain))\b[^.]*"
 _BORROWS = rf"{_HAS}\b(?:(?:all|each|the) (?:[\w-]+ )*?abilit(?:y|ies) of|following abilities)"
 
 _PATTERNS = {
-    Aspect.EVERYTHING: (  # wordings of joke cards that rewrite the rules
-        r"\btreat (?:it as|those two)|interchangeably|^Double all your spells|both types|counters give",
-        r"as though those counters|chosen name, types|all card names|lose that keyword",
-    ),
+    Aspect.EVERYTHING: (r"\btreat it as|^Double all your spells|chosen name, types|lose that keyword",),
     Aspect.COPYING: (
         r"\benters? (?:the battlefield )?(?:tapped )?as a copy",
         rf"(?<!that )(?<!that'){_IS}(?:a copy|copies) of",
@@ -90,7 +87,19 @@ _PATTERNS = {
     Aspect.DEVOUR: (r"\b[Dd]evour\b", r"As ~ enters[^.]*sacrifice any number"),
     Aspect.SACRIFICE: (r"can't be sacrificed", r"\bcan't sacrifice"),
 }
-_BEARINGS = {aspect: re.compile("|".join(patterns)) for aspect, patterns in _PATTERNS.items()}
+_OF_JOKE_CARDS = {
+    Aspect.CARD_TYPES: ("both types",),
+    Aspect.SUBTYPES: (r"\btreat those two types",),
+    Aspect.SIZE: ("counters give", "affect other creatures"),
+    Aspect.GAINED_ABILITIES: ("affect other creatures",),
+    Aspect.HASTE: ("affect other creatures",),
+    Aspect.ACTIVATING: ("has all card names",),
+    Aspect.DEVOUR: ("interchangeably",),
+}
+_BEARINGS = {
+    aspect: re.compile("|".join((*patterns, *_OF_JOKE_CARDS.get(aspect, ()))))
+    for aspect, patterns in _PATTERNS.items()
+}
 # These look at a condition too, since a replacement effect says there what it replaces.
 _IN_CONDITIONS = (Aspect.TAPPING, Aspect.TRIGGERING, Aspect.ENTERS_TRIGGERS, Aspect.COUNTERS, Aspect.DEVOUR)
 
@@ -146,6 +155,8 @@ def reach(sentence: str, grammar: Grammar, referent: Group) -> Group:
     if watched := _WATCHED.match(sentence):
         return grammar.meaning("group", watched[watched.lastindex or 0]) or ANYTHING
     clause = main_clause(sentence)
+    if clause.startswith("treat it as"):
+        return Group(Whose.ATTACHED) if sentence.startswith("If enchanted") else referent
     verbs = list(_VERB.finditer(clause))
     if not verbs or any(
         not _SAME_SUBJECT.search(clause[: verb.start()].rstrip()) for verb in verbs[1:] if verb[0] != "'s "

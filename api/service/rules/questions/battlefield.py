@@ -15,7 +15,7 @@ from pydantic import (
     WrapValidator,
 )
 
-from api.service.rules.forms import LARGEST_NUMBER, Count, Flag, Form, Name, UpperCase, whole_number
+from api.service.rules.forms import Count, Flag, Form, Name, UpperCase, whole_number
 from referee.desk.battlefield import (
     ME,
     MOST_PERMANENTS,
@@ -74,8 +74,8 @@ NameOrFalse = Annotated[Name | Literal[False], _one_or_other(bool, Literal[False
 
 
 class SizeForm(Form):
-    power: Annotated[int, Field(strict=True, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
-    toughness: Annotated[int, Field(strict=True, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+    power: Count
+    toughness: Count
 
 
 class CardInQuestion(Form):
