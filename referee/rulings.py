@@ -135,7 +135,8 @@ _TAPPING = {
 
 _X = {
     "X1": "An ability that triggers or applies as a permanent enters sees the X that was chosen for its "
-    "spell, or 0 if it was not cast. On the battlefield, the permanent's own X is always 0 (CR 107.3m).",
+    "spell, in a kicker too, or 0 if it was not cast. On the battlefield, the permanent's own X is always 0 "
+    "(CR 107.3m).",
     "X2": "If a permanent enters with at least one counter, from X or from devour, every effect that adds to "
     "counters or doubles them applies to those, once. Its controller picks the order (CR 122.6, 616.1).",
 }

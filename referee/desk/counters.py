@@ -1,6 +1,6 @@
 """The counters that a permanent enters with, and the effects that change them (X2)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -33,25 +33,43 @@ def check_order(order: Sequence[str], battlefield: Battlefield) -> None:
 
 
 def tally(
-    board: Board, permanent: Permanent, order: Sequence[str], kind: str = PLUS_ONE, devoured_for: int = 0
+    board: Board,
+    permanent: Permanent,
+    order: Sequence[str],
+    kind: str = PLUS_ONE,
+    devoured_for: int = 0,
+    as_cast: Board | None = None,
 ) -> Tally:
+    """`as_cast` is the board on which triggers saw it cast, if something has left since."""
     board.require(Aspect.COUNTERS, permanent)
-    count, steps = devoured_for, []
-    for held in board.scene.candidates(EntersWith, permanent):
-        changes = [each for each in held.effect.does if isinstance(each, EntersWith) and each.kind == kind]
-        if changes and board.applies(held, permanent):
-            more = sum(board.reckoner.count(each.amount, held.holder, permanent) for each in changes)
-            giver = "its own text" if held.holder is permanent else held.holder.name
-            if changes[0].by_trigger and more and (fired := firing(board, held.holder)).times > 1:
-                more, giver = more * fired.times, f"{giver}, which triggers{fired.in_words}"
-            steps.append(f"{permanent.name} gets {counted(more, f'{kind} counter')} from {giver}")
-            count += more
+    gifts = [
+        *_gifts(board, permanent.id, kind, by_trigger=False),
+        *_gifts(as_cast or board, permanent.id, kind, by_trigger=True),
+    ]
+    count = devoured_for + sum(more for more, _ in gifts)
+    steps = [
+        f"{permanent.name} gets {counted(more, f'{kind} counter')} from {giver}" for more, giver in gifts
+    ]
     giver_of_riot = board.keyword_from(permanent, "riot") if kind == PLUS_ONE else None
     if giver_of_riot and not board.scene.ask(unknowns.riot(permanent)):
         steps.append(f"{permanent.name} gets 1 {kind} counter from riot")
         count += 1
     changed = put_on(board, permanent, count, order, kind)
     return changed._replace(steps=(*steps, *changed.steps))
+
+
+def _gifts(board: Board, permanent_id: str, kind: str, *, by_trigger: bool) -> Iterator[tuple[int, str]]:
+    """Each number of counters that it enters with, and what gives those."""
+    permanent = board.scene.find(permanent_id)
+    for held in board.scene.candidates(EntersWith, permanent):
+        changes = [each for each in held.effect.does if isinstance(each, EntersWith)]
+        changes = [each for each in changes if each.kind == kind and each.by_trigger == by_trigger]
+        if changes and board.applies(held, permanent):
+            more = sum(board.reckoner.count(each.amount, held.holder, permanent) for each in changes)
+            giver = "its own text" if held.holder is permanent else held.holder.name
+            if by_trigger and more and (fired := firing(board, held.holder)).times > 1:
+                more, giver = more * fired.times, f"{giver}, which triggers{fired.in_words}"
+            yield more, giver
 
 
 def put_on(

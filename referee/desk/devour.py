@@ -65,7 +65,8 @@ def _meal(
         eater, eaten = before.scene.find(each.permanent.id), len(each.devours)
         appetite = _appetite(before, eater)
         for held in before.scene.candidates(EntersWith, eater):
-            if held.holder.id in victims and before.applies(held, eater):
+            by_trigger = any(isinstance(does, EntersWith) and does.by_trigger for does in held.effect.does)
+            if held.holder.id in victims and not by_trigger and before.applies(held, eater):
                 raise UnreadError(held.holder, Aspect.COUNTERS)  # it may apply before it is eaten, or not
         apiece = 0
         if appetite:
@@ -74,7 +75,9 @@ def _meal(
             meal = f"{eater.name} devours {counted(eaten, _food(appetite))}"
             steps += [f"{meal}, at {counted(apiece, 'counter')} each: {eaten * apiece}"] if eaten else []
         fed = after.scene.find(eater.id)
-        counters[eater.id], changed, more_steps = tally(after, fed, order, devoured_for=eaten * apiece)
+        counters[eater.id], changed, more_steps = tally(
+            after, fed, order, devoured_for=eaten * apiece, as_cast=before
+        )
         steps += more_steps
         decided["X2"] |= changed
         if appetite:

@@ -224,3 +224,8 @@ def test_what_was_paid_is_asked_for_each_devourer():
 def test_an_aura_is_never_on_what_is_only_entering():
     assert ask("x", "Frogify (theirs)", card="Gadwick, the Wizened", x=2)["triggers"] == 1
     assert ask("devour", "Frogify (theirs)", entering=[{"id": "e", "card": "Mycoloth"}])["open"] == []
+
+
+def test_a_trigger_on_casting_still_counts_when_its_creature_is_then_devoured():
+    entering = [{"id": "e", "card": "Mycoloth", "devours": ["a"], "cast": True}]
+    assert ask("devour", "Runadi, Behemoth Caller", entering=entering)["counters"] == {"e": 3}
