@@ -35,7 +35,7 @@ def desk(tmp_path):
 @pytest.fixture
 def stand_in(monkeypatch):
     """For Scryfall's cards and scans. The pauses that the real one asks for are left out."""
-    monkeypatch.setattr("api.service.names.scryfall_scans.GAP_S", 0)
+    monkeypatch.setattr("api.service.scans.scryfall_scans.GAP_S", 0)
     with Scryfall() as scryfall:
         monkeypatch.setenv("TABLE_REFEREE_SCRYFALL", scryfall.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")

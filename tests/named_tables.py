@@ -16,7 +16,12 @@ from fixtures.generator.scene import Scene
 from fixtures.generator.stills import table_outline
 from fixtures.generator.tracks import Track
 from tests.generated import SEED, stock
+from tests.media import picture_at
+from vision.detect.cards.finder import find_cards
+from vision.detect.cards.patches import Pyramid
 from vision.names.pool import Pool, Scan
+from vision.names.sighting import Sighting
+from vision.table.tapping import card_under
 
 PITCH_MM, MIDDLE_Y_MM = 101, 330
 
@@ -32,6 +37,15 @@ def scan_jpeg(number):
 
 def pool_of(numbers):
     return Pool(Scan.of(f"Card {number}", None, face(number)) for number in numbers)
+
+
+@cache
+def scans_from_clip(name, time_s, *points_px):
+    """JPEGs of the cards that lie at those points of a sample clip."""
+    picture = picture_at(name, time_s)
+    cards, pyramid = find_cards(picture), Pyramid(picture)
+    seen = (Sighting(card_under(cards, np.array(at)), None, True, False) for at in points_px)
+    return [cv2.imencode(".jpg", each.cutout(pyramid))[1].tobytes() for each in seen]
 
 
 @dataclass(frozen=True)

@@ -210,6 +210,9 @@ class Judge:
     def finish(self):
         return []
 
+    def sightings(self, moment, masked):
+        return []
+
     def screened(self, frame):
         return frame.colour()
 

@@ -33,9 +33,9 @@ def pictures(
 ) -> None:
     """Fetch the scans of those decks' cards. This sends the cards' names to Scryfall."""
     from api.cli.progress import ProgressBar
-    from api.service.names.fetching import deck_for, fetch
-    from api.service.names.scryfall_scans import MOST_ARTS, Scryfall
     from api.service.rules.catalogue import load_catalogue
+    from api.service.scans.fetching import deck_for, fetch
+    from api.service.scans.scryfall_scans import MOST_ARTS, Scryfall
     from api.store.decks import DeckStore
 
     data_dir = data_dir or default_data_dir()

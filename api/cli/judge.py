@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from api.cli.batch import run_batch
-from api.cli.options import DataDirOption, JobsOption, ModelsOption, OutOption
+from api.cli.options import DataDirOption, JobsOption, ModelsOption, OutOption, PicturesOption, pictures_in
 from api.cli.out_folder import OutFolder
 from api.cli.output import JsonOption, fail, note
 from api.cli.recordings import JudgeFile
@@ -29,13 +29,22 @@ def judge(
     explain: Annotated[
         bool, typer.Option("--explain", help="Also tell what was considered, and why it was no attempt.")
     ] = False,
+    pictures: PicturesOption = None,
     jobs: JobsOption = None,
     models: ModelsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Judge every jump in each recording."""
     history_dir = _usable_history(data_dir) if store else None
-    task = JudgeFile(None, OutFolder.prepare(out, files), history_dir, models, trust, explain)
+    task = JudgeFile(
+        None,
+        OutFolder.prepare(out, files),
+        history_dir,
+        models,
+        trust,
+        explain,
+        pictures_in(pictures, data_dir),
+    )
     _run(task, files, jobs, as_json=as_json)
 
 
@@ -47,13 +56,20 @@ def flip(
     out: OutOption = None,
     store: StoreOption = False,
     data_dir: DataDirOption = None,
+    pictures: PicturesOption = None,
     jobs: JobsOption = None,
     models: ModelsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Judge every Chaos Orb or Falling Star flip in each recording."""
     history_dir = _usable_history(data_dir) if store else None
-    _run(JudgeFile(card, OutFolder.prepare(out, files), history_dir, models), files, jobs, as_json=as_json)
+    scans = pictures_in(pictures, data_dir)
+    _run(
+        JudgeFile(card, OutFolder.prepare(out, files), history_dir, models, pictures=scans),
+        files,
+        jobs,
+        as_json=as_json,
+    )
 
 
 def _run(task: JudgeFile, files: list[str], jobs: int | None, *, as_json: bool) -> None:

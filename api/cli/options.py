@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from api.service.names.pictures import Pictures, scans_in
+from api.service.scans.pictures import Pictures, scans_in
 from api.store.data_dir import default_data_dir
 
 ModelsOption = Annotated[

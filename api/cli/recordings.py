@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from api.cli.batch import OnProgress
 from api.cli.out_folder import OutFolder, write_whole
 from api.cli.output import Report, describe
+from api.service.scans.pictures import Pictures
 from api.store.errors import StoreError
 from referee.dexterity.calls import Kind, question_about, verdict_on
 from referee.dexterity.flip import Flipped
@@ -35,10 +36,14 @@ class JudgeFile:
     models: Path | None
     trusting: bool = False
     explaining: bool = False
+    pictures: Pictures = field(default_factory=Pictures)
 
     def __call__(self, file: str, on_progress: OnProgress) -> Report:
         from api.service.judging.recordings import judge_recording
+        from api.service.scans.library import library_of
 
+        library = library_of(self.pictures)
+        library.refresh()
         found, hands = _Found(self, file), _hand_finder(self.models)
         report = judge_recording(
             Path(file),
@@ -48,6 +53,7 @@ class JudgeFile:
             on_progress=on_progress,
             on_judged=found.keep,
             on_considered=found.explain if self.explaining else None,
+            library=library,
         )
         warnings = [*report.warnings, *found.warnings, *(found.stored.warnings if found.stored else ())]
         if (found.calls or found.questions) and hands.unavailable_reason:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from api.cli.options import DataDirOption, ModelsOption
+from api.cli.options import DataDirOption, ModelsOption, PicturesOption, pictures_in
 from api.cli.output import fail
 from api.service.live.cameras import CameraWish, Playlist
 
@@ -56,6 +56,7 @@ def serve(
         bool, typer.Option("--show-link", help="Print the pairing link and QR code even into a file or pipe.")
     ] = False,
     catalogue: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of more cards.")] = None,
+    pictures: PicturesOption = None,
     models: ModelsOption = None,
 ) -> None:
     """Referee a live table, with the verdict on everyone's phone."""
@@ -68,7 +69,7 @@ def serve(
     venue = Venue(
         host, port, data_dir or default_data_dir(), token, new_token, show_link, catalogue, https_port
     )
-    run_table(venue, Pipeline(models), _wish(camera))
+    run_table(venue, Pipeline(models, pictures_in(pictures, data_dir, catalogue)), _wish(camera))
 
 
 def demo(

@@ -13,7 +13,7 @@ from api.cli.judge import fetch_weights_once
 from api.cli.options import DataDirOption, JobsOption, ModelsOption, OutOption, PicturesOption, pictures_in
 from api.cli.out_folder import OutFolder, write_whole
 from api.cli.output import FileError, JsonOption, Report
-from api.service.names.pictures import Pictures
+from api.service.scans.pictures import Pictures
 from referee.wording import counted
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class FindCards:
     pictures: Pictures
 
     def __call__(self, file: str, _: OnProgress) -> Report:
-        from api.service.names.library import library_of
+        from api.service.scans.library import library_of
         from vision.detect.cards.finder import find_cards
         from vision.detect.cards.patches import Pyramid
         from vision.video.photo import load_photo

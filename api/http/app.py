@@ -21,6 +21,7 @@ from api.http.routes import (
     entrance,
     flips,
     jumps,
+    names,
     players,
     questions,
     rulings,
@@ -91,6 +92,7 @@ def create_app(
         contortionists,
         rulings,
         cards,
+        names,
         entrance,
         big_screen,
     ):

@@ -1,5 +1,6 @@
 """Everything that one server offers, joined up."""
 
+from dataclasses import replace
 from typing import Self
 
 from api.service.calls.calls import Calls
@@ -17,11 +18,14 @@ from api.service.live.live_calls import LiveCalls
 from api.service.live.live_table import LiveTable
 from api.service.live.phones import Phones
 from api.service.live.players_calls import PlayersCalls
+from api.service.names.card_taps import CardTaps
+from api.service.names.decks import Decks
 from api.service.rules.catalogue import Catalogue
 from api.service.rules.showing import stop_showing
 from api.service.taps import Taps
 from api.service.uploads.uploads import UploadLimits, Uploads
 from api.store.camera_memory import CameraMemory
+from api.store.decks import DeckStore
 from api.store.store import Store
 
 
@@ -37,6 +41,7 @@ class Services:
         upload_limits: UploadLimits | None = None,
     ) -> None:
         store.claim()
+        pipeline = replace(pipeline, pictures=replace(pipeline.pictures, data_dir=store.folder))
         self._store = store
         self.catalogue = catalogue
         self.events = Events()
@@ -54,15 +59,19 @@ class Services:
         self.contortionists = Contortionists(store, self.events)
         self.taps = Taps(store, self.live, self.calls, self.contortionists, pipeline)
         self.followed = FollowedTokens(self.live, self.contortionists, pipeline)
+        self.decks = Decks(DeckStore(store.folder), self.events, catalogue, pipeline)
+        self.card_taps = CardTaps(self.live, self.calls, self.questions, self.decks, pipeline)
         self.game.players.on_renamed = self._follow_name
 
     def __enter__(self) -> Self:
+        self.decks.start()
         self.live.start()
         self.uploads.start()
         self.followed.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.decks.stop()
         self.followed.stop()
         self.uploads.stop()
         self.live.stop()

@@ -1,10 +1,13 @@
 """What every kind of call has in common: a measurement, and the verdict on it."""
 
+from collections.abc import Sequence
+from dataclasses import fields, replace
 from enum import StrEnum
 from typing import Any
 
 from referee.dexterity.flip import Flip
 from referee.dexterity.flip_verdict import FlipVerdict, decide_flip
+from referee.dexterity.named import Named, row_warning
 from referee.dexterity.verdict import Verdict
 
 SAME_LAUNCH_S, SAME_DISTANCE_MM = 0.07, 2.0
@@ -24,7 +27,25 @@ def kind_of(measurement: Measurement) -> Kind:
 
 
 def verdict_on(measurement: Measurement) -> Verdict | FlipVerdict:
-    return decide_flip(measurement) if isinstance(measurement, Flip) else measurement
+    if isinstance(measurement, Flip):
+        return decide_flip(measurement)
+    warning = row_warning(measurement.row)
+    return replace(measurement, summary=f"{measurement.summary} {warning}") if warning else measurement
+
+
+def names_in(measurement: Measurement) -> Sequence[Named]:
+    """One for each card that it rules on: a flip's permanents, or a jump's row."""
+    if isinstance(measurement, Flip):
+        return measurement.permanents
+    return measurement.row or [Named()] * measurement.creatures
+
+
+def with_names(measurement: Measurement, names: Sequence[Named]) -> Measurement:
+    told = [{field.name: getattr(each, field.name) for field in fields(Named)} for each in names]
+    if isinstance(measurement, Flip):
+        pairs = zip(measurement.permanents, told, strict=True)
+        return replace(measurement, permanents=tuple(replace(card, **facts) for card, facts in pairs))
+    return replace(measurement, row=tuple(names) if any(each.name for each in names) else ())
 
 
 def deciding_mm(measurement: Measurement) -> float | None:

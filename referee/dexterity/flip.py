@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from referee.dexterity.facts import Doubt, PointMm
 from referee.dexterity.margin import Margin
+from referee.dexterity.named import Named
 from referee.dexterity.outcome import Outcome
 
 LEAST_HEIGHT_MM = 305  # O1
@@ -45,7 +46,7 @@ EFFECTS = {Flipped.ORB: "O4", Flipped.STAR: "O5"}
 
 
 @dataclass(frozen=True, slots=True)
-class Permanent:
+class Permanent(Named):
     """A card on the table, once the flipped card lies still. A negative gap is an overlap."""
 
     number: int  # from 1, as the evidence picture has it

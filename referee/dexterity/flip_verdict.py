@@ -13,11 +13,13 @@ from referee.dexterity.flip import (
     cited,
     rule,
 )
+from referee.dexterity.named import orb_effect, star_effect
 from referee.dexterity.outcome import Outcome
 from referee.dexterity.verdict import distance_in_words
 from referee.wording import counted, listed
 
 NAMES = {Flipped.ORB: "the Orb", Flipped.STAR: "the Star"}
+EFFECTS_BY_NAME = {Flipped.ORB: orb_effect, Flipped.STAR: star_effect}
 SENTENCES: dict[FlipReason, str] = {
     FlipReason.TOUCHING: "Hit: {it} lies on {touched}",
     FlipReason.APART: "Missed: {it} {apart}",
@@ -95,6 +97,8 @@ def _summary(flip: Flip, call: FlipCall) -> str:
     if len(flip.touched) == 1:
         touched = f"{_named(flip.touched[0], aimed=aimed)}, by {distance_in_words(flip.touched[0].gap)}"
     nearest = _named(closest, aimed=aimed) if closest else ""
+    if closest and closest.name:
+        nearest = f"{closest.name}, {nearest}"
     height = f"{flip.height_mm or 0:.0f} mm (±{flip.height_uncertainty_mm or 0:.0f})"
     sentence = SENTENCES[call.reason].format(
         it=NAMES[flip.card],
@@ -114,4 +118,5 @@ def _summary(flip: Flip, call: FlipCall) -> str:
         sentence += f"; its {listed(unseen)} {'was' if len(unseen) == 1 else 'were'} not seen"
         if flip.is_low is None and flip.height_mm is not None:
             sentence += f" well enough: it was let go at {height}"
-    return sentence + "."
+    effect = EFFECTS_BY_NAME[flip.card](flip.touched) if call.outcome is Outcome.HIT else ""
+    return f"{sentence}. {effect}".rstrip()

@@ -15,15 +15,18 @@ class Named:
     name: str | None = None  # None unless it is sure
     is_creature: bool | None = None  # None also for a card that may have made itself one
     is_token: bool = False
+    scan: str | None = None  # tells the scan that it matched from the others; None for a name that was typed
 
 
-def named(name: str, type_line: str, card: Card | None = None) -> Named:
+def named(name: str, type_line: str, card: Card | None = None, scan: str | None = None) -> Named:
     """`card` is the catalogue's, if it has one of that name."""
     line = parsed(type_line)
     is_creature = CardType.CREATURE in line.types
     may_become_one = "Vehicle" in type_line or (card is not None and any(card.changes(Animation)))
     is_open = not is_creature and (may_become_one or not line.types or type_line.startswith("Summon"))
-    return Named(name=name, is_creature=None if is_open else is_creature, is_token="token" in line.types)
+    return Named(
+        name=name, is_creature=None if is_open else is_creature, is_token="token" in line.types, scan=scan
+    )
 
 
 def orb_effect(touched: Sequence[Named]) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from referee.dexterity.facts import Attempt, Flick
 from referee.dexterity.jump import Call, Jump, Reason, rule, trusted
 from referee.dexterity.margin import Margin, measure
+from referee.dexterity.named import Named
 from referee.dexterity.outcome import Outcome
 
 NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -52,9 +53,10 @@ class Verdict:
     summary: str
     rulings: tuple[str, ...]
     trusted: bool = False
+    row: tuple[Named, ...] = ()  # from the start on; empty where no card has a name
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"rulings": list(self.rulings)}
+        return asdict(self) | {"rulings": list(self.rulings), "row": [asdict(card) for card in self.row]}
 
 
 def decide(attempt: Attempt, *, trusting: bool = False) -> Verdict:

@@ -36,7 +36,7 @@ class Scan:
 class Match:
     scan: Scan
     likeness: float
-    top_left: int  # which of the card's corners is the scan's top left
+    top_left: int | None  # which of the card's corners is the scan's top left, if that is known
 
 
 class Pool:

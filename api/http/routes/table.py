@@ -29,7 +29,7 @@ async def table_state(services: TheServices) -> TableView:
 async def events(services: TheServices) -> AsyncIterator[ServerSentEvent]:
     """Server-sent events: `verdict` and `flip`, and the states that the page shows.
 
-    Those are `table`, `game`, `latest_call`, `questions`, `players`, `trust`, `contortionists`
+    Those are `table`, `game`, `latest_call`, `questions`, `players`, `trust`, `contortionists`, `decks`
     and `flip_watch`.
     """
     with services.events.listening() as listener:

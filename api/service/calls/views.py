@@ -13,6 +13,7 @@ from referee.dexterity.calls import Kind
 from referee.dexterity.facts import Flick
 from referee.dexterity.flip import Flip, Flipped, FlipReason, Permanent, ShownAt
 from referee.dexterity.jump import Reason
+from referee.dexterity.named import Named
 from referee.dexterity.outcome import Outcome
 from referee.wording import counted
 
@@ -71,6 +72,7 @@ class VerdictView(_CallView):
     flick: Flick
     airborne: bool | None
     trusted: bool = Field(description="The call rests on the table's trust setting.")
+    row: list[Named] = Field(description="Its cards from the start on. Empty where none has a name.")
     measured: Measured
     remeasured: bool = Field(description="A later measurement lies over the first, and can be undone.")
     can_remeasure: bool = Field(description="There is a stored scene of the cards to measure again.")

@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, ClassVar, Protocol
@@ -12,6 +13,7 @@ import numpy as np
 
 from calibration.plane import Plane
 from referee.dexterity.calls import Kind, Measurement
+from vision.detect.cards.card import Card
 from vision.drawing import pen
 from vision.drawing.replay import Film, Replay
 from vision.pictures import Picture, Pixels
@@ -25,6 +27,21 @@ CameraTrack = Sequence[tuple[float, Pixels]]
 """From each time on, the footage's pixels to the plane's own."""
 
 
+@dataclass(frozen=True, eq=False)
+class Lying:
+    """The cards of an evidence picture, in the same picture without its marks."""
+
+    picture: Picture
+    to_fitted: Pixels  # from its pixels to the plane's own
+    ruled: Sequence[Card]  # in the measurement's order: a jump's row, or a flip's permanents
+    thrown: Card | None
+    others: Sequence[Card] = ()
+
+    @property
+    def all(self) -> list[Card]:
+        return [*self.ruled, *filter(None, [self.thrown]), *self.others]
+
+
 class Exhibit(Protocol):
     kind: ClassVar[Kind]
 
@@ -35,6 +52,8 @@ class Exhibit(Protocol):
     def evidence(self, measurement: Measurement, headline: str = "") -> Picture: ...
 
     def replay(self, measurement: Measurement, launch_s: float, rest_s: float | None) -> Replay: ...
+
+    def lying(self) -> Lying: ...
 
     def has_view_of(self, other: "Exhibit") -> bool:
         """Whether the other's camera track holds for this one's plane too."""

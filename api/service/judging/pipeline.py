@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from api.service.judging.tap import Tap
+from api.service.scans.pictures import Pictures
 
 if TYPE_CHECKING:
     from api.service.judging.fold_reading import FoldReading
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from api.service.judging.recordings import RecordingReport
     from api.service.judging.said import Said
     from api.service.judging.table_judge import TableJudge
+    from api.service.scans.library import Library
     from calibration.saved import Calibration
     from referee.dexterity.calls import Measurement
     from referee.dexterity.flip import Flipped
@@ -29,6 +31,18 @@ class Pipeline:
     """Holds nothing but settings, so that it can be handed to the upload worker's process."""
 
     models_dir: Path | None = None
+    pictures: Pictures = field(default_factory=Pictures)
+
+    @property
+    def library(self) -> Library:
+        from api.service.scans.library import library_of
+
+        return library_of(self.pictures)
+
+    def read_scans(self) -> None:
+        """A table that has never had a scan loads nothing for it."""
+        if self.pictures.were_given:
+            self.library.refresh()
 
     def hand_finder(self) -> HandFinder:
         from vision.detect.hands.finder import HandFinder
@@ -43,9 +57,10 @@ class Pipeline:
     def table_judge(
         self, hands: WindowSearch, trusting: Callable[[], bool], saved: Calibration | None
     ) -> TableJudge:
+        from api.service.judging.naming import WatchedNames
         from api.service.judging.table_judge import TableJudge
 
-        return TableJudge(hands, trusting=trusting, saved=saved)
+        return TableJudge(hands, trusting=trusting, saved=saved, names=WatchedNames(self.library))
 
     def judge_recording(
         self,
@@ -59,6 +74,7 @@ class Pipeline:
     ) -> RecordingReport:
         from api.service.judging.recordings import judge_recording
 
+        self.read_scans()
         with self.hand_finder() as hands:
             return judge_recording(
                 path,
@@ -68,6 +84,7 @@ class Pipeline:
                 max_duration_s=max_duration_s,
                 on_progress=on_progress,
                 on_judged=on_judged,
+                library=self.library,
             )
 
     def judge_photo(
@@ -75,12 +92,12 @@ class Pipeline:
     ) -> Judged:
         from api.service.judging.games.jump import judge_photo
 
-        return judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
+        return self._named(judge_photo(picture, devil_at, last_creature_at, trusting=trusting))
 
     def remeasure(self, scenes: Sequence[bytes], said: Said, *, trusting: bool) -> Judged:
         from api.service.judging.measuring_again import remeasure
 
-        return remeasure(scenes, said, trusting=trusting)
+        return self._named(remeasure(scenes, said, trusting=trusting))
 
     def redraw(self, scene: bytes, measurement: Measurement) -> Judged:
         from api.service.judging.measuring_again import redraw
@@ -92,7 +109,8 @@ class Pipeline:
     ) -> Judged | None:
         from api.service.judging.measuring_again import build_on
 
-        return build_on(judged, standing, scenes, said, trusting=trusting)
+        built = build_on(judged, standing, scenes, said, trusting=trusting)
+        return built and self._named(built)
 
     def read_folds(
         self, picture: Picture, at: Tap | None, saved: Calibration | None, backdrop: Picture | None = None
@@ -100,3 +118,8 @@ class Pipeline:
         from api.service.judging.fold_reading import read_folds
 
         return read_folds(picture, at, saved, backdrop)
+
+    def _named(self, judged: Judged) -> Judged:
+        from api.service.judging.naming import named_call
+
+        return named_call(judged, self.library)

@@ -10,8 +10,10 @@ from pathlib import Path
 from api.service.errors import DEBUG_VARIABLE, defect_in_words
 from api.service.judging.considered import Considered
 from api.service.judging.judged import Judged
+from api.service.judging.naming import WatchedNames
 from api.service.judging.said import Said
 from api.service.judging.table_judge import TableJudge
+from api.service.scans.library import Library
 from api.store.errors import StoreError
 from referee.dexterity.flip import Flipped
 from vision.throws.contact import WindowSearch
@@ -40,6 +42,7 @@ def judge_recording(
     on_considered: Callable[[Considered], None] | None = None,
     trusting: bool = False,
     max_duration_s: float = MAX_DURATION_S,
+    library: Library | None = None,
 ) -> RecordingReport:
     """Hands each throw over as it is judged, so that its footage can be let go. Without `card`, of Devil.
 
@@ -47,7 +50,10 @@ def judge_recording(
     """
 
     def new_judge() -> TableJudge:
-        return TableJudge(hands, trusting=lambda: trusting, on_considered=on_considered, only=Said(card))
+        names = WatchedNames(library) if library else None
+        return TableJudge(
+            hands, trusting=lambda: trusting, on_considered=on_considered, only=Said(card), names=names
+        )
 
     with Recording(path, max_duration_s) as recording:
         length_s, reported_s = recording.duration_s, 0.0

@@ -13,6 +13,7 @@ from api.service.judging.games.jump import JumpGame, cards_as_they_lie
 from api.service.judging.games.jump_marks import setup_marks
 from api.service.judging.games.registry import game_of
 from api.service.judging.judged import Judged
+from api.service.judging.naming import WatchedNames
 from api.service.judging.said import Identity, Said
 from api.service.judging.token_judge import TokenJudge
 from calibration.saved import Calibration
@@ -22,6 +23,7 @@ from vision.drawing.overlay import draw_marks, draw_outlines
 from vision.games.jump.setup import Flaw, is_dark
 from vision.games.jump.spotter import State
 from vision.motion.registration import resizing
+from vision.names.sighting import Sighting
 from vision.pictures import Picture
 from vision.privacy.watched import LiveMasks
 from vision.table.change import Change
@@ -54,12 +56,14 @@ class TableJudge:
         saved: Calibration | None = None,
         on_considered: Callable[[Considered], None] | None = None,
         only: Said | None = None,
+        names: WatchedNames | None = None,
     ) -> None:
         """With `only`, it judges a recording, for that card's throws and no others."""
         self._watch = TableWatch(saved)
         self._tracker = self._watch.tracker
         self._table = Table(self._tracker, hands, trusting, only is None, on_considered)
         self._busy = threading.Lock()
+        self._names = names
         self._masks = LiveMasks(self._tracker)
         self.tokens = TokenJudge(self._tracker, self._masks, self._busy)
         jump = JumpGame(self._table)
@@ -100,6 +104,8 @@ class TableJudge:
             self._latest_s, found = frame.time_s, self._watch.feed(frame)
             if not found and self._jumps.state is not State.IN_FLIGHT:  # a verdict does not wait for a fold
                 self.tokens.look(frame.time_s)
+                if self._names:
+                    self._names.look(self._tracker.model)
             if abs(frame.time_s - self._light_checked_s) >= LIGHT_CHECK_EVERY_S:
                 self._light_checked_s, self._is_dark = frame.time_s, is_dark(frame.colour(DARK_PX))
                 self._darkness += 1 if self._is_dark else -1
@@ -136,6 +142,10 @@ class TableJudge:
             now = self._as_tapped(None)
             exhibit = now and cards_as_they_lie(now)
         return pack_scene(exhibit) if exhibit else None
+
+    def sightings(self, moment: Moment, masked: Picture) -> list[Sighting]:
+        """The cards of that moment, with their names, as far as its masked picture shows them."""
+        return self._names.sightings(moment.table, masked) if self._names and moment.table else []
 
     def screened(self, frame: Frame, long_side_px: int | None = None) -> Picture:
         with self._busy:
@@ -178,6 +188,7 @@ class TableJudge:
         return [self._named(thrown, games[spotter].judged(thrown)) for spotter, thrown in found]
 
     def _named(self, thrown: Thrown, judged: Judged) -> Judged:
+        judged = self._names.in_call(judged, self._tracker.model) if self._names else judged
         kind, ago_s = kind_of(judged.measurement), self._latest_s - thrown.trace.came_s
         resembles = f"{kind} {thrown.resembles}" if thrown.resembles else None
         identity = Identity(f"{kind} {thrown.number}", resembles, ago_s if ago_s >= 0 else math.inf)

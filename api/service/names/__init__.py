@@ -1,1 +1,1 @@
-"""Naming the cards on the table: decks, their scans, and what a tap shows."""
+"""The decks at the table, and the players' taps on cards."""

@@ -6,9 +6,11 @@ import pytest
 from typer.testing import CliRunner
 
 from api.cli.app import app
-from api.service.names import scryfall_scans
+from api.service.scans import scryfall_scans
 from api.store.decks import DeckStore
-from tests.named_tables import NamedTable, scan_jpeg
+from tests.media import CLIPS, picture_at
+from tests.named_tables import NamedTable, scan_jpeg, scans_from_clip
+from vision.detect.cards.finder import find_cards
 
 
 @pytest.fixture
@@ -143,3 +145,14 @@ def test_a_deck_of_version_1_opens_and_a_newer_one_is_left_alone(store, tmp_path
     store.remove("b2")
     assert [(deck.title, deck.on, deck.scans[0].name) for deck in store.all()] == [("Bog", False, "Idol")]
     assert (folder / "b2.json").exists()
+
+
+@pytest.mark.slow
+def test_a_jumps_row_warns_of_a_card_that_is_no_creature(run, tmp_path):
+    picture = picture_at("close-fail.mp4", 1.5)
+    middles_px = [tuple(card.corners_px.mean(axis=0)) for card in find_cards(picture)]
+    for number, jpeg in enumerate(scans_from_clip("close-fail.mp4", 1.5, *middles_px)):
+        (tmp_path / f"Forest~{number}.jpg").write_bytes(jpeg)
+    [jump] = run("judge", CLIPS / "close-fail.mp4", "--pictures", tmp_path)[1]["attempts"]
+    assert [card["name"] for card in jump["row"]] == ["Forest", "Forest"]
+    assert jump["summary"].endswith("2 × Forest, in the row, are no creatures: check the count.")

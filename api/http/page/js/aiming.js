@@ -12,11 +12,13 @@ import { FLIPPED } from "./words.js";
 
 const EFFECTS = {
   orb: {
+    named: "Then the Orb is destroyed.",
     none: "The Orb is destroyed all the same.",
     one: "Unless it is a token, it is destroyed. So is the Orb.",
     several: "Each nontoken permanent among them is destroyed, and then the Orb.",
   },
   star: {
+    named: "Each creature that it damages is tapped.",
     none: null,
     one: "If it is a creature, it takes 3 damage and is tapped.",
     several: "Each creature among them takes 3 damage, and is tapped.",
@@ -30,8 +32,9 @@ export function contacts(flip) {
     ...flip.touched.map((card) => element("li", gapTo(card))),
     ...flip.too_close.map((card) => element("li.close", gapTo(card), ", too close to call")),
   ];
-  const { none, one, several } = EFFECTS[flip.card];
-  const effect = { missed: none, hit: flip.touched.length === 1 ? one : several }[flip.outcome];
+  const { named, none, one, several } = EFFECTS[flip.card];
+  const unnamed = flip.touched.length === 1 ? one : several;
+  const effect = { missed: none, hit: flip.touched.some((card) => card.name) ? named : unnamed }[flip.outcome];
   return [element("ul.contacts", { "aria-label": "Cards touched" }, cards), effect && element("p", effect)];
 }
 

@@ -1,6 +1,7 @@
 // A verdict's picture and its slow replay.
 
 import { urls } from "./api.js";
+import { readCardIn } from "./cards/card-look.js";
 import { clipButton, pathOf, whenMade } from "./clips.js";
 import { button } from "./controls.js";
 import { element } from "./dom.js";
@@ -51,7 +52,7 @@ export class Evidence {
   #segments = element("div.segments", { role: "group", "aria-label": "Evidence" }, this.#pictureButton, this.#replayButton);
 
   constructor() {
-    this.switcher.append(this.#segments, this.#clipButton);
+    this.switcher.append(this.#segments, this.#clipButton, button("Read a card", () => readCardIn(this.#verdict), { class: "if-naming" }));
   }
 
   /** What is shown stays as it is, paused or zoomed, through any correction but a new measurement. */

@@ -20,8 +20,8 @@ import { counted, margin } from "./words.js";
  */
 
 /** @param {Contact} card */
-export const gapTo = ({ number, gap_mm: mm, uncertainty_mm: bound }) =>
-  `Card ${number}: ${Math.abs(mm)} mm (±${bound}) ${mm > 0 ? "apart" : "overlap"}`;
+export const gapTo = ({ number, name, gap_mm: mm, uncertainty_mm: bound }) =>
+  `Card ${number}${name ? `, ${name}` : ""}: ${Math.abs(mm)} mm (±${bound}) ${mm > 0 ? "apart" : "overlap"}`;
 
 /** @param {Flip} flip Whether what it touches decides it. */
 export const goesByContact = (flip) => !flip.override && flip.outcome !== "illegal";

@@ -2,6 +2,7 @@
 
 import { startAnnouncing } from "./announcing.js";
 import { startAwaiting } from "./awaiting.js";
+import { startDecks } from "./cards/decks.js";
 import { connect } from "./connection.js";
 import { startContortionists } from "./contortionists.js";
 import { ignoreStrayTaps, letBackCloseSheets, onTap } from "./controls.js";
@@ -30,6 +31,7 @@ startHistory();
 startPlayers();
 startNewGame();
 startContortionists();
+startDecks();
 startRulings();
 startSettings();
 startUploads();

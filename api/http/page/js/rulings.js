@@ -1,8 +1,9 @@
 // The Rulings screen: the desk, and searching the rulings.
 
+import { readTable } from "./cards/read-table.js";
 import { rulingItem, rulings } from "./citing.js";
 import { on } from "./connection.js";
-import { report, reportIfAnswered } from "./controls.js";
+import { button, report, reportIfAnswered } from "./controls.js";
 import { boardView } from "./desk/board-view.js";
 import { findCards, profileOf } from "./desk/requests.js";
 import { startShowing } from "./desk/shown.js";
@@ -11,8 +12,9 @@ import { counted } from "./words.js";
 
 export function startRulings() {
   const notice = element("p.quiet.fan-notice");
+  const read = button("Read the table", readTable, { class: "wide if-naming" });
   byId("desk").classList.add("stack");
-  byId("desk").append(element("div", { "data-shown-answer": true }), boardView(), notice, element("h2", "Look up a ruling"));
+  byId("desk").append(element("div", { "data-shown-answer": true }), read, boardView(), notice, element("h2", "Look up a ruling"));
   startShowing();
   byId("search").addEventListener("input", () => search().catch(report));
   byId("search").addEventListener("keydown", (event) => event.key === "Enter" && event.target.blur());

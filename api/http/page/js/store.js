@@ -2,7 +2,7 @@
 
 import { on, publish } from "./connection.js";
 
-/** @import { Call, ComingFlip, Player, Question, Table, Token } from "./types.js" */
+/** @import { Call, ComingFlip, Deck, Player, Question, Table, Token } from "./types.js" */
 
 /** Each part has the name of the event that brings it. */
 const UNHEARD = {
@@ -13,6 +13,7 @@ const UNHEARD = {
   contortionists: { items: /** @type {Token[]} */ ([]) },
   flip_watch: { coming: /** @type {ComingFlip | null} */ (null), ran_out: false },
   latest_call: { call: /** @type {Call | null} */ (null) },
+  decks: { items: /** @type {Deck[]} */ ([]), has_pictures: false, most_arts: 0 },
   questions: { items: /** @type {Question[]} */ ([]) },
 };
 

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from api.service.judging.exhibit import Exhibit, Json, lane_from, lane_json, picture_from, picture_json
+from api.service.judging.exhibit import Exhibit, Json, Lying, lane_from, lane_json, picture_from, picture_json
 from referee.dexterity.calls import Kind, Measurement
 from referee.dexterity.flip import Flip, Permanent, ShownAt
 from referee.dexterity.flip_verdict import gap_in_words
-from vision.detect.cards.card import scaled
+from vision.detect.cards.card import Card, clockwise, scaled
 from vision.drawing import pen
 from vision.drawing.evidence import Gap, Inset, draw_evidence
 from vision.drawing.overlay import Label, Mark, Stroke
@@ -70,6 +70,15 @@ class FlipExhibit:
         closing = self._drawn(measurement, self.picture, self.lane)
         lane = self.lane.seen_from(resizing(closing.shape[1::-1], self.picture.shape[1::-1]))
         return Replay(launch_s, rest_s, closing, lane, pause=self._pause(measurement))
+
+    def lying(self) -> Lying:
+        picture, lane = self._cropped()
+
+        def card_at(corners_mm: Millimetres) -> Card:
+            return Card(clockwise(lane.to_px(corners_mm)), np.zeros(4), likelihood=1.0, sleeved=0.0)
+
+        orb = None if self.orb_mm is None else card_at(self.orb_mm)
+        return Lying(picture, lane.plane.to_fitted, [card_at(card.corners_mm) for card in self.cards], orb)
 
     def has_view_of(self, other: Exhibit) -> bool:
         return False  # a flip is measured only where its fall was filmed, so it has a track of its own

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from api.service.judging.exhibit import Exhibit, Json, lane_from, lane_json, picture_from, picture_json
+from api.service.judging.exhibit import Exhibit, Json, Lying, lane_from, lane_json, picture_from, picture_json
 from api.service.judging.games.foul import Foul
 from api.service.judging.games.jump_marks import card_marks, line_in, margin_gap
 from calibration.plane import inverse, transform
@@ -55,6 +55,10 @@ class JumpExhibit:
         return Replay(
             launch_s, rest_s, closing, lane, [line_in(self.attempt.layout)], foul.pause if foul else None
         )
+
+    def lying(self) -> Lying:
+        resting = self.resting
+        return Lying(resting.picture, self.lane.plane.to_fitted, resting.row, resting.devil, resting.others)
 
     def has_view_of(self, other: Exhibit) -> bool:
         """A call that was made after the camera had moved was measured in other pixels."""

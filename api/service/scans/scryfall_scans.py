@@ -46,8 +46,11 @@ class Scryfall:
     def __init__(self, catalogue: Catalogue, stopping: threading.Event | None = None) -> None:
         self._catalogue = catalogue
         self._stopping = stopping or threading.Event()
-        self._address = os.environ.get(ADDRESS_VARIABLE, ADDRESS).rstrip("/")
         self._free_at_s = 0.0
+
+    @property
+    def _address(self) -> str:
+        return os.environ.get(ADDRESS_VARIABLE, ADDRESS).rstrip("/")
 
     def look_up(self, entries: Sequence[Entry]) -> LookedUp:
         """As many of those as go into one request."""

@@ -14,6 +14,11 @@ class Pictures:
     data_dir: Path | None = None  # for its decks
     catalogue: Path | None = None  # of the players' own cards
 
+    @property
+    def were_given(self) -> bool:
+        """Now or earlier: the folder of decks stays when the last one goes."""
+        return bool(self.folder or (self.data_dir and (self.data_dir / "decks").exists()))
+
 
 def scans_in(folder: Path) -> dict[Path, str]:
     """Each with its card's name. macOS leaves hidden twins of its files, and may split their accents off."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from api.service.names.scryfall_scans import LookedUp, Scryfall
+from api.service.scans.scryfall_scans import LookedUp, Scryfall
 from api.store.decks import DeckRecord, DeckStore, ScanRecord
 from referee.decklist import Decklist, Entry
 

@@ -1,15 +1,16 @@
 """The scans that are in use, ready for matching, and what is known of their cards."""
 
 import logging
+import os
 import threading
+import zlib
 from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
-from api.service.names.pictures import Pictures, scans_in
 from api.service.rules.catalogue import Catalogue, load_catalogue
+from api.service.scans.pictures import Pictures, scans_in
 from api.store.decks import TAUGHT, DeckStore
-from referee.desk.cards.card import TOKEN_MARK, Card
 from referee.desk.catalogue import name_key
 from referee.dexterity.named import Named, named
 from vision.names.pool import Pool, Scan
@@ -41,19 +42,30 @@ class Library:
                 read[path] = self._read[path] if path in self._read else _scan(spelling, path, is_cutout)
             if read != self._read:
                 self._read, self.pool = read, Pool(filter(None, read.values()))
+                for scan in self.pool.scans[:1]:
+                    self.named(scan)  # opens the catalogue now, so that no verdict waits for it
             return self.pool
 
-    def catalogued(self, scan: Scan) -> Card | None:
-        is_token = self._type_lines.get(scan.path, "").startswith("Token")
-        return (is_token and self._catalogue.get(scan.name + TOKEN_MARK)) or self._catalogue.get(scan.name)
-
-    def type_line(self, scan: Scan) -> str:
+    def type_line(self, name: str, scan: Scan | None = None) -> str:
         """Scryfall's is of the very printing, and may be newer than the catalogue."""
-        card = self.catalogued(scan)
-        return self._type_lines.get(scan.path) or (card.type_line if card else "")
+        card = self._catalogue.get(name)
+        return (scan and self._type_lines.get(scan.path)) or (card.type_line if card else "")
 
     def named(self, scan: Scan | None) -> Named:
-        return named(scan.name, self.type_line(scan), self.catalogued(scan)) if scan else Named()
+        if scan is None:
+            return Named()
+        return named(scan.name, self.type_line(scan.name, scan), self._catalogue.get(scan.name), _key(scan))
+
+    def told(self, typed: str | None) -> Named:
+        """As the catalogue spells it, if it has that card."""
+        if card := self._catalogue.get(typed or ""):
+            return named(card.name, card.type_line, card)
+        return Named(name=typed)
+
+    def scan_of(self, card: Named) -> Scan | None:
+        return next(
+            (scan for scan in self.pool.scans if scan.name == card.name and _key(scan) == card.scan), None
+        )
 
     @cached_property
     def _catalogue(self) -> Catalogue:
@@ -75,6 +87,10 @@ class Library:
 def library_of(pictures: Pictures) -> Library:
     """One for each process."""
     return Library(pictures)
+
+
+def _key(scan: Scan) -> str:
+    return f"{zlib.crc32(os.fsencode(scan.path.name)):08x}"
 
 
 def _scan(name: str, path: Path, is_cutout: bool) -> Scan | None:
