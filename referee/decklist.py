@@ -61,10 +61,8 @@ def read_decklist(text: str, catalogue: Catalogue) -> Decklist:
         raise Refusal(f"the list is longer than the limit of {MOST_LINES:,} lines")
     entries: dict[Entry, None] = {}
     unread: list[Unread] = []
-    found = (
-        _in_xml(text) if text.lstrip().startswith("<") else _in_table(lines) or _in_lines(lines, catalogue)
-    )
-    for line, entry in found:
+    found = _in_xml(text) if text.lstrip().startswith("<") else _in_table(lines)
+    for line, entry in _in_lines(lines, catalogue) if found is None else found:
         if card := catalogue.get(entry.name):
             entries[Entry(card.name, entry.set_code, entry.number)] = None
         elif entry.set_code and entry.number:
@@ -117,8 +115,8 @@ def _entry(text: str, catalogue: Catalogue) -> Entry:
     return Entry(uncounted)
 
 
-def _in_table(lines: list[str]) -> list[tuple[int, Entry]]:
-    """Empty unless one of the first rows is a header with a column of names."""
+def _in_table(lines: list[str]) -> list[tuple[int, Entry]] | None:
+    """None unless one of the first rows is a header with a column of names."""
     for start, line in enumerate(lines[:HEADER_ROWS]):
         delimiter = max(",;\t", key=line.count)
         header = [name_key(cell) for cell in line.split(delimiter)]
@@ -132,7 +130,7 @@ def _in_table(lines: list[str]) -> list[tuple[int, Entry]]:
                 return list(_in_rows(lines[start + 1 :], delimiter, columns, start + 1))
             except csv.Error as error:
                 raise Refusal(f"the list is a damaged CSV table ({error})") from error
-    return []
+    return None
 
 
 def _in_rows(

@@ -1,4 +1,4 @@
-"""Naming cards, on rendered tables: python -m tests.benchmarks.names tables | speed | load"""
+"""Naming cards, on rendered tables: python -m tests.benchmarks.names tables | play | speed | load"""
 
 import argparse
 import tempfile
@@ -18,6 +18,10 @@ from api.service.scans.library import library_of
 from api.service.scans.pictures import Pictures
 from api.store.camera_memory import CameraMemory
 from api.store.files import Scratch
+from fixtures.generator.cards import make_card
+from fixtures.generator.play import Play
+from fixtures.generator.play_film import film_play, whole_table_camera
+from fixtures.generator.stock import Stock
 from referee.dexterity.flip import Flipped
 from tests import generated
 from tests.benchmarks.live_table import has_ended
@@ -26,7 +30,7 @@ from tests.benchmarks.processes import conclude
 from tests.flip_tables import ORB_CLIP, touched_scans
 from tests.grading import hand_finder, timed_pictures
 from tests.media import encode
-from tests.named_tables import NamedTable, pool_of, scan_jpeg
+from tests.named_tables import NamedTable, face, pool_of, scan_jpeg
 from tests.serving import ProcessServer, wait_for
 from vision.detect.cards.card import clockwise
 from vision.detect.cards.patches import Pyramid
@@ -36,7 +40,7 @@ from vision.video.frame import Frame
 
 NAMED_SHARE, CARD_MS, MOST_EXTRA_SHARE = 0.9, 10.0, 0.1
 POOL, STRANGERS = 1000, range(0, 40, 10)  # the second have no scan, so any name for them is wrong
-PLAY_S = 20
+PLAY_S, NEAR_MM = 20, 20
 
 
 def write_scans(folder, numbers):
@@ -77,6 +81,46 @@ def tables(folder, count):
     print(dict(tally))
     share = tally["named"] / tally["cards"]
     conclude((f"{share:.1%} named", share >= NAMED_SHARE), (f"{tally['wrong']} wrong", not tally["wrong"]))
+
+
+class _NumberedStock(Stock):
+    """Remembers which face each card has."""
+
+    def __init__(self):
+        super().__init__(generated.SEED)
+        self.made = []
+
+    def card(self, rng, sleeve, **_):
+        self.made.append(make_card(rng, face(len(self.made)), self.back(rng), sleeve))
+        return self.made[-1]
+
+
+def play(folder, count):
+    """Hands play, tap, stack and move cards. A name is right if such a card lay there in the last moments."""
+    library, tally = write_scans(folder, range(POOL)), Counter()
+    for seed in range(100, 100 + count):
+        stock, rng, judge = (
+            _NumberedStock(),
+            np.random.default_rng([generated.SEED, seed]),
+            new_judge(library),
+        )
+        script, camera = Play(stock, rng, PLAY_S), whole_table_camera(rng)
+        for number, (time_s, picture) in enumerate(film_play(stock, rng, script, camera, 0.1)):
+            judge.feed(frame := Frame.from_picture(time_s, picture))
+            for seen in judge.sightings(judge.moment(), judge.screened(frame)) if number % 10 == 9 else ():
+                if seen.match is None:
+                    tally["covered" if seen.is_covered or not seen.shows_print else "unnamed"] += 1
+                    continue
+                cards = stock.made[int(seen.match.scan.name.split()[1]) :][:1]
+                at_mm = camera.on_table(seen.card.corners_px.mean(axis=0))
+                tracks = [
+                    track for track in script.board.tracks if any(track.thing is card for card in cards)
+                ]
+                places = [track.place_at(time_s - ago_s) for track in tracks for ago_s in (0, 1, 2)]
+                is_there = any(np.linalg.norm(place.middle_mm - at_mm) < NEAR_MM for place in places)
+                tally["named" if is_there else "wrong"] += 1
+    print(dict(tally))
+    conclude((f"{tally['wrong']} wrong", not tally["wrong"]))
 
 
 def speed(_folder, _count):
@@ -145,7 +189,7 @@ def load(folder, _count):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    benchmarks = {each.__name__: each for each in (tables, speed, load)}
+    benchmarks = {each.__name__: each for each in (tables, play, speed, load)}
     parser.add_argument("what", choices=benchmarks)
     parser.add_argument("--tables", type=int, default=10)
     arguments = parser.parse_args()

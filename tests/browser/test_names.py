@@ -56,8 +56,8 @@ def test_from_a_pasted_list_to_a_named_verdict_and_a_read_board(tmp_path, open_p
             card["gap_mm"] for card in flip["touched"]
         ]
 
-        tap(page, "Read a card", page.locator("#naming"))
-        tap_at(page, sheet.locator("img"), UNTOUCHED_AT)
+        tap(page, "Put the verdict away")
+        tap_at(page, page.locator("#live-view"), UNTOUCHED_AT)
         expect(sheet).to_contain_text("not sure of this card")
         type_name(page, "sol r", "Sol Ring")
         expect(sheet.get_by_role("status")).to_contain_text("Sol RingArtifact")

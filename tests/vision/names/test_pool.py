@@ -46,6 +46,12 @@ def test_a_cutout_overrules_a_scan_whichever_way_up_it_was_cut(table):
     assert names_by(pool, table)[2:6] == ["Card 2", "Alter", "Card 4", None]
 
 
+def test_a_card_is_named_with_one_side_under_another():
+    covered = face(0).copy()
+    covered[:, 160:] = face(1)[:, :92]
+    assert pool_of(range(5)).match(Pyramid(covered), SQUARE * covered.shape[1::-1]).likeness > 0.8
+
+
 def test_a_match_tells_which_corner_is_the_top_left():
     turned = cv2.rotate(face(0), cv2.ROTATE_90_CLOCKWISE)
     assert pool_of([0]).match(Pyramid(turned), SQUARE * turned.shape[1::-1]).top_left == 1

@@ -1,6 +1,7 @@
 """What a real judge lets out of the camera's picture. Anything in doubt must be blurred."""
 
 from functools import cache
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from api.service.judging.fold_reading import read_folds
 from api.service.judging.games.jump import judge_photo
 from api.service.judging.measuring_again import unpack_scene
+from api.service.judging.naming import WatchedNames
 from api.service.judging.table_judge import TableJudge
 from fixtures.generator.canvas import rectangle
 from fixtures.generator.tokens import Folding, folded_token
@@ -17,6 +19,11 @@ from tests.generated import stock
 from tests.grading import hand_finder
 from tests.media import clip
 from tests.tables import CAMERA, CROSSWISE, empty_table, lay, paint
+from vision.detect.cards.finder import find_cards
+from vision.detect.cards.patches import Pyramid
+from vision.names.pool import Pool, Scan
+from vision.names.sighting import Sighting
+from vision.table.tapping import card_under
 from vision.video.frame import Frame
 
 ROW = [((0, 80), CROSSWISE), ((0, 147), CROSSWISE), ((10, 260), 0.3)]
@@ -155,3 +162,17 @@ def test_a_frame_of_the_room_in_a_throws_footage_is_blurred():
     [jump] = judged + judge.finish()
     blurred_s = [time_s for time_s, picture in jump.film.at_own_speed() if is_blurred(picture)]
     assert blurred_s and all(1.4 < time_s < 1.5 for time_s in blurred_s)
+
+
+def test_a_held_card_is_not_named_although_its_scan_is_known():
+    picture = table(1.0, cards=2)
+    cards, pyramid = find_cards(picture), Pyramid(picture)
+    held = card_under(cards, pixel(BESIDE_TABLE_MM))
+    cutouts = {card: Sighting(card, None, True, False).cutout(pyramid) for card in cards}
+    pool = Pool(Scan.of("held" if card is held else "lying", None, each) for card, each in cutouts.items())
+    judge = TableJudge(hand_finder(), trusting=lambda: False, names=WatchedNames(SimpleNamespace(pool=pool)))
+    for step in range(10):
+        judge.feed(frame := Frame.from_picture(step / 5, picture))
+    seen = judge.sightings(judge.moment(), judge.screened(frame))
+    assert pool.match(pyramid, held.corners_px).scan.name == "held"
+    assert {each.match.scan.name for each in seen if each.match} == {"lying"}
