@@ -13,7 +13,7 @@ from fixtures.generator.play_film import film_play
 from fixtures.generator.stills import card_still, random_camera
 from fixtures.generator.stock import Stock
 from fixtures.generator.traits import random_traits
-from tests.grading import judge_pictures
+from tests.grading import calls_and_questions, judge_pictures
 from vision.detect.cards.card import area, overlap, shared_area
 from vision.detect.cards.finder import find_cards
 from vision.games.folds.counter import count_folds
@@ -47,9 +47,9 @@ def film_jump(number, kind, seed=SEED, *, midgame=False, traits=None, **hand):
 
 
 def judge_jump(number, kind, seed=SEED, **options):
-    """As `film_jump`, with the verdicts in place of the frames."""
+    """As `film_jump`, with the calls in place of the frames."""
     truth, frames, looks = film_jump(number, kind, seed, **options)
-    return truth, [judged.verdict for judged in judge_pictures(frames)], looks
+    return truth, calls_and_questions(judge_pictures(frames))[0], looks
 
 
 def film_minute(number, seed=SEED, length_s=60):
@@ -57,13 +57,6 @@ def film_minute(number, seed=SEED, length_s=60):
     rng = np.random.default_rng([seed, number, *b"play"])
     play = Play(stock(seed), rng, length_s)
     return play, film_play(stock(seed), rng, play)
-
-
-def judge_minute(number, seed=SEED):
-    """Each phantom's verdict, with what the players were doing."""
-    play, frames = film_minute(number, seed)
-    verdicts = [judged.verdict for judged in judge_pictures(frames)]
-    return [(verdict, play.doing(verdict.launch_s or 0)) for verdict in verdicts]
 
 
 def count_token(number, case, seed=SEED):

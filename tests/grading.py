@@ -17,7 +17,7 @@ from vision.video.recording import Recording
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 LAUNCH_TOLERANCE_S = 0.5
 CLOSE_MM = 30
-FIGURES = ("right", "undecided", "unseen", "wrong", "miscounted", "phantom")
+FIGURES = ("right", "undecided", "asked", "unseen", "wrong", "miscounted", "phantom", "idle_questions")
 
 
 @cache
@@ -49,13 +49,18 @@ def judge_pictures(pictures, card=None, *, trusting=False):
     return judged + table.finish()
 
 
+def calls_and_questions(judged):
+    """Their verdicts."""
+    return tuple([each.verdict for each in judged if each.in_doubt is asked] for asked in (False, True))
+
+
 def remeasure(scene, devil_at, last_creature_at, *, trusting):
     return measuring_again.remeasure([scene], Said(None, devil_at, last_creature_at), trusting=trusting)
 
 
 @dataclass
 class Tally:
-    """Each attempt is right, undecided, unseen or wrong. A verdict on no attempt is a phantom.
+    """Each attempt is right, undecided, asked, unseen or wrong. A verdict on no attempt is a phantom.
 
     A decided verdict with the wrong count of creatures is miscounted as well.
     """
@@ -63,20 +68,17 @@ class Tally:
     counts: Counter = field(default_factory=Counter)
     margins: list = field(default_factory=list)  # (true margin, error, claimed uncertainty)
 
-    def add(self, attempts, verdicts):
+    def add(self, attempts, verdicts, questions=()):
         """Returns a line for each miss."""
-        unmatched, misses = list(verdicts), []
+        unmatched, idle, misses = list(verdicts), list(questions), []
         for want in attempts:
-            near = (each for each in unmatched if abs(each.launch_s - want["launch_s"]) <= LAUNCH_TOLERANCE_S)
-            got = next(near, None)
-            grade = _grade(want, got)
+            got = _take_near(unmatched, want)
+            grade = "asked" if got is None and _take_near(idle, want) else _grade(want, got)
             self.counts[grade] += 1
             if grade != "right":
                 misses.append(
                     f"{grade}: want {want['outcome']}, got {got and (got.reason.value, got.margin_mm)}"
                 )
-            if got:
-                unmatched.remove(got)
             if got and got.outcome != "undecided" and got.creatures != want["creatures"]:
                 self.counts["miscounted"] += 1
                 misses.append(f"miscounted: want {want['creatures']} creatures, got {got.creatures}")
@@ -85,6 +87,8 @@ class Tally:
                     (want["margin_mm"], got.margin_mm - want["margin_mm"], got.uncertainty_mm)
                 )
         self.counts["phantom"] += len(unmatched)
+        self.counts["idle_questions"] += len(idle)
+        misses += [f"an idle question at {extra.launch_s} s" for extra in idle]
         return misses + [f"phantom at {extra.launch_s} s: {extra.summary}" for extra in unmatched]
 
     def __str__(self):
@@ -96,6 +100,15 @@ class Tally:
             errors, bounds = zip(*close, strict=True)
             figures.append(f"close_median_mm={median(errors):.2f} close_uncertainty_mm={median(bounds):.2f}")
         return " ".join(figures)
+
+
+def _take_near(verdicts, want):
+    found = next(
+        (each for each in verdicts if abs(each.launch_s - want["launch_s"]) <= LAUNCH_TOLERANCE_S), None
+    )
+    if found:
+        verdicts.remove(found)
+    return found
 
 
 def _grade(want, got):

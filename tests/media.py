@@ -51,6 +51,14 @@ def clip(name, start_s=0.0, end_s=np.inf):
                 yield frame.time_s - start_s, frame.colour()
 
 
+def stalled(timed_pictures, from_s, for_s):
+    """With one picture shown again and again, as a camera app does when it falls behind."""
+    shown = None
+    for time_s, picture in timed_pictures:
+        shown = shown if from_s < time_s < from_s + for_s else picture
+        yield time_s, shown
+
+
 def picture_at(name, time_s):
     return next(clip(name, time_s))[1]
 

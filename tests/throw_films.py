@@ -12,7 +12,7 @@ from fixtures.generator.idle_film import IdleFilm
 from fixtures.generator.jumps import Kind, write_script
 from fixtures.generator.midgame import MidgameFilm
 from fixtures.generator.rig import QHD_PX, Rig, random_rig
-from fixtures.generator.traits import SURROUNDINGS, random_traits, wild_traits
+from fixtures.generator.traits import SURROUNDINGS, Trait, random_traits, wild_traits
 from tests.generated import stock
 from tests.generated_flips import FOULS, film_flip
 from tests.media import encode
@@ -22,8 +22,9 @@ QUICK_H264 = {"preset": "ultrafast", "crf": "23", "x264-params": "deblock=0,0"}
 # Of an odd length, so that every kind comes both on a tidy table and in mid-game.
 JUMP_KINDS = [*Kind, *[Kind.CLOSE] * 4]
 WILD_KINDS = [Kind.CLEAR, Kind.SHORT, Kind.CLEAR, Kind.ON_CARD, Kind.SAIL]
+HARD_STARTS = [Trait.COVERED, Trait.START_OUTSIDE, Trait.COVERED, Trait.MID_FLIGHT, Trait.COVERED]
 FLIP_KINDS = [*FlipKind, FlipKind.CLOSE, FlipKind.CLOSE, FlipKind.HIT]  # so 110 films hold 100 flips
-SLOWED_EVERY = 12  # flips
+SLOWED_EVERY = 12  # of the flips, and of the wild jumps
 GAME_S = 30
 
 
@@ -33,7 +34,9 @@ def jump(number, seed):
     kind = JUMP_KINDS[number // 2 % len(JUMP_KINDS)]
     if number % 2:
         kind = WILD_KINDS[number // 2 % len(WILD_KINDS)]
-        film = MidgameFilm(stock(seed), rng, kind, wild_traits(rng), random_rig(rng))
+        traits, rig = wild_traits(rng), random_rig(rng)
+        rig = Rig(QHD_PX, slowness=4) if number % (2 * SLOWED_EVERY) == 1 else rig
+        film = MidgameFilm(stock(seed), rng, kind, traits, rig)
         return film, [kind, "wild", *film.traits, *film.rig.traits], {"attempts": film.truth}
     if number % 4 or kind is Kind.LAYING_OUT:  # a tidy one of those would last a minute
         film = MidgameFilm(stock(seed), rng, kind, random_traits(rng, kind))
@@ -41,6 +44,15 @@ def jump(number, seed):
     script = write_script(stock(seed), rng, kind)
     film = Film(stock(seed), rng, script)
     return film, [kind, "tidy", *film.looks], {"attempts": script.truth}
+
+
+def lob(number, seed):
+    """A jump that flies high, from a start that is hard to see."""
+    rng = np.random.default_rng([seed, number, *b"lob"])
+    traits = [Trait.LOBBED, HARD_STARTS[number % len(HARD_STARTS)]]
+    traits += [each for each in (Trait.BATTLEFIELD, Trait.MAT_NEAR_EDGE, Trait.GRABBED) if rng.random() < 0.4]
+    film = MidgameFilm(stock(seed), rng, Kind.CLEAR, traits, Rig(QHD_PX, handheld=rng.random() < 0.3))
+    return film, [Kind.CLEAR, *traits], {"attempts": film.truth}
 
 
 def flip(number, seed):
@@ -74,7 +86,7 @@ def game(number, seed):
     return film, ["game", *film.rig.traits], {"attempts": [], "length_s": GAME_S}
 
 
-SCRIPTS = {each.__name__: each for each in (jump, flip, idle, game)}
+SCRIPTS = {each.__name__: each for each in (jump, lob, flip, idle, game)}
 
 
 def kept(folder, script, number, seed):

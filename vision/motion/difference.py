@@ -64,6 +64,11 @@ def solid(signed: Picture, threshold_tones: int = CHANGE_TONES) -> Picture:
     return np.asarray(changed(signed, threshold_tones) & ~shadow, np.uint8)
 
 
+def substantial(signed: Picture) -> Picture:
+    """A mask of what changed, and is neither a shadow that has come nor one that has gone."""
+    return np.asarray(solid(signed) & solid(-signed))
+
+
 def _light(signed: Picture) -> Picture:
     cells = (signed[::LIGHT_CELL_PX, ::LIGHT_CELL_PX] + 128).clip(0, 255).astype(np.uint8)
     rim = LIGHT_SPAN_CELLS // 2

@@ -3,9 +3,10 @@
 import math
 from bisect import bisect_left, insort
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from operator import itemgetter
 
 import cv2
@@ -147,6 +148,11 @@ class RegisteredFootage:
             insort(self._placements, (time_s, placement), key=_TIME)
             del self._placements[: bisect_left(self._placements, time_s - KEEP_S, key=_TIME)]
         return placement
+
+
+def fresh(frames: Sequence[RegisteredFrame]) -> list[RegisteredFrame]:
+    """A frame that is shown again, by a stalled camera or in slow motion, is no new frame."""
+    return [*frames[:1], *(frame for earlier, frame in pairwise(frames) if not frame.repeats(earlier))]
 
 
 def at_full_size(placement: Placement, thumbnail: Thumbnail) -> Pixels:

@@ -62,6 +62,17 @@ def detail_likeness(first: Picture, second: Picture) -> float:
     )
 
 
+def turned_like(known: Picture, look: Picture) -> Picture:
+    """Whichever way up is more like the known one."""
+    return max(look, look[::-1, ::-1], key=lambda way: likeness(known, way))
+
+
+def sameness(known: Picture, look: Picture) -> float:
+    """From -1 to 1: how surely two prints are one, either way up."""
+    turned = turned_like(known, look)
+    return min(likeness(known, turned), detail_likeness(known, turned))
+
+
 def are_unlike(first: Picture, second: Picture) -> bool:
     ways = second, second[::-1, ::-1]
     return all(alike(first, way) < OTHER_LOOK for alike in (likeness, detail_likeness) for way in ways)

@@ -16,9 +16,10 @@ from vision.table.appearance import (
     SURELY_SAME_LOOK,
     appearance_at,
     are_unlike,
-    detail_likeness,
     is_same,
     likeness,
+    sameness,
+    turned_like,
 )
 from vision.table.flat import card_at
 from vision.table.lane import Lane, shown
@@ -203,7 +204,7 @@ class _Reader:
             elsewhere = (each for each in self._cards if not shared_area(self._here(each), card.corners_px))
             # One that has hardly moved is given the benefit of the doubt, as a finger may be on it.
             alike = {
-                each: _sameness(each, look)
+                each: sameness(each.appearance, look)
                 + NUDGED_SLACK * (overlap(card.corners_px, self._here(each)) > MOSTLY)
                 for each in (*self.disturbed, *elsewhere, *self._missing(LONGEST_MOVE_S))
             }
@@ -241,7 +242,7 @@ class _Reader:
 
     def _recognise(self, known: TableCard, card: Card, look: Picture) -> bool:
         """Whether a card in a known one's place is that card, which is then measured the better for it."""
-        alike = is_same(known.appearance, _like(known, look))
+        alike = is_same(known.appearance, turned_like(known.appearance, look))
         if known in self.disturbed:
             new_share = self._renewed(self.plane.to_mm(card.corners_px)) - (1 - card.visible_share)
             if new_share > 0.5 and are_unlike(known.appearance, look) and not self._overlaps_arrival(card):
@@ -295,15 +296,6 @@ class _Reader:
 
     def _here(self, card: TableCard) -> Pixels:
         return transform(card.outline.corners_px, self._from_reference)
-
-
-def _sameness(known: TableCard, look: Picture) -> float:
-    return min(alike(known.appearance, _like(known, look)) for alike in (likeness, detail_likeness))
-
-
-def _like(known: TableCard, look: Picture) -> Picture:
-    """Whichever way up is more like the known card."""
-    return max(look, look[::-1, ::-1], key=lambda way: likeness(known.appearance, way))
 
 
 def refined(card: Card, again: Card, plane: Plane, *, moved: bool = True) -> Card:

@@ -35,6 +35,7 @@ MIN_PATCH_CARDS = 0.12  # a dark card on a dark mat changes little but its print
 LANDING_CARDS = 0.3, 4.5  # with its shadow, its empty start and the creatures that it knocks
 LASTING_S, REACHED_S = 0.7, 0.25
 FAINT_TONES = 7
+LONGEST_STALL_S, FULL_SPEED_CARDS = 0.7, 0.6  # the second is what changes from one frame to the next
 
 
 @dataclass(eq=False)
@@ -135,6 +136,8 @@ class TableTracker:
         registered = tracked.footage.register(thumbnail) if tracked else None
         self.lost = registered is None
         if tracked and registered:
+            if not last and _has_stalled(tracked, registered):
+                return None
             return self._follow(tracked, registered, first_mm, last=last)
         if tracked and 0 <= frame.time_s - tracked.latest.time_s < LOST_FOR_S:
             return None
@@ -290,6 +293,15 @@ class TableTracker:
         start_s = earlier[-1].time_s if earlier else -math.inf
         frames = tracked.footage.between(start_s, latest.time_s, STILL_FRAMES)
         return Still([*(frame for frame in frames if frame.time_s < latest.time_s), latest])
+
+
+def _has_stalled(tracked: _Tracked, frame: RegisteredFrame) -> bool:
+    """Nothing real stops dead from full speed, all over the picture. A card may hang in the air in it."""
+    if not frame.repeats(tracked.latest):
+        return False
+    earlier = tracked.footage.backwards(frame.time_s, frame.time_s - LONGEST_STALL_S)
+    moving = next((each for each in earlier if not each.repeats(frame)), None)
+    return bool(moving and tracked.table_map.cards_in(changed(frame.minus(moving))) > FULL_SPEED_CARDS)
 
 
 def _may_be_moving(tracked: _Tracked, still: Still, plane: Plane, card: TableCard) -> bool:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from calibration.plane import transform
 from vision.detect.cards.card import scaled
 from vision.detect.cards.patches import Pyramid, card_to_picture, side_lengths
 from vision.pictures import Millimetres, Picture
+from vision.table.appearance import INSIDE_SHARE
+from vision.table.flat import CARD_SIZE_MM
 from vision.table.lane import Lane, box
 
 HALF_CARD_MM = 60  # half the side of a square that holds a card at any angle
@@ -16,6 +19,7 @@ COARSE_MM, TURN_STEP_DEG = 2, 4
 FIT_STOP = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-4
 SURE_LIKENESS, MIN_LIKENESS = 0.85, 0.6
 MIN_SEEN_SHARE = 0.2
+ROUGH_LIKENESS, ROUGH_TURN_DEG = 0.65, 12
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,31 @@ def track(
         farther = _refined(card, inside, table, seen, _searched(card, inside, table, seen, reach[1]))
         likeness, slide = farther if farther[0] > likeness else (likeness, slide)
     return middle_mm + slide.of(corners_mm - middle_mm) if likeness >= MIN_LIKENESS else None
+
+
+def shifted_to_fit(
+    look: Picture, corners_mm: Millimetres, now: TableView, reach_mm: int
+) -> Millimetres | None:
+    """A quick and rough `track`, by a card's small `look`, which a blur leaves much as it is."""
+    size_px, middle_mm = np.array(look.shape[1::-1]), corners_mm.mean(axis=0)
+    reach_px = round(reach_mm * size_px[1] / CARD_SIZE_MM[1])
+    to_card = np.diag([*1 / size_px, 1]) @ [[1, 0, 0.5 - reach_px], [0, 1, 0.5 - reach_px], [0, 0, 1]]
+    best, best_mm = ROUGH_LIKENESS, None
+    for turn_deg in (0, -ROUGH_TURN_DEG, ROUGH_TURN_DEG):
+        turned_mm = middle_mm + _Slide(np.radians(turn_deg)).of(corners_mm - middle_mm)
+        corners_px = now.lane.to_px(scaled(turned_mm, INSIDE_SHARE))
+        to_picture, (width, height) = card_to_picture(corners_px) @ to_card, size_px + 2 * reach_px
+        view = now.pyramid.sample(
+            to_picture, (width, height), side_lengths(corners_px).mean() / size_px.mean()
+        )
+        view = cv2.GaussianBlur(view.astype(np.float32), (3, 3), 0)
+        _, alike, _, place = cv2.minMaxLoc(cv2.matchTemplate(view, look, cv2.TM_CCOEFF_NORMED))
+        if alike > best:
+            ends_mm = now.lane.to_mm(
+                transform(np.array([(reach_px, reach_px), place]) + size_px / 2, to_picture)
+            )
+            best, best_mm = alike, turned_mm + ends_mm[1] - ends_mm[0]
+    return best_mm
 
 
 def _filled(square: Picture, polygon_mm: Millimetres) -> Picture:

@@ -1,17 +1,18 @@
 """What touched the card as it left: a hand, a tool, or nothing. Only what is seen counts (H7)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from functools import partial
+from itertools import islice
 
 import cv2
 import numpy as np
 
 from calibration.plane import transform
 from referee.dexterity.facts import Flick
-from vision.detect.hands.hand import Hand, Window
+from vision.detect.hands.hand import Hand, Window, WindowSearch
 from vision.motion.difference import changed
-from vision.motion.masks import opened
+from vision.motion.masks import opened, pieces
 from vision.motion.reference import RegisteredFootage
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane
@@ -19,8 +20,9 @@ from vision.throws.launch import Launch
 from vision.throws.touch import END_ON_SHARE, shows_stub, touch
 from vision.throws.zone import MIDDLE_PX, MM_PER_PX, ZONE_PX, Zone, foreground_in
 
-WINDOW_MM, WINDOW_PX = 250.0, 224
+WINDOW_MM, SMALL_WINDOW_MM, SMALL_HAND_MM = 250.0, 160.0, 45.0
 MOMENTS_S = (0.0, 0.12, -0.15, 0.3, -0.35)  # from the last frame with the card in place
+MORE_MOMENTS_S = (-0.07, -0.25, -0.55)
 EMPTY_S = 1.5  # before the launch, the hand may not have come yet
 HAND_BEHIND_MM = 85.0  # from the card to the middle of a hand that flicks it
 ARM_PX, APART_RAD = 9, 0.15
@@ -40,10 +42,6 @@ class Contact:
     hands_mm: list[Millimetres] = field(default_factory=list)  # what of the table each sighting hides
 
 
-class WindowSearch(Protocol):
-    def find_in_window(self, window: Picture) -> Hand | None: ...
-
-
 def find_contact(
     footage: RegisteredFootage, lane: Lane, launch: Launch, until_s: float, hands: WindowSearch
 ) -> Contact:
@@ -56,25 +54,43 @@ def find_contact(
 
     zones = zones_at(*(in_place_s + shift_s for shift_s in MOMENTS_S))
     backgrounds = zones_at(in_place_s - 2 * EMPTY_S, until_s, in_place_s - EMPTY_S)
+    contact = _by_vote(zones, backgrounds, launch, partial(_hands, hands=hands))
+    if contact is None and launch.seen and _clearly_nothing(lane, zones, backgrounds):
+        return Contact(Flick.NONE, in_place_s)
+    if contact and contact.flick is not Flick.UNKNOWN:
+        return contact
+    zones = zones_at(*(in_place_s + shift_s for shift_s in (*MOMENTS_S, *MORE_MOMENTS_S)))
+    if contact:  # the frames disagree
+        contact = _by_vote(zones, backgrounds, launch, partial(_hands, hands=hands))
+    else:  # a hand that waits below the table looks small, and poor light drowns it in noise
+        zones, backgrounds = ([zone.smoothed() for zone in each] for each in (zones, backgrounds))
+        contact = _by_vote(zones, backgrounds, launch, partial(_small_hands, hands=hands))
+        contact = None if contact and contact.flick is Flick.TOOL else contact  # too faint to accuse anyone
+    return contact or Contact(Flick.UNKNOWN)
+
+
+def _by_vote(
+    zones: list[Zone], backgrounds: list[Zone], launch: Launch, find: Callable[[Zone, Picture], list[Hand]]
+) -> Contact | None:
+    """None if no frame shows a hand."""
     votes: list[Flick] = []
     with_tool_s: list[float] = []
     hands_mm: list[Millimetres] = []
     stubs = 0
     for zone in zones:
-        foreground, launched = foreground_in(zone, backgrounds), zone.time_s > in_place_s
-        if found := _hands(zone, foreground, hands):
+        foreground, launched = foreground_in(zone, backgrounds), zone.time_s > launch.in_place.time_s
+        if found := find(zone, foreground):
             # One hand may only steady the card while the other holds a pen.
             touches = {touch(zone, hand, foreground, launched=launched): hand for hand in found}
             votes.append(next(each for each in TELLING if each in touches))
-            with_tool_s += [zone.time_s] * (votes[-1] is Flick.TOOL)
+            with_tool_s += [zone.time_s] if votes[-1] is Flick.TOOL else []
             hands_mm.append(_in_lane_mm(touches[votes[-1]], zone, launch))
             stubs += shows_stub(zone, touches[votes[-1]], foreground, backgrounds[0], launched=launched)
             plain = not stubs and zone.lane_share > END_ON_SHARE  # end on, a pen shows in few frames
             if plain and len(votes) >= 2 and len(set(votes)) == 1 and votes[0] is not Flick.UNKNOWN:
                 break
     if not votes:
-        untouched = launch.seen and _clearly_nothing(lane, zones, backgrounds)
-        return Contact(Flick.NONE, in_place_s) if untouched else Contact(Flick.UNKNOWN)
+        return None
     by_hand = [vote for vote in votes if vote in (Flick.HAND, Flick.GLOVE)]
     tools = votes.count(Flick.TOOL)
     if tools >= 2 and tools > 2 * len(by_hand):
@@ -102,6 +118,24 @@ def _hands(zone: Zone, foreground: Picture, hands: WindowSearch) -> list[Hand]:
     return []
 
 
+def _small_hands(zone: Zone, foreground: Picture, hands: WindowSearch) -> list[Hand]:
+    """At the end of the largest thing that stands out, with the fingers pointing on from its arm."""
+    count, labels = pieces(opened(foreground, ARM_PX))
+    if count < 2:
+        return []
+    arm = labels == 1 + np.bincount(labels.ravel())[1:].argmax()
+    places_px, from_card_mm = np.argwhere(arm)[:, ::-1], zone.from_card_mm[arm]
+    end_px = places_px[from_card_mm < from_card_mm.min() + SMALL_HAND_MM].mean(axis=0)
+    on_px = end_px - places_px.mean(axis=0)
+    on_px = on_px / max(np.linalg.norm(on_px), 1) * SMALL_HAND_MM / MM_PER_PX
+    # A hand of the floor's colour lies beyond the end of its sleeve.
+    windows = (
+        Window.facing(end_px + share * on_px, end_px + 2 * on_px, SMALL_WINDOW_MM / MM_PER_PX)
+        for share in (0.2, 0.9)
+    )
+    return list(islice(filter(None, (window.search(zone.picture, hands) for window in windows)), 1))
+
+
 def _arms_from_two_sides(places_px: Pixels) -> list[Pixels]:
     """The places near the card in two groups, if the widest gap between their bearings parts two hands."""
     reach_mm = np.linalg.norm(places_px, axis=1) * MM_PER_PX
@@ -119,12 +153,7 @@ def _arms_from_two_sides(places_px: Pixels) -> list[Pixels]:
 
 def _hand_at(zone: Zone, offset_px: Pixels, hands: WindowSearch) -> Hand | None:
     """With its fingers towards the card."""
-    (right, down), (x, y) = offset_px, MIDDLE_PX + offset_px
-    window = Window((x, y), WINDOW_MM / MM_PER_PX, np.arctan2(-right, down))
-    if (hand := hands.find_in_window(window.cut(zone.picture, WINDOW_PX))) is None:
-        return None
-    to_zone = window.to_picture(WINDOW_PX)
-    return Hand(hand.landmarks_px @ to_zone[:, :2].T + to_zone[:, 2], hand.score)
+    return Window.facing(MIDDLE_PX + offset_px, MIDDLE_PX, WINDOW_MM / MM_PER_PX).search(zone.picture, hands)
 
 
 def _clearly_nothing(lane: Lane, zones: Sequence[Zone], backgrounds: Sequence[Zone]) -> bool:

@@ -1,8 +1,7 @@
-"""How well the loose things in each frame follow the course of a card that was flicked, or dropped."""
+"""How well the loose things in each frame follow the course of a card that was flicked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -14,13 +13,10 @@ from vision.throws.movement import Moment
 APEXES_MM = np.array([0.0, 40, 90, 150, 220, 300])
 AIR_SHARES = np.array([0.6, 0.8, 1.0])  # of the time: the rest is a skid
 PACES = np.array([0.6, 1.0, 1.6])  # under 1, a card rises first and travels later; over 1, the air slows it
-DROP_MM, DROP_DRIFT_MM = 400.0, 60.0
-DROP_DURATIONS_S = np.array([0.3, 0.4, 0.5, 0.65])
 STRAY_MM = 70.0  # a card has lift, and wanders from any such course
 FAR_PX, LONE_WEIGHT = 1e4, 0.3
 UNDER_WAY = 0.05, 0.85  # of the time: at either end it cannot be told from the card at rest
 UNSEEN_FRAMES = 1.5  # are counted against every course, so that a frame or two prove little
-FAST_S = 0.17  # no hand gets a card and itself out of the way this soon, from a standstill
 GAP_S = 0.15  # between frames, in which a stream may have lost a flight
 BARE_SHARE, TOUCH_SHARE = 0.6, 0.1
 
@@ -29,7 +25,7 @@ BARE_SHARE, TOUCH_SHARE = 0.6, 0.1
 class Course:
     launch_s: float
     support: float = 0.0  # the share of its frames in which something loose lies on it
-    frames: int = 0  # how many those are
+    frames: float = 0.0  # how many those are
 
 
 def flicked_course(
@@ -49,40 +45,18 @@ def flicked_course(
     return _best(table_map, moments, launch_s, share, places_mm, 4 * apex_mm * flown * (1 - flown))
 
 
-def dropped_course(
-    table_map: TableMap, moments: Sequence[Moment], rest_mm: Millimetres, landed_s: float
-) -> Course:
-    """The best fall from about straight above."""
-    drifts_mm = np.array([-1, 0, 1]) * DROP_DRIFT_MM
-    launch_s, across_mm, along_mm = (
-        each.reshape(-1, 1) for each in np.meshgrid(landed_s - DROP_DURATIONS_S, drifts_mm, drifts_mm)
-    )
-    share = _shares(moments, launch_s, landed_s)
-    places_mm = rest_mm + (1 - share.clip(0, 1))[..., None] * np.dstack([across_mm, along_mm])
-    return _best(
-        table_map, moments, launch_s, share, places_mm, DROP_MM * (1 - (share / 0.8).clip(0, 1) ** 2)
-    )
+def filmed_s(start_s: float, times_s: Sequence[float]) -> list[float]:
+    """The time from then to each frame, less what the footage lacks: a stream may drop, or stall."""
+    steps_s = np.diff([start_s, *times_s])
+    return list(np.cumsum(np.where(steps_s > GAP_S, GAP_S / 3, steps_s)))
 
 
-def cleared_at_once(
-    table_map: TableMap, moments: Sequence[Moment], corners_mm: Millimetres, launch_s: float
-) -> list[Moment]:
-    """The moments, an instant after the launch, in which the card's place is bare and no hand is over it.
-
-    Where the footage lacks that instant, the first frame after the gap has to do.
-    """
-    times_s = [launch_s, *(each.frame.time_s for each in moments)]
-    gaps_s = ((start_s, end_s) for start_s, end_s in pairwise(times_s) if end_s - start_s > GAP_S)
-    until_s = max([launch_s + FAST_S, *(end_s for start_s, end_s in gaps_s if start_s < launch_s + FAST_S)])
+def shows_bare(table_map: TableMap, moment: Moment, corners_mm: Millimetres) -> bool:
+    """Whether a card's place is bare, with no arm round it."""
     place, around = (table_map.mask_of(scaled(corners_mm, scale)) for scale in (1.1, 1.8))
     front, around = place & table_map.ahead, around & table_map.ahead & ~place
-    return [
-        each
-        for each in moments
-        if launch_s < each.frame.time_s <= until_s
-        and (front & ~each.changed_since).sum() > BARE_SHARE * front.sum()
-        and (each.arm & around).sum() < TOUCH_SHARE * around.sum()
-    ]
+    bare = (front & ~moment.changed_since).sum() > BARE_SHARE * front.sum()
+    return bool(bare and (moment.arm & around).sum() < TOUCH_SHARE * around.sum())
 
 
 def is_loose_near(table_map: TableMap, moment: Moment, place_mm: Millimetres) -> bool:
@@ -122,7 +96,7 @@ def _best(
     frames, shown = (hits * counted).sum(axis=1), counted.sum(axis=1)
     supports = frames / (shown + UNSEEN_FRAMES)
     best = int(np.argmax(frames * supports))
-    return Course(float(launch_s[best, 0]), float(supports[best]), round(frames[best]))
+    return Course(float(launch_s[best, 0]), float(supports[best]), float(frames[best]))
 
 
 def _px_per_mm(table_map: TableMap, places_mm: Millimetres, heights_mm: float | Millimetres) -> Pixels:

@@ -3,16 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from vision.motion.difference import changed, solid
 from vision.motion.masks import closed
-from vision.motion.reference import RegisteredFrame
+from vision.motion.reference import RegisteredFrame, fresh
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.flat import CARD_SIZE_MM
 from vision.table.table_map import TableMap
+from vision.throws.course import filmed_s
+from vision.throws.landing import Landing
 
 GRAVITY_MM_S2 = 9810.0
 LONGEST_FALL_S, LAUNCH_STEP_S = 0.95, 0.04  # from the release to the rest
@@ -20,7 +23,9 @@ LONGEST_SKID_S, SKID_WEIGHT = 0.35, 0.7
 DRAGS = np.array([1.1, 1.35, 1.7])  # of the time that a stone would take
 HEIGHTS_MM = np.array([110.0, 190, 280, 370, 470])
 DRIFTS_MM = np.array([(x, y) for x in (-75.0, 0, 75) for y in (-75.0, 0, 75)])
-TOSS_REACHES_MM, TOSS_APEXES_MM, TOSS_WAYS = (250, 420), (50.0, 130.0), 16
+TOSS_WAYS_RAD, TOSS_APEXES_MM = np.linspace(0, 2 * np.pi, 16, endpoint=False), (50.0, 130.0)
+TOSSED_FROM_MM = np.vstack([far * np.c_[np.cos(TOSS_WAYS_RAD), np.sin(TOSS_WAYS_RAD)] for far in (250, 420)])
+MOST_FRAMES, BUSY_SHARE = 30, 0.45
 STRAY_MM = 65.0  # a card has lift, and wanders from any such course
 BLOB_SHARES = 0.1, 2.6  # of a card that faces the lens: from nearly edge on, to smeared and with its shadow
 NARROWER = 0.55
@@ -69,76 +74,108 @@ class Fall:
     glimpses: list[Glimpse]
 
     @property
-    def narrows(self) -> bool:
-        """Whether it narrows and widens again, as a card that tumbles does."""
+    def narrowest_share(self) -> float | None:
+        """A card that tumbles narrows, and widens again."""
         shares = [glimpse.share for glimpse in self.glimpses]
-        return any(
-            shares[index] < NARROWER * min(max(shares[:index]), max(shares[index + 1 :]), 1.2)
-            for index in range(1, len(shares) - 1)
+        return min(
+            (
+                shares[index] / min(max(shares[:index]), max(shares[index + 1 :]), 1.2)
+                for index in range(1, len(shares) - 1)
+            ),
+            default=None,
         )
 
-
-def fall_to(table_map: TableMap, seen: Sequence[Blobs], rest_mm: Millimetres, rest_s: float) -> Fall:
-    """The best course from about straight above."""
-    starts_mm = [(*(rest_mm + drift_mm), height_mm) for drift_mm in DRIFTS_MM for height_mm in HEIGHTS_MM]
-    return fall_from(table_map, seen, np.array(starts_mm), rest_mm, rest_s)
+    @property
+    def narrows(self) -> bool:
+        return (self.narrowest_share or 1) < NARROWER
 
 
-def toss_to(table_map: TableMap, seen: Sequence[Blobs], rest_mm: Millimetres, rest_s: float) -> Fall:
-    """The best arc from any side, as of a card that is dealt or flicked."""
-    offsets_mm = np.outer(TOSS_REACHES_MM, np.exp(2j * np.pi * np.arange(TOSS_WAYS) / TOSS_WAYS)).ravel()
-    starts_mm = np.c_[rest_mm + np.c_[offsets_mm.real, offsets_mm.imag], np.zeros(len(offsets_mm))]
-    return toss_from(table_map, seen, starts_mm, rest_mm, rest_s)
+@dataclass(frozen=True, eq=False)
+class Falls:
+    """The courses by which a card may have come down to its rest."""
 
+    landing: Landing
+    earliest: RegisteredFrame  # from before any of them
+    seen: list[Blobs]  # from then until it landed
+    slowness: float  # the footage's seconds in each true one
 
-def toss_from(
-    table_map: TableMap, seen: Sequence[Blobs], starts_mm: Millimetres, rest_mm: Millimetres, rest_s: float
-) -> Fall:
-    tosses = (fall_from(table_map, seen, starts_mm, rest_mm, rest_s, apex_mm=each) for each in TOSS_APEXES_MM)
-    return max(tosses, key=lambda toss: toss.support)
+    @classmethod
+    def before(cls, landing: Landing, slowness: float = 1.0) -> "Falls":
+        change, landed_s = landing.change, landing.down_s
+        frames = change.footage.between(landed_s - slowness * LONGEST_FALL_S, landed_s, MOST_FRAMES)
+        frames = fresh(frames) or [landing.seen]
+        seen = [
+            Blobs.of(frame, earlier, (frames[0], change.still.frame)) for earlier, frame in pairwise(frames)
+        ]
+        return cls(landing, frames[0], seen, slowness)
 
+    @property
+    def rest_mm(self) -> Millimetres:
+        return np.asarray(self.landing.corners_mm.mean(axis=0))
 
-def fall_from(
-    table_map: TableMap,
-    seen: Sequence[Blobs],
-    starts_mm: Millimetres,
-    rest_mm: Millimetres,
-    rest_s: float,
-    *,
-    apex_mm: float = 0.0,
-    since_s: float = -math.inf,
-) -> Fall:
-    """The best course from any of those (x, y, height), at any time that lets it be down by `rest_s`."""
-    launches_s = np.arange(max(since_s, rest_s - LONGEST_FALL_S), rest_s, LAUNCH_STEP_S)
-    start, launch_s, drag = (each.ravel() for each in np.meshgrid(range(len(starts_mm)), launches_s, DRAGS))
-    flight_s = drag * np.sqrt(2 * (starts_mm[start, 2] + 4 * apex_mm) / GRAVITY_MM_S2)
-    off_s = np.maximum(
-        launch_s + flight_s - LAUNCH_STEP_S - rest_s, rest_s - LONGEST_SKID_S - launch_s - flight_s
-    )
-    in_time = off_s <= max(0, off_s.min())
-    start_mm, launch_s, flight_s = starts_mm[start[in_time]], launch_s[in_time], flight_s[in_time]
-    supports, matches = np.zeros(len(launch_s)), []
-    skids = np.zeros(len(launch_s))  # or a low course would take the skid for its flight, and win by it
-    for blobs in seen:
-        flown = (blobs.frame.time_s - launch_s) / flight_s
-        flying = np.flatnonzero((flown > 0) & (flown < 1))
-        share, from_mm = flown[flying, None], start_mm[flying]
-        places_mm = from_mm[:, :2] + 0.8 * share * (rest_mm - from_mm[:, :2])  # the rest of the way is a skid
-        heights_mm = from_mm[:, 2:] * (1 - share**2) + 4 * apex_mm * share * (1 - share)
-        hits, match = _hits(table_map, blobs, places_mm, heights_mm[:, 0])
-        supports[flying] += hits
-        skids += (flown >= 1) * _hits(table_map, blobs, rest_mm[None], np.zeros(1))[0].clip(0)
-        matches.append(np.zeros((len(launch_s), 2)))
-        matches[-1][flying] = match
-    best = int(
-        np.argmax(supports + SKID_WEIGHT * skids - ODD_FALL_COST * np.abs(rest_s - launch_s - USUAL_FALL_S))
-    )
-    glimpses = [
-        Glimpse(blobs.frame, np.asarray(blobs.labels == number, np.uint8), float(share))
-        for blobs, (number, share) in zip(seen, (each[best] for each in matches), strict=True)
-        if number
-    ]
-    return Fall(float(launch_s[best]), start_mm[best], float(supports[best]), glimpses)
+    @property
+    def filmed_share(self) -> float:
+        """Of the time that a fall usually takes."""
+        start_s = self.landing.down_s - self.slowness * USUAL_FALL_S
+        times_s = [blobs.frame.time_s / self.slowness for blobs in self.seen if blobs.frame.time_s > start_s]
+        return min(max(filmed_s(start_s / self.slowness, times_s), default=0) / USUAL_FALL_S, 1.0)
+
+    @property
+    def began_earlier(self) -> bool:
+        """Something was on the move for much of the time, so the fall may have been slower."""
+        return sum(len(blobs.numbers) > 0 for blobs in self.seen) > BUSY_SHARE * len(self.seen)
+
+    def from_above(self) -> Fall:
+        starts_mm = [
+            (*(self.rest_mm + drift_mm), height_mm) for drift_mm in DRIFTS_MM for height_mm in HEIGHTS_MM
+        ]
+        return self.from_places(np.array(starts_mm))
+
+    def from_table(self, places_mm: Millimetres | None = None) -> Fall:
+        """The best arc, as of a card that is dealt or flicked: from those places, or from any side."""
+        places_mm = self.rest_mm + TOSSED_FROM_MM if places_mm is None else places_mm
+        starts_mm = np.c_[places_mm, np.zeros(len(places_mm))]
+        tosses = (self.from_places(starts_mm, apex_mm=each) for each in TOSS_APEXES_MM)
+        return max(tosses, key=lambda toss: toss.support)
+
+    def from_places(
+        self, starts_mm: Millimetres, *, apex_mm: float = 0.0, since_s: float = -math.inf
+    ) -> Fall:
+        """The best course from any of those (x, y, height), at any time that lets it be down as it lands."""
+        table_map, rest_mm, landed_s = self.landing.table_map, self.rest_mm, self.landing.down_s
+        # These times are true ones, and end at 0.
+        launches_s = np.arange(max((since_s - landed_s) / self.slowness, -LONGEST_FALL_S), 0, LAUNCH_STEP_S)
+        start, launch_s, drag = (
+            each.ravel() for each in np.meshgrid(range(len(starts_mm)), launches_s, DRAGS)
+        )
+        flight_s = drag * np.sqrt(2 * (starts_mm[start, 2] + 4 * apex_mm) / GRAVITY_MM_S2)
+        off_s = np.maximum(launch_s + flight_s - LAUNCH_STEP_S, -LONGEST_SKID_S - launch_s - flight_s)
+        in_time = off_s <= max(0, off_s.min())
+        start_mm, launch_s, flight_s = starts_mm[start[in_time]], launch_s[in_time], flight_s[in_time]
+        supports, matches = np.zeros(len(launch_s)), []
+        skids = np.zeros(len(launch_s))  # or a low course would take the skid for its flight, and win by it
+        for blobs in self.seen:
+            flown = ((blobs.frame.time_s - landed_s) / self.slowness - launch_s) / flight_s
+            flying = np.flatnonzero((flown > 0) & (flown < 1))
+            share, from_mm = flown[flying, None], start_mm[flying]
+            places_mm = from_mm[:, :2] + 0.8 * share * (rest_mm - from_mm[:, :2])  # the rest is a skid
+            heights_mm = from_mm[:, 2:] * (1 - share**2) + 4 * apex_mm * share * (1 - share)
+            hits, match = _hits(table_map, blobs, places_mm, heights_mm[:, 0])
+            supports[flying] += hits
+            skids += (flown >= 1) * _hits(table_map, blobs, rest_mm[None], np.zeros(1))[0].clip(0)
+            matches.append(np.zeros((len(launch_s), 2)))
+            matches[-1][flying] = match
+        best = int(
+            np.argmax(supports + SKID_WEIGHT * skids - ODD_FALL_COST * np.abs(launch_s + USUAL_FALL_S))
+        )
+        glimpses = [
+            Glimpse(blobs.frame, np.asarray(blobs.labels == number, np.uint8), float(share))
+            for blobs, (number, share) in zip(self.seen, (each[best] for each in matches), strict=True)
+            if number
+        ]
+        return Fall(
+            landed_s + self.slowness * launch_s[best], start_mm[best], float(supports[best]), glimpses
+        )
 
 
 def _hits(

@@ -1,11 +1,10 @@
 """Was the card in the air? Only a sliding card keeps the size and shape that the plane predicts."""
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 import numpy as np
 
-from vision.motion.reference import RegisteredFootage, RegisteredFrame
+from vision.motion.reference import RegisteredFootage, RegisteredFrame, fresh
 from vision.pictures import Millimetres
 from vision.table.appearance import appearance_in, are_unlike, likeness
 from vision.throws.poses import Pose, StraightWay
@@ -37,8 +36,7 @@ def read_flight(
         return Flight(True)  # it has turned over
     if likeness(start_look, rest_look) < likeness(start_look, rest_look[::-1, ::-1]):
         rest_mm = np.roll(rest_mm, 2, axis=0)
-    flying = footage.between(launch.in_place.time_s, throw.landing.still_s, MOST_READ)
-    frames = flying[:1] + [frame for earlier, frame in pairwise(flying) if not frame.repeats(earlier)]
+    frames = fresh(footage.between(launch.in_place.time_s, throw.landing.still_s, MOST_READ))
     if len(frames) < 3:
         return Flight(None)
     way = StraightWay(lane, start_mm, rest_mm, frames, after)

@@ -22,7 +22,6 @@ IN_PLACE_LIKENESS, SURELY_IN_PLACE_LIKENESS, IN_PLACE_DETAIL = 0.62, 0.93, 0.5
 UNMOVED_MM = 2.9  # a step of the template, on the slant
 STANDING_S, LONGEST_SHUFFLE_S = 0.12, 1.0
 DRAWN_S, DRAWN_MM = 0.17, 70.0
-SUDDEN_S = 0.11  # from a standstill to out of place
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +31,8 @@ class Launch:
     in_place: RegisteredFrame  # the last frame before it left
     time_s: float
     seen: bool = True  # if not, the place is only where one would expect it, and the time is its flight's
-    sudden: bool = False
-    drawn_back: bool = False  # it went backwards, flat, as when it is picked up by its end
+    leaving_s: float | None = None  # from a standstill to out of place
+    drawn_back_mm: float | None = None  # backwards and flat, as when it is picked up by its end
 
 
 def find_launch(
@@ -64,10 +63,9 @@ def find_launch(
     assert offset_mm is not None
     after = (frame for frame, _ in seen[last - 1 :: -1] if frame.time_s - left_s < DRAWN_S)
     went_mm = (each - offset_mm for frame in after if (each := front.offset_in(frame, DRAWN_MM)) is not None)
-    drawn_back = sum(along_mm < -UNMOVED_MM for _, along_mm in went_mm) >= 2
-    return Launch(
-        corners_mm + offset_mm, before, in_place, left_s, True, near_s - left_s < SUDDEN_S, drawn_back
-    )
+    drawn_back_mm = sorted([0, 0, *(-along_mm for _, along_mm in went_mm)])[-2]  # one frame may mislead
+    leaving_s = max(near_s - left_s, 0)
+    return Launch(corners_mm + offset_mm, before, in_place, left_s, True, leaving_s, drawn_back_mm)
 
 
 def _same_place(first_mm: Millimetres | None, second_mm: Millimetres | None) -> bool:

@@ -1,11 +1,12 @@
 """What moved over the table in each frame: arms, and loose things that are attached to nothing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from vision.detect.cards.card import scaled
 from vision.motion.difference import changed
 from vision.motion.masks import closed, pieces
 from vision.motion.reference import RegisteredFrame
@@ -15,9 +16,9 @@ from vision.table.table_map import TableMap
 LOOSE_CARDS = 0.12  # a tumbling card, seen nearly edge on
 ARM_CARDS = 6.0  # more than a blurred card and its shadow
 REACHING_IN_CARDS = 2.5  # as much, from the picture's border, is someone's hand
+AROUND = 1.5  # of a card
 HAND_MM = 230.0  # from a wrist to the middle of the card that it holds
 BESIDE_MM = 150.0  # how far to one side of that card's way the wrist may pass
-ADVANCE_MM = 50.0  # an arm that gains less than this was only lying there
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,11 @@ class Moment:
     changed_since: Picture  # against the table afterwards
     arm: Picture
     loose_px: Pixels  # (n, 2), the middle of each
+
+    def within(self, mask: Picture) -> "Moment":
+        """With only the loose things that lie in the mask."""
+        columns, rows = self.loose_px.astype(int).T
+        return replace(self, loose_px=self.loose_px[mask[rows, columns] > 0])
 
 
 def moment_of(
@@ -52,10 +58,16 @@ def arms(table_map: TableMap, change: Picture, max_loose_cards: float = ARM_CARD
     )
 
 
-def arm_followed(
+def share_round(table_map: TableMap, mask: Picture, corners_mm: Millimetres) -> float:
+    """How much of the band round a card lies in the mask."""
+    outer, inner = (table_map.mask_of(scaled(corners_mm, by)) for by in (AROUND, 1.1))
+    return float((mask & outer & ~inner).sum() / max((outer & ~inner).sum(), 1))
+
+
+def arm_followed_share(
     table_map: TableMap, moments: Sequence[Moment], ends_mm: tuple[Millimetres, Millimetres]
-) -> bool:
-    """An arm went on along a card's way, to within a hand's length of its end.
+) -> float:
+    """How much of a card's way an arm advanced, if it came to within a hand's length of the end.
 
     A glove of the table's colour shows as nothing, so the card that it carries seems to be loose. An arm that
     follows through after a flick has stopped by the later part of the flight.
@@ -68,11 +80,8 @@ def arm_followed(
         along_mm[on_way & (arms(table_map, each.changed_since, REACHING_IN_CARDS) > 0)].max(initial=-np.inf)
         for each in moments[len(moments) // 3 :]
     ]
-    return bool(
-        reaches_mm
-        and min(reaches_mm) > -HAND_MM
-        and np.median(reaches_mm[-3:]) > max(length_mm - HAND_MM, min(reaches_mm) + ADVANCE_MM)
-    )
+    first_mm, last_mm = max(min(reaches_mm), -HAND_MM), np.median(reaches_mm[-3:])
+    return float((last_mm - first_mm) / length_mm) if last_mm > max(length_mm - HAND_MM, first_mm) else 0.0
 
 
 def _are_arms(cards: Picture, labels: Picture, max_loose_cards: float) -> Picture:

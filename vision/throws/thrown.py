@@ -3,13 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
 from vision.pictures import Millimetres
 from vision.table.flat import CARD_SIZE_MM
 from vision.table.model import TableCard
+from vision.throws.causes import Belief
 from vision.video.footage import KEEP_S
 
 SAME_LAUNCH_S = 0.45
@@ -55,6 +56,9 @@ class Thrown:
     @property
     def trace(self) -> Trace:
         raise NotImplementedError
+
+    def believed(self, belief: Belief) -> Self:
+        return replace(self, in_doubt=not belief.is_sure, features=belief.features.to_json())
 
 
 AnyThrown = TypeVar("AnyThrown", bound=Thrown)

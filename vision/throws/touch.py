@@ -6,7 +6,7 @@ import numpy as np
 from referee.dexterity.facts import Flick
 from vision.detect.hands.hand import Hand
 from vision.motion.difference import TONES_PER_E_FOLD, changed
-from vision.motion.masks import grown, opened, pieces
+from vision.motion.masks import closed, grown, opened, pieces
 from vision.pictures import Picture
 from vision.table.lane import shown
 from vision.throws.zone import MM_PER_PX, Zone
@@ -21,6 +21,7 @@ TOOL_WIDTH_MM, RIM_MM = 40.0, 15.0
 OWN_TINT_TONES, OWN_LIGHT_TONES = 11, 15  # between a finger and its own palm
 BLUR_SHARES = np.linspace(1, 0, 9) ** 2  # of the hand; most are small, as a little light tints a dark place
 SHARP_TONES = 7  # between a thing and what lies round it
+ONE_SIDE_SHARE = 0.2  # of that: a tool stands out on both sides
 
 END_ON_SHARE = 0.62  # of the lane's length: seen from lower than this, a pen shrinks to a stub
 SURROUNDING_COLOURS = 30
@@ -43,12 +44,13 @@ def touch(zone: Zone, hand: Hand, foreground: Picture, *, launched: bool) -> Fli
     if (flesh := _flesh(zone, hand, foreground)) is None:
         return Flick.UNKNOWN
     own = np.median(zone.tones[flesh], axis=0)
+    whole = closed(foreground, 5)  # parts of a dark pen pass for shadow
     # What the picture's border cuts off may be thick.
-    thin = foreground & ~opened(foreground | (1 - zone.seen), round(TOOL_WIDTH_MM / MM_PER_PX))
+    thin = whole & ~opened(whole | (1 - zone.seen), round(TOOL_WIDTH_MM / MM_PER_PX))
     inside = shown(zone.picture, hand.landmarks_px)
     gap_mm = zone.from_card_mm[points[inside, 1], points[inside, 0]].min(initial=np.inf)
     tool_mm = _tool_length_mm(zone, opened(thin & ~body, 3), body, own, gap_mm)
-    if tool_mm >= TOOL_LENGTH_MM and gap_mm > 0:  # a finger on the card may have made the flick itself
+    if tool_mm >= TOOL_LENGTH_MM and gap_mm > FINGER_RADIUS_MM:  # a nearer finger may have made the flick
         return Flick.TOOL
     # A hand that is in every background shows no pen, and has not drawn back from the card either.
     drawn_back = launched and palm_has_moved
@@ -117,9 +119,10 @@ def _tool_length_mm(zone: Zone, unexplained: Picture, body: Picture, own: Pictur
         if from_card_mm.max() < RIM_MM and np.ptp(from_card_mm) < length_mm / 3:
             continue  # the card's own edge, as it lifts
         colour, mask = np.median(zone.tones[piece], axis=0), piece.astype(np.uint8)
-        around = np.median(zone.tones[(grown(mask, 9) & ~grown(mask, 3)) > 0], axis=0)
-        if np.abs(colour - around).max() < SHARP_TONES:
-            continue  # only a change of light on the floor
+        beside = zone.tones[(grown(mask, 9) & ~grown(mask, 3)) > 0]
+        around = np.median(beside, axis=0)
+        if (np.abs(beside - colour).max(axis=1) < SHARP_TONES).mean() > ONE_SIDE_SHARE:
+            continue  # only a change of light on the floor, or the rim of a leg that has swayed
         slim = piece.sum() * MM_PER_PX**2 / length_mm < SLIM_MM and min(length_mm, gap_mm) > SLIM_LENGTH_MM
         if _is_foreign(colour, own, around) or slim or min(length_mm, 1.5 * gap_mm) > NO_FINGER_MM:
             return float(length_mm)

@@ -14,7 +14,7 @@ from vision.motion.reference import RegisteredFrame
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane
 
-ZONE_PX = 320
+ZONE_PX, NOISE_PX = 320, 1.2
 MM_PER_PX = 1.5
 MIDDLE_PX = np.full(2, (ZONE_PX - 1) / 2)  # the middle of the card's rear edge
 MUTED_RATIO = 3  # of a colour's brightest channel to its darkest
@@ -76,6 +76,9 @@ class Zone:
         return cv2.fillConvexPoly(
             np.zeros_like(self.seen), cv2.convexHull(corners_px.round().astype(np.int32)), 1
         )
+
+    def smoothed(self) -> "Zone":
+        return replace(self, picture=cv2.GaussianBlur(self.picture, (0, 0), NOISE_PX))
 
     def muted(self) -> "Zone":
         """A strong colour leaves one channel nearly empty, and there a codec's noise is many tones."""

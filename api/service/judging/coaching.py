@@ -1,9 +1,9 @@
 """What the referee sees or waits for, and why something was no jump, in plain words."""
 
 from referee.wording import counted
-from vision.games.jump.look_back import Cause
 from vision.games.jump.setup import Flaw, Setup
 from vision.games.jump.spotter import State
+from vision.throws.causes import Cause
 
 ADVICE = {
     Flaw.TOO_DARK: "Too dark: turn on a light",

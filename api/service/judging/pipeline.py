@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from referee.dexterity.calls import Measurement
     from referee.dexterity.flip import Flipped
     from vision.detect.hands.finder import HandFinder
+    from vision.detect.hands.hand import WindowSearch
     from vision.pictures import Picture
-    from vision.throws.contact import WindowSearch
     from vision.video.live_source import LiveSource
 
 

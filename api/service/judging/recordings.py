@@ -16,7 +16,7 @@ from api.service.judging.table_judge import TableJudge
 from api.service.scans.library import Library
 from api.store.errors import StoreError
 from referee.dexterity.flip import Flipped
-from vision.throws.contact import WindowSearch
+from vision.detect.hands.hand import WindowSearch
 from vision.video.errors import SourceError
 from vision.video.frame import Frame
 from vision.video.recording import MAX_DURATION_S, Recording

@@ -18,6 +18,7 @@ from api.service.judging.said import Identity, Said
 from api.service.judging.token_judge import TokenJudge
 from calibration.saved import Calibration
 from referee.dexterity.calls import Kind, kind_of
+from vision.detect.hands.hand import WindowSearch
 from vision.drawing import pen
 from vision.drawing.overlay import draw_marks, draw_outlines
 from vision.games.jump.setup import Flaw, is_dark
@@ -28,7 +29,6 @@ from vision.pictures import Picture
 from vision.privacy.watched import LiveMasks
 from vision.table.change import Change
 from vision.table.lane import Lane
-from vision.throws.contact import WindowSearch
 from vision.throws.thrown import Thrown
 from vision.throws.watching import Spotter, TableWatch
 from vision.video.frame import Frame

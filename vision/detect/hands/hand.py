@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -16,7 +17,7 @@ PALM_AND_LOWER_FINGERS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
 WINDOW_PER_PALM = 2.0
 SHIFT_TO_FINGERS = 0.1
 
-MAX_OVERSAMPLING = 4
+WINDOW_PX, MAX_OVERSAMPLING = 224, 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,19 @@ class Window:
     side_px: float
     turn_rad: float = 0.0
     mirrored: bool = False
+
+    @classmethod
+    def facing(cls, centre_px: Pixels, target_px: Pixels, side_px: float) -> "Window":
+        """For a hand whose fingers point at the target."""
+        right, down = target_px - centre_px
+        return cls((float(centre_px[0]), float(centre_px[1])), side_px, math.atan2(right, -down))
+
+    def search(self, picture: Picture, hands: "WindowSearch") -> "Hand | None":
+        """The hand in it, in the picture's pixels."""
+        if (hand := hands.find_in_window(self.cut(picture, WINDOW_PX))) is None:
+            return None
+        to_picture = self.to_picture(WINDOW_PX)
+        return Hand(hand.landmarks_px @ to_picture[:, :2].T + to_picture[:, 2], hand.score)
 
     def to_picture(self, samples: int) -> Pixels:
         """The 2 × 3 map from a crop of `samples` × `samples` pixels to the picture."""
@@ -55,6 +69,11 @@ class Hand:
         return float(x0), float(y0), float(x1), float(y1)
 
     @property
+    def palm_px(self) -> float:
+        """From the wrist to the knuckles."""
+        return math.dist(self.landmarks_px[MIDDLE_KNUCKLES].mean(axis=0), self.landmarks_px[WRIST])
+
+    @property
     def window(self) -> Window:
         """The window in which the landmark model sees this hand best."""
         dx, dy = self.landmarks_px[MIDDLE_KNUCKLES].mean(axis=0) - self.landmarks_px[WRIST]
@@ -64,6 +83,10 @@ class Hand:
         middle = (upright.min(axis=0) + upright.max(axis=0)) / 2 - (0, SHIFT_TO_FINGERS * height)
         x, y = _axes(turn_rad) @ middle
         return Window((float(x), float(y)), max(1.0, WINDOW_PER_PALM * float(max(width, height))), turn_rad)
+
+
+class WindowSearch(Protocol):
+    def find_in_window(self, window: Picture) -> Hand | None: ...
 
 
 def _axes(turn_rad: float) -> Pixels:

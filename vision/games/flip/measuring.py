@@ -72,10 +72,12 @@ def measure_flip(
 ) -> MeasuredFlip:
     release = find_release(change, arrival)
     if arrived is None:
-        return MeasuredFlip(change, arrival, None, [], False, release, None, Doubt.REST_UNCLEAR)
+        return MeasuredFlip(change, arrival, None, [], False, release, None, Doubt.REST_UNCLEAR).believed(
+            arrival.belief
+        )
     orb = arrived.outline.moved(inverse(change.still.frame.to_reference))
     permanents = permanents_round(change, arrival, arrived)
     turned = turned_over(change, arrival, release)
     return MeasuredFlip(
         change, arrival, orb, permanents.cards, permanents.unclear, release, turned, doubt, arrived
-    )
+    ).believed(arrival.belief)

@@ -19,7 +19,6 @@ from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Pixels
 from vision.table.change import Change
 from vision.table.search import Region
-from vision.throws.fall import fall_from
 
 BEFORE_LAUNCH_S = (0.08, 0.22)
 SEARCH_HEIGHTS_MM, HIGHEST_SHARE = (160.0, 350.0), 0.75  # and no more than that share of the lens's height
@@ -54,30 +53,25 @@ class Release:
 
 def find_release(change: Change, arrival: Arrival) -> Release | None:
     """None unless the card shows in the hand, at a place from which it was then seen to fall."""
-    rest_mm, landed_s = arrival.rest_mm.mean(axis=0), arrival.landed.time_s
-    for frame in change.footage.nearest(*(arrival.fall.launch_s - ago_s for ago_s in BEFORE_LAUNCH_S)):
+    slowness = arrival.falls.slowness
+    for frame in change.footage.nearest(
+        *(arrival.fall.launch_s - ago_s * slowness for ago_s in BEFORE_LAUNCH_S)
+    ):
         held = _held_in(change, arrival, frame)
-        if held is None or (last := _last_still(change, held, landed_s)) is None:
+        if held is None or (last := _last_still(change, held, arrival)) is None:
             continue
         # A finger can only make it look smaller, and so lower. It is let go as the fingers open.
         again = None if last is frame or held.middle_mm[2] > AMPLE_MM else _held_in(change, arrival, last)
         held = again if again and again.middle_mm[2] > held.middle_mm[2] else held
-        course = fall_from(
-            change.table_map,
-            arrival.seen,
-            held.middle_mm[None],
-            rest_mm,
-            landed_s,
-            since_s=last.time_s - 0.05,
-        )
+        course = arrival.falls.from_places(held.middle_mm[None], since_s=last.time_s - 0.05 * slowness)
         fell_from_higher = arrival.fall.start_mm[2] > held.middle_mm[2] + HIGHER_MM
         needed = max(LEAST_SUPPORT, (arrival.fall.support - COURSE_SLACK) * fell_from_higher)
-        if course.support > needed and course.launch_s < last.time_s + LONGEST_UNSEEN_S:
+        if course.support > needed and course.launch_s < last.time_s + LONGEST_UNSEEN_S * slowness:
             return replace(held, launch_s=last.time_s)
     return None
 
 
-def _last_still(change: Change, held: Release, landed_s: float) -> RegisteredFrame | None:
+def _last_still(change: Change, held: Release, arrival: Arrival) -> RegisteredFrame | None:
     """The last frame that shows it about there. None if it was only passing."""
     look = look_at(held.frame.tones, held.small_px)
 
@@ -85,8 +79,10 @@ def _last_still(change: Change, held: Release, landed_s: float) -> RegisteredFra
         around = look_at(frame.tones, held.small_px, SWAY_PX)
         return bool(cv2.matchTemplate(around, look, cv2.TM_SQDIFF).min() < look.size * HELD_TONES**2)
 
-    [earlier] = change.footage.nearest(held.frame.time_s - STILL_FOR_S) or [held.frame]
-    later = change.footage.between(held.frame.time_s, landed_s)[:-1]
+    [earlier] = change.footage.nearest(held.frame.time_s - STILL_FOR_S * arrival.falls.slowness) or [
+        held.frame
+    ]
+    later = change.footage.between(held.frame.time_s, arrival.landed.time_s)[:-1]
     still = list(takewhile(is_there, later))
     return still[-1] if still and earlier is not held.frame and is_there(earlier) else None
 

@@ -70,20 +70,24 @@ def _fell_flat(change: Change, arrival: Arrival, release: Release | None) -> boo
     covered = grown(table_map.mask_of(arrival.rest_mm), 9)
     table = np.where(covered[..., None], arrival.before.tones, now.tones)
     held_px = None if release is None else release.small_px
-    frames = change.footage.between(arrival.before.time_s, arrival.landed.time_s)
+    frames, slowness = (
+        change.footage.between(arrival.before.time_s, arrival.landed.time_s),
+        arrival.falls.slowness,
+    )
+    frames = frames if slowness == 1 else [blobs.frame for blobs in arrival.falls.seen]
     step_px, moving, still = np.zeros(2), 0, 0
     for later, frame in pairwise(reversed(frames)):
-        if later.time_s - frame.time_s > LONGEST_STEP_S:
+        if (step_s := (later.time_s - frame.time_s) / slowness) > LONGEST_STEP_S:
             return False
         pose = _followed(frame, table, look, corners_px, step_px)
         if not pose.shows or not _is_level(change, pose.corners_px):
             return False
         step = np.abs(pose.corners_px - corners_px).mean() / np.ptp(corners_px, axis=0).mean()
         step_px, corners_px = (pose.corners_px - corners_px).mean(axis=0), pose.corners_px
-        slow = step < HELD_STEP * (later.time_s - frame.time_s) * 30
+        slow = step < HELD_STEP * step_s * 30
         moving, still = moving + (not slow), still + 1 if slow else 0
         in_hand = held_px is not None and overlap(corners_px, held_px) > 0.6
-        aloft = printed and still >= HELD_FRAMES and frame.time_s < arrival.fall.launch_s + 0.1
+        aloft = printed and still >= HELD_FRAMES and frame.time_s < arrival.fall.launch_s + 0.1 * slowness
         if moving >= LEAST_FRAMES and (in_hand or aloft):
             return True
     return False
@@ -183,7 +187,7 @@ def _changed_sides_twice(change: Change, arrival: Arrival, release: Release | No
     glimpsed = {each.frame.time_s for each in glimpses}
     between = [
         blobs
-        for blobs in arrival.seen
+        for blobs in arrival.falls.seen
         if min(glimpsed, default=0) < blobs.frame.time_s < max(glimpsed, default=0)
     ]
     edge_on = len(between) + 2 > len(glimpsed) > 1  # it vanished for a frame

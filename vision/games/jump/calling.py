@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from calibration.plane import inverse, transform
-from vision.games.jump.look_back import look_back
+from vision.games.jump.look_back import LookBack
 from vision.games.jump.measuring import MeasuredJump, measure
 from vision.games.jump.pointing import UnclearError, corrected, read_as_lying
 from vision.games.jump.spotter import JumpSpotter
@@ -11,6 +11,7 @@ from vision.pictures import Pixels
 from vision.table.change import Change
 from vision.table.model import TableCard
 from vision.table.tapping import card_under
+from vision.throws.causes import Prior
 from vision.throws.thrown import SETTLED_S
 from vision.video.footage import KEEP_S
 
@@ -65,7 +66,7 @@ def _seen_jump(spotter: JumpSpotter, devil: TableCard | None) -> MeasuredJump | 
     for time_s, card in sorted(moments, key=lambda moment: -moment[0]):
         if (change := spotter.tracker.at(time_s)) is None:
             continue
-        best = look_back(change, card, called=True)[0]
-        if best.flick and (jump := measure(change, best.flick, card, spotter.hands)):
+        flick = LookBack(change, card, spotter.hands, Prior.CALLED).flick
+        if flick and (jump := measure(change, flick, card, spotter.hands)):
             return jump
     return None

@@ -4,15 +4,16 @@ import math
 from dataclasses import dataclass, field, replace
 
 from referee.dexterity.facts import Doubt, Flick
+from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.launches import SLOWED_FLIGHT_S, Leaving
-from vision.games.jump.look_back import Flicked
+from vision.games.jump.look_back import Flicked, LookBack
 from vision.games.jump.measuring import MeasuredJump, measure
 from vision.games.jump.starts import FARTHEST_MM
 from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.lane import box
 from vision.table.tracker import TableTracker
-from vision.throws.contact import MOMENTS_S, Contact, WindowSearch, find_contact
+from vision.throws.contact import MOMENTS_S, Contact, find_contact
 from vision.throws.touch import END_ON_SHARE
 from vision.throws.zone import Zone
 
@@ -47,7 +48,7 @@ class Departure:
 
     def contact_for(self, flick: Flicked) -> Contact | None:
         """What is known already of that flick. Finding nothing is not final: later frames may show more."""
-        same = flick.throw.launch.time_s == self.flick.throw.launch.time_s
+        same = flick.launch_s == self.flick.launch_s
         found = self._contact and self._contact.flick not in (Flick.UNKNOWN, Flick.NONE)
         return self._contact if same and found else None
 
@@ -62,14 +63,14 @@ class Departure:
 
     def quiet_for_s(self, tracker: TableTracker, time_s: float) -> float:
         moved_s = tracker.last_moved_s(self.flick.start.lane.to_plane(LANE_MM))
-        return time_s - max(moved_s, self.flick.throw.launch.time_s + IN_THE_AIR_S)
+        return time_s - max(moved_s, self.flick.launch_s + IN_THE_AIR_S)
 
     def is_overdue(self, tracker: TableTracker, time_s: float) -> bool:
         """Once the lane has gone quiet, it is searched a second time before Devil is given up."""
         if self.quiet_for_s(tracker, time_s) >= QUIET_S / 4 and time_s > self._searched_s + QUIET_S:
             self._searched_s = time_s
             tracker.read_again(self.reach_mm, self.flick.throw.launch.before.time_s, self.change.model)
-        waited_s = time_s - self.flick.throw.launch.time_s
+        waited_s = time_s - self.flick.launch_s
         return self.quiet_for_s(tracker, time_s) >= QUIET_S or waited_s > SLOWED_FLIGHT_S
 
     def was_only_hidden(self, change: Change) -> bool:
@@ -77,9 +78,12 @@ class Departure:
         return bool(card and change.shows_again(card, self.change.footage))
 
     def concluded(self, now: Change, hands: WindowSearch, doubt: Doubt | None) -> MeasuredJump | None:
-        """It is a jump all the same (H3), unless the card was only out of sight."""
+        """It is a jump all the same (H3), unless all that has been seen by now says otherwise."""
         flick, change = self.flick, now if now.footage is self.change.footage else self.change
         if self.was_only_hidden(now):
             return None
         change = replace(change, unexplained_mm=list(filter(flick.start.leads_to, self.unexplained_mm)))
+        flick = next(LookBack(change, None, hands, expected=self.leaving_for(change)).flicks())
+        if not flick.belief.is_possible:
+            return None
         return measure(change, flick, None, hands, doubt, self.contact_for(flick))

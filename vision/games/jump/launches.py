@@ -18,13 +18,14 @@ from vision.table.lane import box, grid
 from vision.table.model import TableCard
 from vision.table.search import Region, cards_at
 from vision.throws.course import GAP_S
+from vision.throws.features import Features
 from vision.throws.landing import Landing
 from vision.throws.launch import Launch, find_launch
 from vision.throws.throw import TAKEN_SHARE, USUAL_FLIGHT_S
 
 SLOWED_FLIGHT_S = 10.0  # a jump slowed eightfold
 NOTICED_WITHIN_S = 2.0  # of a card's leaving, by the model
-MOST_STARTS = 3
+MOST_STARTS, LIKELY_START = 3, 2.5
 FRONT_MM = box(-24, 4, 24, 40)  # of Devil's place
 TAKEN_FOR_S, STEADIED_FOR_S = 0.1, 0.5
 SEARCHED_BEFORE_S = (0.0, 0.12, 0.3)  # from when its place was last taken
@@ -73,7 +74,7 @@ class Launches:
         gone = [
             card
             for card in self._unnoticed
-            if any(each.log_odds > HOPELESS / 1.6 for each in self._laid(card, self._cards))
+            if any(each.promise > LIKELY_START for each in self._laid(card, self._cards))
         ]
         staying = [card for card in self._cards if card not in gone]
         for start in self._likeliest(
@@ -84,11 +85,9 @@ class Launches:
     def _likeliest(self, starts: list[Start]) -> list[Start]:
         rest_mm = None if self._landing is None else self._landing.corners_mm.mean(axis=0)
         hopeful = (
-            each
-            for each in starts
-            if each.log_odds > HOPELESS and (rest_mm is None or each.leads_to(rest_mm))
+            each for each in starts if each.promise > HOPELESS and (rest_mm is None or each.leads_to(rest_mm))
         )
-        return sorted(hopeful, key=lambda start: -start.log_odds)[:MOST_STARTS]
+        return sorted(hopeful, key=lambda start: -start.promise)[:MOST_STARTS]
 
     def _laid(self, card: TableCard, among: Sequence[TableCard]) -> Iterator[Start]:
         others = (each for each in among if each.id != card.id)
@@ -101,8 +100,7 @@ class Launches:
         if launch is None:
             return None
         start = replace(start, on_plane_mm=start.lane.to_plane(launch.corners_mm))
-        weight = 2.5 if card.outline.likelihood >= LIKELY else 1.5
-        start = self._squared(start.given({"card at the start": weight}), launch.time_s)
+        start = self._squared(start.given(Features(card_at_start=card.outline.likelihood)), launch.time_s)
         return Leaving(start, replace(launch, corners_mm=start.devil_mm), card)
 
     def _from_place(self, start: Start, cards: list[TableCard]) -> Iterator[Leaving]:
@@ -111,7 +109,7 @@ class Launches:
         unseen_until_s = self._unfilmed_until_s() if in_picture else self._end_s
         if not spells and unseen_until_s is None:
             return
-        if (squared := self._squared(start, self._end_s)).log_odds < HOPELESS:
+        if (squared := self._squared(start, self._end_s)).promise < HOPELESS:
             return
         card_like = 0.0
         searched_s = (spell[0].time_s - before_s for spell in spells for before_s in SEARCHED_BEFORE_S)
@@ -134,29 +132,20 @@ class Launches:
         unseen_until_s: float | None,
     ) -> Iterator[Leaving]:
         """No card was found at the start, so only its flight can say when it left."""
-        earliest, lone = self._recent_changes[-1][0], len(start.row) == 1
+        earliest = self._recent_changes[-1][0]
         if unseen_until_s is None:
-            start = start.given({"start in sight, with no whole card": -1.0 - lone})
-        else:
-            start = start.given({"start not in sight": 2.0 - lone})
+            start = start.given(Features(card_at_start=card_like))
         for spell in spells:
             # A hand that tosses a card only passes over the place, and one that steadies Devil stays.
             last, first = spell[0], spell[-1]
-            passed = first is not earliest and last.time_s - first.time_s < STEADIED_FOR_S
-            evidence = {
-                "a hand only passed the start": -1.5 * passed,
-                "part of a card there": 2.5 * card_like,
-            }
+            steadied_s = USUAL_FLIGHT_S if first is earliest else last.time_s - first.time_s
             before = next(iter(self._footage.nearest(last.time_s - FOLLOW_THROUGH_S)), earliest)
-            yield Leaving(
-                start.given(evidence),
-                Launch(start.devil_mm, before, last, last.time_s + 0.05, seen=False),
-                None,
-            )
+            launch = Launch(start.devil_mm, before, last, last.time_s + 0.05, seen=False)
+            yield Leaving(start.given(Features(steadied_s=steadied_s)), launch, None)
         if unseen_until_s is not None:
             yield Leaving(start, Launch(start.devil_mm, earliest, earliest, unseen_until_s, seen=False), None)
-        if self._landing and unseen_until_s == self._end_s and start.log_odds > -1:
-            for landing in self._landing.while_hidden(self._change):
+        if self._landing and unseen_until_s == self._end_s and start.promise > LIKELY_START:
+            for landing in self._landing.while_hidden():
                 [before] = self._footage.nearest(landing.down_s - USUAL_FLIGHT_S) or [earliest]
                 launch = Launch(start.devil_mm, before, before, landing.down_s, seen=False)
                 yield Leaving(start, launch, None, landing)

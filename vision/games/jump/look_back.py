@@ -1,34 +1,28 @@
-"""Looks back from a card's arrival or departure, and ranks the ways in which it could have happened."""
+"""Looks back from a card's arrival or departure, for the flicks that could explain it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import StrEnum
+from functools import cached_property
 
 from vision.detect.cards.card import apart
+from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.launches import AT_START_MM, NOTICED_WITHIN_S, SLOWED_FLIGHT_S, Launches, Leaving
 from vision.games.jump.starts import Start
+from vision.table.appearance import appearance_in, likeness, sameness
 from vision.table.change import Change
+from vision.table.matching import origin_likeness, vacated
 from vision.table.model import TableCard
 from vision.table.table_map import TableMap
+from vision.throws.causes import Belief, Cause, Prior
+from vision.throws.fall import Falls
+from vision.throws.features import Features
 from vision.throws.landing import Landing, find_landing
-from vision.throws.throw import Evidence, Throw, weigh_throw
+from vision.throws.throw import Throw, read_departure, read_throw
+from vision.throws.track import read_approach, read_getaway
 
 KNOCKED_MM = 110.0
 SAME_MOMENT_S = 0.3
-SETTLED = 2.0  # log-odds past which no more starts are tried
-MOST_EXCUSED = 1.5  # of an odd start, by a plain flight
-CALLED_START, CALLED_FLIGHT = 3.0, 1.5  # what the players' word adds
-
-
-class Cause(StrEnum):
-    """How a card came to lie where it lies, or to be gone."""
-
-    FLICKED = "flicked"  # from a jump's start: whether it flew or slid is for the referee
-    TOSSED = "tossed"
-    CARRIED = "carried"
-    UNCOVERED = "uncovered"
-    NUDGED = "nudged"
-    PICKED_UP = "picked_up"
+OTHER_ORIGIN = 0.5  # a likeness to another card that has moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,124 +30,168 @@ class Flicked:
     start: Start
     throw: Throw
     at_start: TableCard | None
+    belief: Belief
 
     @property
-    def evidence(self) -> Evidence:
-        both = self.start.evidence | self.throw.evidence
-        return {name: round(float(weight), 1) for name, weight in both.items() if abs(weight) >= 0.05}
+    def launch_s(self) -> float:
+        return self.throw.launch.time_s
+
+
+@dataclass(eq=False)
+class LookBack:
+    """Without a card that has `arrived`, it asks whether one has left. It opens no picture until it is asked.
+
+    `thorough`: a card may have left from where the model had none. `expected`: a known launch, to try first.
+    """
+
+    change: Change
+    arrived: TableCard | None
+    hands: WindowSearch
+    prior: Prior = Prior.NONE
+    thorough: bool = False
+    expected: Leaving | None = None
+
+    @cached_property
+    def likeliest(self) -> Flicked | None:
+        """However unlikely. None if no start is in question."""
+        best = None
+        for flick in self.flicks():
+            best = flick if best is None or flick.belief.chance > best.belief.chance else best
+            if best.belief.is_sure:
+                break
+        return best
 
     @property
-    def log_odds(self) -> float:
-        """It must both start as a jump does and travel as one."""
-        return min(
-            sum(self.throw.evidence.values()), self.start.log_odds + min(self.throw.plainness, MOST_EXCUSED)
+    def flick(self) -> Flicked | None:
+        """The likeliest, if it is worth a call or a question."""
+        return self.likeliest if self.likeliest and self.likeliest.belief.is_possible else None
+
+    @property
+    def at_s(self) -> float:
+        if self.flick:
+            return self.flick.launch_s
+        return self._landing.seen.time_s if self._landing else self.change.time_s
+
+    @property
+    def cause(self) -> Cause:
+        if self.flick:
+            return Cause.FLICKED
+        if self.arrived is None or (landing := self._landing) is None:
+            return Cause.PICKED_UP
+        origin, lane = self.change.model.place_before(self.arrived), self.change.table_map.lane
+        if origin and apart(origin.corners_mm(lane), landing.corners_mm) < KNOCKED_MM:
+            return Cause.NUDGED
+        if landing.is_touched():
+            return Cause.CARRIED
+        return Cause.UNCOVERED if landing.is_uncovered() or landing.lay_there_before else Cause.TOSSED
+
+    def flicks(self) -> Iterator[Flicked]:
+        """The cheapest to find come first."""
+        seen: list[Leaving] = []
+        for leaving in self._leavings():
+            if not any(_was_seen_as(leaving, each) for each in seen) and (flick := self._weighed(leaving)):
+                seen += [leaving] if leaving.launch.seen else []
+                yield flick
+
+    @cached_property
+    def _landing(self) -> Landing | None:
+        lane = self.change.table_map.lane
+        return find_landing(self.change, self.arrived.corners_mm(lane)) if self.arrived else None
+
+    @cached_property
+    def _approach(self) -> Features:
+        return read_approach(self._landing, self.hands) if self._landing else Features()
+
+    @cached_property
+    def _fall_frames(self) -> float:
+        assert self._landing
+        return Falls.before(self._landing).from_above().support
+
+    def _with_fall(self, features: Features) -> Features:
+        """Where no launch was seen, the card may have come from above."""
+        arc_frames = (features.course_frames or 0) / (features.course_share or 1)
+        return features | Features(
+            fall_frames=self._fall_frames, toss_lead_frames=arc_frames - self._fall_frames
+        )
+
+    def _leavings(self) -> Iterator[Leaving]:
+        landing, expected = self._landing, self.expected
+        if landing and landing.lay_there_before:
+            return
+        if expected and (landing is None or expected.start.leads_to(landing.corners_mm.mean(axis=0))):
+            yield expected
+        # Most arrivals are a hand playing a card. Only a launch that was plainly seen can outweigh that hand.
+        handled = (landing.is_touched(), landing.is_uncovered()) if landing else (True, True)
+        launches = Launches(self.change, landing)
+        yield from launches.of_known_cards(
+            SLOWED_FLIGHT_S if self.thorough or not any(handled) else NOTICED_WITHIN_S
+        )
+        if self.thorough or self.prior is Prior.CALLED or not all(handled):
+            yield from launches.from_rows()
+
+    def _weighed(self, leaving: Leaving) -> Flicked | None:
+        start, landing = leaving.start, leaving.landing or self._landing
+        if landing is None:
+            return self._as_departure(leaving)
+        table_map = TableMap(start.lane, self.change.footage.reference)
+        if (throw := read_throw(table_map, leaving.launch, landing)) is None:
+            return None
+        identity = self._identity(leaving, throw.launch.time_s)
+        features = _at_start(leaving) | throw.features | self._approach | identity
+        if not leaving.launch.seen:
+            return Flicked(start, throw, None, Belief(Cause.FLICKED, self._with_fall(features), self.prior))
+        belief = Belief(Cause.FLICKED, features, self.prior)
+        return Flicked(start, throw, leaving.card, self._with_departure(belief, leaving))
+
+    def _with_departure(self, belief: Belief, leaving: Leaving) -> Belief:
+        """How a card left tells most where a hand is in the way at its landing."""
+        if belief.is_sure:
+            in_hand = belief.features.is_in_hand and not self._as_departure(leaving).belief.is_sure
+            return replace(belief, contested=in_hand)
+        # A card that surely flew off is somewhere, and one that can be no other card is likely to be it.
+        if_flown = replace(belief, prior=max(self.prior, Prior.FLEW_OFF))
+        may_be_it = if_flown.is_possible and (belief.features.origin_likeness or 0) < OTHER_ORIGIN
+        return if_flown if may_be_it and self._as_departure(leaving).belief.is_sure else belief
+
+    def _as_departure(self, leaving: Leaving) -> Flicked:
+        table_map = TableMap(leaving.start.lane, self.change.footage.reference)
+        throw = read_departure(self.change, table_map, leaving.launch)
+        features = _at_start(leaving) | throw.features | self._getaway(leaving)
+        return Flicked(leaving.start, throw, leaving.card, Belief(Cause.FLICKED, features, self.prior))
+
+    def _getaway(self, leaving: Leaving) -> Features:
+        """What else may have become of a card that has not been seen to land."""
+        change, start = self.change, leaving.start
+        unread = Features(unread_landings=len(list(filter(start.leads_to, change.unexplained_mm))))
+        return read_getaway(change, start.on_plane_mm, leaving.launch.in_place, self.hands) | unread
+
+    def _identity(self, leaving: Leaving, launch_s: float) -> Features:
+        """Whether the card that arrived is the one from the start, or some other that has moved."""
+        assert self.arrived
+        change, lane, since_s = self.change, self.change.table_map.lane, launch_s - SAME_MOMENT_S
+        others = [
+            card
+            for card in vacated(change, since_s)
+            if apart(card.corners_mm(lane), leaving.start.on_plane_mm) > AT_START_MM
+            or card.since_s > launch_s
+        ]
+        to_start = sameness(leaving.card.appearance, self.arrived.appearance) if leaving.card else None
+        to_other = origin_likeness(change, self.arrived, others, since_s)
+        return Features(
+            start_likeness=to_start, origin_likeness=to_other if to_other > (to_start or 0) else 0
         )
 
 
-@dataclass(frozen=True, eq=False)
-class Explanation:
-    cause: Cause
-    card: TableCard | None  # the one that arrived, or else the one that left
-    at_s: float
-    flick: Flicked | None = None
-
-    @property
-    def log_odds(self) -> float:
-        """Against the plainest explanation that is no jump."""
-        return self.flick.log_odds if self.flick else 0.0
+def _at_start(leaving: Leaving) -> Features:
+    start, card = leaving.start, leaving.card
+    if card is None:
+        return start.features
+    look = appearance_in(leaving.launch.in_place, start.lane, start.devil_mm)
+    return start.features | Features(launch_likeness=likeness(card.appearance, look))
 
 
-def look_back(
-    change: Change,
-    arrived: TableCard | None,
-    *,
-    called: bool = False,
-    thorough: bool = False,
-    expected: Leaving | None = None,
-) -> list[Explanation]:
-    """Likeliest first. Without an arrival, it asks whether a card has left.
-
-    `called`: the players saw a jump. `thorough`: a card may have left from where the model had none.
-    `expected`: a launch that is known already, to try first.
-    """
-    landing = find_landing(change, arrived) if arrived else None
-    origin = change.model.place_before(arrived) if arrived else None
-    ranked = [_ordinary(change, arrived, landing, origin)]
-    if landing and landing.lay_there_before:
-        return ranked
-    launches = Launches(change, landing)
-    # Most arrivals are a hand playing a card. Only a launch that was plainly seen can outweigh that hand.
-    by_itself = landing is not None and not (landing.is_touched() or landing.is_uncovered())
-    searches: list[Iterable[Leaving]] = (
-        [[expected]]
-        if expected and landing and expected.start.leads_to(landing.corners_mm.mean(axis=0))
-        else []
-    )
-    searches += [launches.of_known_cards(SLOWED_FLIGHT_S if by_itself or thorough else NOTICED_WITHIN_S)]
-    searches += (
-        [launches.from_rows()]
-        if called or thorough or (landing and not (landing.is_touched() and landing.is_uncovered()))
-        else []
-    )
-    for search in searches:
-        for leaving in search:
-            if not (landing and origin and _came_from_elsewhere(change, origin, landing, leaving)):
-                flick = _weighed(change, leaving, landing, called=called)
-                if any(each.flick and _was_seen_as(flick, each.flick) for each in ranked):
-                    continue
-                ranked.append(
-                    Explanation(Cause.FLICKED, arrived or leaving.card, flick.throw.launch.time_s, flick)
-                )
-                if flick.log_odds > SETTLED:
-                    break
-        if max(each.log_odds for each in ranked) > SETTLED:
-            break
-    return sorted(ranked, key=lambda each: -each.log_odds)
-
-
-def _ordinary(
-    change: Change, arrived: TableCard | None, landing: Landing | None, origin: TableCard | None
-) -> Explanation:
-    if landing is None:
-        return Explanation(Cause.PICKED_UP, next(iter(change.left), None), change.time_s)
-    uncovered = landing.is_uncovered() or landing.lay_there_before
-    cause = Cause.CARRIED if landing.is_touched() else Cause.UNCOVERED if uncovered else Cause.TOSSED
-    if origin and apart(origin.corners_mm(change.table_map.lane), landing.corners_mm) < KNOCKED_MM:
-        cause = Cause.NUDGED
-    return Explanation(cause, arrived, landing.seen.time_s)
-
-
-def _weighed(change: Change, leaving: Leaving, landing: Landing | None, *, called: bool) -> Flicked:
-    start = leaving.start.given({"the players saw a jump": CALLED_START * called})
-    table_map = TableMap(start.lane, change.footage.reference)
-    throw = weigh_throw(
-        change.footage, table_map, leaving.launch, leaving.landing or landing, change.still.frame
-    )
-    more = {
-        "the players saw it fly": CALLED_FLIGHT * called,
-        "something landed": 1.5 * (not landing and any(map(start.leads_to, change.unexplained_mm))),
-    }
-    return Flicked(start, replace(throw, evidence=throw.evidence | more), leaving.card)
-
-
-def _was_seen_as(supposed: Flicked, other: Flicked) -> bool:
-    """A launch that was seen is not explained better by supposing it, then or while the card lay still."""
-    first, second = supposed.throw.launch, other.throw.launch
-    return (
-        second.seen
-        and not first.seen
-        and first.time_s < second.time_s + SAME_MOMENT_S
-        and apart(supposed.start.on_plane_mm, other.start.on_plane_mm) < AT_START_MM
-    )
-
-
-def _came_from_elsewhere(change: Change, origin: TableCard, landing: Landing, leaving: Leaving) -> bool:
-    """The card that arrived had come to rest since the launch, or lay nearby until then."""
-    if origin.since_s > leaving.launch.time_s + SAME_MOMENT_S:
-        return True
-    origin_mm = origin.corners_mm(change.table_map.lane)
-    return (
-        apart(origin_mm, leaving.start.on_plane_mm) > AT_START_MM
-        and apart(origin_mm, landing.corners_mm) < KNOCKED_MM
-        and change.shows(origin, leaving.launch.before)
-    )
+def _was_seen_as(leaving: Leaving, seen: Leaving) -> bool:
+    """A launch that was seen is not weighed twice, nor supposed for then or while the card lay still."""
+    after_s = leaving.launch.time_s - seen.launch.time_s
+    same_time = abs(after_s) < 0.001 if leaving.launch.seen else after_s < SAME_MOMENT_S
+    return same_time and apart(leaving.start.on_plane_mm, seen.start.on_plane_mm) < AT_START_MM

@@ -9,6 +9,7 @@ from referee.dexterity.facts import Attempt, Doubt
 from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, overlap, scaled, shared_area
 from vision.detect.cards.finder import is_in_picture
 from vision.detect.cards.fitting import fit_edges, is_usable
+from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.look_back import Flicked
 from vision.games.jump.resting import Resting
 from vision.games.jump.row import CROOKED_DEG, read_row, turn_deg
@@ -26,7 +27,7 @@ from vision.table.reading import KNOCK_REACH, SAME_PLACE, refined
 from vision.table.scene import Scene
 from vision.table.search import Region
 from vision.table.tracking import TableView, track
-from vision.throws.contact import Contact, WindowSearch, find_contact
+from vision.throws.contact import Contact, find_contact
 from vision.throws.flight import Flight, read_flight
 from vision.throws.movement import arms
 from vision.throws.throw import Throw
@@ -114,7 +115,7 @@ def measure(
         resting.layout, contact.flick, flight.airborne, doubt or setup_doubt, throw.launch.time_s, rest_s
     )
     seen = SeenThrow(throw.launch.corners_mm, contact, flight)
-    return MeasuredJump(attempt, resting, change.footage, now, arrived, throw=seen)
+    return MeasuredJump(attempt, resting, change.footage, now, arrived, seen).believed(flick.belief)
 
 
 def _laid_row(

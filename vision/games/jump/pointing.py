@@ -158,7 +158,7 @@ def _likeliest_start(scene: Scene, devil: Card, last: Card | None) -> tuple[Star
         return bool(abs(across_mm) < IN_LINE_MM + 0.1 * along_mm and along_mm > 0)
 
     starts = sorted(
-        filter(leads_to_last, implied_starts(LaidCards.in_scene(scene), -np.inf)), key=log_odds, reverse=True
+        filter(leads_to_last, implied_starts(LaidCards.in_scene(scene), np.inf)), key=log_odds, reverse=True
     )
     edged = (with_edge(each, [(scene, np.eye(3))]) for each in starts[:MOST_STARTS])
     if not (ranked := sorted(edged, key=log_odds, reverse=True)):

@@ -8,16 +8,17 @@ import numpy as np
 from referee.dexterity.facts import Doubt
 from vision.detect.cards.card import Card, shared_area
 from vision.games.jump.row import COVERED, LIKELY, Row, read_row
-from vision.games.jump.starts import EDGE_WEIGHT, LaidCards, laid_starts, with_edge
+from vision.games.jump.starts import LaidCards, laid_starts, with_edge
 from vision.pictures import Millimetres, Picture
 from vision.table.flat import CARD_SIZE_MM
 from vision.table.lane import Lane, grid
 from vision.table.scene import Scene
 from vision.table.search import Region
+from vision.throws.features import Features
 
 PLAIN_OVERLAP_MM2 = 500  # Devil lying 8 mm onto the first creature plainly breaks J1
 TOUCHING_MM2 = 45.0  # less is within the outlines' own error
-SURE_CARD, READY_LOG_ODDS = 2.5, 1.2
+READY_LOG_ODDS = 1.5
 MOST_STARTS = 3
 VAGUE_EDGE_RAD = np.radians(4)
 DARK_LEVEL = 60  # of the picture's brightest hundredth
@@ -58,14 +59,11 @@ class Setup:
 def find_setup(scene: Scene) -> Setup | None:
     """Devil is the card over the table's edge with a row ahead of it (J1, J5)."""
     sure = [index for index, card in enumerate(scene.cards) if card.likelihood >= LIKELY]
-    starts = sorted(laid_starts(LaidCards.in_scene(scene), sure), key=lambda start: -start.log_odds)
-    hopeful = [
-        each for each in starts[:MOST_STARTS] if each.log_odds + SURE_CARD + EDGE_WEIGHT > READY_LOG_ODDS
-    ]
-    start = max(
-        (with_edge(each, [(scene, np.eye(3))]) for each in hopeful), key=lambda s: s.log_odds, default=None
-    )
-    if start is None or start.card is None or start.log_odds + SURE_CARD < READY_LOG_ODDS:
+    laid = (each.given(Features(card_at_start=1.0)) for each in laid_starts(LaidCards.in_scene(scene), sure))
+    likeliest = sorted(laid, key=lambda start: -start.log_odds)[:MOST_STARTS]
+    squared = (with_edge(each, [(scene, np.eye(3))]) for each in likeliest if each.promise > READY_LOG_ODDS)
+    start = max(squared, key=lambda each: each.log_odds, default=None)
+    if start is None or start.card is None or start.log_odds < READY_LOG_ODDS:
         return None
     devil = scene.cards[start.card]
     others = replace(scene, cards=[card for card in scene.cards if card is not devil])

@@ -6,17 +6,18 @@ from dataclasses import replace
 from enum import StrEnum
 
 from referee.dexterity.facts import Doubt
+from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.departure import QUIET_S, Departure
 from vision.games.jump.held import HeldJump
-from vision.games.jump.look_back import Cause, Explanation, look_back
+from vision.games.jump.look_back import Flicked, LookBack
 from vision.games.jump.measuring import MeasuredJump, measure
 from vision.games.jump.setup import Flaw, Setup, find_setup, flaws_in
 from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.lane import Lane
 from vision.table.tracker import TableTracker
-from vision.throws.contact import WindowSearch
-from vision.throws.thrown import SAME_LAUNCH_S, Ledger
+from vision.throws.causes import Cause
+from vision.throws.thrown import Ledger
 
 LEAD_IN_S = 1.5  # before a launch: the hand's approach
 
@@ -27,8 +28,8 @@ class State(StrEnum):
     IN_FLIGHT = "in_flight"
 
 
-OnConsidered = Callable[[Change, list[Explanation]], None]
-"""Hears of each coming or going that was no jump, with its explanations, likeliest first."""
+OnConsidered = Callable[[LookBack], None]
+"""Hears of each coming or going that was no jump."""
 
 
 class JumpSpotter:
@@ -41,7 +42,7 @@ class JumpSpotter:
         self.flaws: list[Flaw] = []
         self.was_ready = False
         self.ledger = Ledger()
-        self._on_considered = on_considered or (lambda *_: None)
+        self._on_considered = on_considered or (lambda _: None)
         self._departure: Departure | None = None
         self._held: HeldJump | None = None
         self._unsurveyed: Change | None = None
@@ -91,7 +92,7 @@ class JumpSpotter:
         if change is None:
             return []
         if claimed:
-            self._departure = None
+            self._departure = self._held = None
             change = replace(change, arrived=(), left=(), unexplained_mm=(), noticed=True)
         jumps = []
         if change.is_first:
@@ -102,63 +103,74 @@ class JumpSpotter:
             self._departure = None
         if self._departure:
             self._departure.unexplained_mm += change.unexplained_mm
-            expected = self._departure.leaving_for(change)
-        ranked = [look_back(change, card, expected=expected) for card in change.arrived]
-        for explanations in sorted(ranked, key=lambda each: -each[0].log_odds):
-            jumps += self._call(change, explanations, last=last)
-        if (change.left or change.unexplained_mm) and not jumps and not self._departure:
+            expected = self._departure.leaving_for(change) if self._departure.flick.belief.is_sure else None
+        looks = [LookBack(change, card, self.hands, expected=expected) for card in change.arrived]
+        for look in sorted(looks, key=lambda each: -each.flick.belief.chance if each.flick else 0):
+            jumps += self._call(look, last=last)
+        if (change.left or change.unexplained_mm) and not (jumps or self._departure or self._held):
             self._note_departure(change)
         if change.arrived or change.left or change.is_first or change.noticed:
             self._unsurveyed = change
         return jumps
 
-    def _call(self, change: Change, explanations: list[Explanation], *, last: bool) -> list[MeasuredJump]:
-        best = explanations[0]
-        if best.flick and best.card and self._is_new(best.at_s):
-            plane = change.model.plane
-            at_rest = not last or change.still.holds_still(plane, best.card.corners_mm(Lane.of(plane)))
-            doubt = None if at_rest else Doubt.REST_UNSEEN
-            contact = self._departure.contact_for(best.flick) if self._departure else None
-            if jump := measure(change, best.flick, best.card, self.hands, doubt, contact):
-                self._departure = self.setup = None
-                if not self._held and (held := HeldJump.if_in_doubt(jump, best.flick)):
-                    self._held = held
-                    self.tracker.footage.treasure(best.at_s - LEAD_IN_S, change.time_s)
-                    return []
-                return [self.remember(jump)]
-        if best.cause is Cause.TOSSED:  # the players may yet say that it was a jump
-            self.tracker.footage.treasure(best.at_s - LEAD_IN_S, change.time_s)
-        if self._is_new(best.at_s):
-            self._on_considered(change, explanations)
-        return []
+    def _call(self, look: LookBack, *, last: bool) -> list[MeasuredJump]:
+        if not (flick := look.flick):
+            if look.cause is Cause.TOSSED:  # the players may yet say that it was a jump
+                self.tracker.footage.treasure(look.at_s - LEAD_IN_S, look.change.time_s)
+            if not self.ledger.has_launch_at(look.at_s):
+                self._on_considered(look)
+            return []
+        rival = self._held if self._held and self._held.is_of(flick) else None
+        if self.ledger.has_launch_at(look.at_s) or (
+            rival and rival.flick.belief.chance >= flick.belief.chance
+        ):
+            return []
+        if (jump := self._measured(look, flick, last=last)) is None:
+            self._on_considered(look)
+            return []
+        earlier = [] if rival else self._release()
+        self._held, self.setup = HeldJump(jump, flick), None
+        self._departure = self._departure if jump.in_doubt else None  # its search of the lane goes on
+        self.tracker.footage.treasure(look.at_s - LEAD_IN_S, look.change.time_s)
+        if self._held.must_wait:
+            return earlier
+        self._held = None
+        return [*earlier, self.remember(jump)]
 
-    def _is_new(self, launch_s: float) -> bool:
-        is_held = self._held and abs(self._held.launch_s - launch_s) < SAME_LAUNCH_S
-        return not (is_held or self.ledger.has_launch_at(launch_s))
+    def _measured(self, look: LookBack, flick: Flicked, *, last: bool) -> MeasuredJump | None:
+        change, card, plane = look.change, look.arrived, look.change.model.plane
+        assert card
+        at_rest = not last or change.still.holds_still(plane, card.corners_mm(Lane.of(plane)))
+        contact = self._departure.contact_for(flick) if self._departure else None
+        return measure(change, flick, card, self.hands, None if at_rest else Doubt.REST_UNSEEN, contact)
+
+    def _is_new(self, flick: Flicked) -> bool:
+        return not (self._held and self._held.is_of(flick)) and not self.ledger.has_launch_at(flick.launch_s)
 
     def _release(self, time_s: float = math.inf) -> list[MeasuredJump]:
         """The held jump, once it is due. The players may have had it called meanwhile."""
         if (held := self._held) is None or (now := self.tracker.now()) is None:
             return []
-        if held.is_disproved(now) or self.ledger.has_launch_at(held.launch_s):
+        if held.is_disproved(now) or self.ledger.has_launch_at(held.flick.launch_s):
             self._held = None
         elif held.is_due(time_s):
             self._held = None
+            if self._departure and held.is_of(self._departure.flick):
+                self._departure = None
             return [self.remember(held.jump)]
         return []
 
     def _note_departure(self, change: Change, *, thorough: bool = False) -> None:
-        explanations = look_back(change, None, thorough=thorough)
-        best = explanations[0]
-        if best.flick and self._is_new(best.at_s):
-            self._departure, self.setup = Departure(change, best.flick, [*change.unexplained_mm]), None
-            self.tracker.footage.treasure(best.at_s - LEAD_IN_S, change.time_s)
-        elif change.left and not change.arrived and not best.flick and len(explanations) > 1:
-            self._on_considered(change, explanations)
+        look = LookBack(change, None, self.hands, thorough=thorough)
+        if look.flick and self._is_new(look.flick):
+            self._departure, self.setup = Departure(change, look.flick, [*change.unexplained_mm]), None
+            self.tracker.footage.treasure(look.at_s - LEAD_IN_S, change.time_s)
+        elif change.left and not change.arrived and look.likeliest and not look.flick:
+            self._on_considered(look)
 
     def _give_up(self, doubt: Doubt | None = None) -> list[MeasuredJump]:
         departure, self._departure, now = self._departure, None, self.tracker.now()
-        if departure is None or now is None:
+        if departure is None or now is None or not self._is_new(departure.flick):
             return []
         jump = departure.concluded(now, self.hands, Doubt.CAMERA_MOVED if self.tracker.lost else doubt)
         return [self.remember(jump)] if jump else []

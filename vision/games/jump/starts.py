@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,21 +12,23 @@ from vision.detect.cards.card import Card
 from vision.detect.cards.patches import is_plain_at
 from vision.games.jump.row import CROOKED_DEG, turn_deg, walk
 from vision.pictures import Millimetres, Picture, Pixels
-from vision.table.edge import Edge, find_edge
+from vision.table.edge import find_edge
 from vision.table.flat import CARD_SIZE_MM, card_at, long_axis
 from vision.table.lane import Lane
 from vision.table.model import VOUCHED, TableCard
 from vision.table.scene import Scene
-from vision.throws.throw import Evidence
+from vision.throws.causes import Fork, shipped
+from vision.throws.features import Features
 
 BY_EYE_RAD = np.radians(2.0)  # how squarely players lay cards
-USUAL_GAP_MM, WIDE_GAP_MM = 5.0, 60.0  # between Devil and the first creature
+USUAL_GAP_MM = 5.0  # between Devil and the first creature
 TIDYING_MM = 25.0  # H5: a card that ends up nearer than this to its start was only straightened
 FARTHEST_MM = (600.0, 1500.0)  # across and along, that a jump ever goes
 BESIDE_MM = (260.0, 20.0)  # across and along, between middles
 OFF_TABLE_MM = (420.0, -50.0, -300.0)  # each way across, and from and to along: no card lies in the air there
-HOPELESS = -6.6  # a place's log-odds, past which no card, edge or flight could make up for it
-SURE_EDGE, EDGE_WEIGHT = 0.9, 2.5
+HOPELESS = -1.5  # a place's `promise`, below which it is not looked into
+CROWDED_CARDS = 2  # behind and beside a place
+SURE_EDGE = 0.9
 ALONG = np.array([0.0, 1.0])
 
 
@@ -35,10 +38,9 @@ class Start:
 
     lane: Lane
     on_plane_mm: Millimetres  # Devil's corners
-    evidence: Evidence
+    features: Features
     card: int | None  # which of the outlines Devil is, if any
     row: list[int]
-    like_the_game: float  # 0 to 1: how much the row lies as the other cards on the table do
     has_edge: bool = False
 
     @property
@@ -61,12 +63,18 @@ class Start:
             self, lane=self.lane.on(plane), on_plane_mm=plane.to_mm(self.lane.plane.to_px(self.on_plane_mm))
         )
 
-    def given(self, evidence: Evidence) -> "Start":
-        return replace(self, evidence=self.evidence | evidence)
+    def given(self, features: Features) -> "Start":
+        return replace(self, features=self.features | features)
 
-    @property
+    @cached_property
     def log_odds(self) -> float:
-        return sum(self.evidence.values())
+        """That it is laid out as a jump's start, by what has been seen of it so far."""
+        return shipped().log_odds(Fork.START, self.features)
+
+    @cached_property
+    def promise(self) -> float:
+        """Its log-odds, if a card and the table's edge are there that have yet to be looked for."""
+        return shipped().log_odds(Fork.START, Features(card_at_start=1, edge_chance=1) | self.features)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,12 +104,14 @@ def laid_starts(laid: LaidCards, cards: Sequence[int]) -> Iterator[Start]:
     outlines_mm = laid.outlines_mm
     for card in cards:
         for way in (1, -1):
-            if start := _start(laid, outlines_mm[card], way * long_axis(outlines_mm[card]), card, HOPELESS):
+            if start := _start(
+                laid, outlines_mm[card], way * long_axis(outlines_mm[card]), card, CROWDED_CARDS
+            ):
                 yield start
 
 
-def implied_starts(laid: LaidCards, floor: float = HOPELESS) -> Iterator[Start]:
-    """The place before each end of each row, where Devil would have lain, but for the plainly unlikely."""
+def implied_starts(laid: LaidCards, most_round: float = CROWDED_CARDS) -> Iterator[Start]:
+    """The place before each end of each row, where Devil would have lain, unless more cards lie round it."""
     plane, outlines_mm = laid.plane, laid.outlines_mm
     ends: set[tuple[int, bool]] = set()
     for corners_mm in outlines_mm:
@@ -116,7 +126,7 @@ def implied_starts(laid: LaidCards, floor: float = HOPELESS) -> Iterator[Start]:
             forward, _ = _direction(-back.forward, outlines_mm[run])
             behind_mm = np.sort(first_mm @ forward)[:2].mean() - first_mm.mean(axis=0) @ forward
             middle_mm = first_mm.mean(axis=0) + forward * (behind_mm - USUAL_GAP_MM - CARD_SIZE_MM[1] / 2)
-            if start := _start(laid, card_at(middle_mm, forward), forward, None, floor):
+            if start := _start(laid, card_at(middle_mm, forward), forward, None, most_round):
                 yield start
 
 
@@ -128,23 +138,16 @@ def with_edge(start: Start, scenes: Iterable[tuple[Scene, Pixels]]) -> Start:
         lane = start.lane.seen_from(to_lane)
         in_view |= bool(scene.shows(lane.to_plane(np.array([(-70.0, -15), (70, -15)]))).any())
         if (edge := find_edge(scene, lane)) and (best is None or edge.chance > best[0]):
-            best = edge.chance, _squared(lane, edge).seen_from(inverse(to_lane))
+            best = edge.chance, edge.squared(lane).seen_from(inverse(to_lane))
         if best and best[0] > SURE_EDGE and best[1].direction_sigma_rad < BY_EYE_RAD / 4:
             break
-    own_row = "a row of the game's own"
-    if best and in_view:
-        start = start.given({"table's edge": EDGE_WEIGHT * best[0], own_row: -1.0 * start.like_the_game})
-    else:  # a stretch of line that shows only to one side of the start may be any card's or mat's
-        start = start.given({"table's edge": -2.0 * in_view, own_row: -3.0 * start.like_the_game})
+    if in_view:  # a stretch of line that shows only to one side of the start may be any card's or mat's
+        start = start.given(Features(edge_chance=best[0] if best else 0.0))
     return replace(start, lane=best[1], has_edge=True) if best else start
 
 
 def _start(
-    laid: LaidCards,
-    devil_mm: Millimetres,
-    forward: Millimetres,
-    card: int | None,
-    floor: float,
+    laid: LaidCards, devil_mm: Millimetres, forward: Millimetres, card: int | None, most_round: float
 ) -> Start | None:
     outlines_mm = laid.outlines_mm
     lane = Lane(laid.plane, devil_mm.mean(axis=0), forward, BY_EYE_RAD)
@@ -155,32 +158,26 @@ def _start(
     behind = (np.abs(across_mm) < wide_mm) & (along_mm < near_mm) & (along_mm > far_mm)
     # One that lies level with it would hang over the table's edge too.
     beside = (np.abs(across_mm) < BESIDE_MM[0]) & (np.abs(along_mm) < BESIDE_MM[1])
-    evidence = {
-        "any card in a game": -3.0,
-        "cards behind it": -3.0 * min(int(behind.sum()), 3),
-        "cards beside it": -2.0 * min(int(beside.sum()), 2),
-    }
-    if sum(evidence.values()) + 1 < floor or not (run := walk(in_lane_mm, ALONG * CARD_SIZE_MM[1] / 2)[0]):
+    if behind.sum() + beside.sum() > most_round:
         return None
-    crosswise = sum(turn_deg(in_lane_mm[index]) < CROOKED_DEG for index in run)
+    if not (run := walk(in_lane_mm, ALONG * CARD_SIZE_MM[1] / 2)[0]):
+        return None
+    crosswise = np.array([turn_deg(each) < CROOKED_DEG for each in in_lane_mm])
+    game = np.delete(crosswise & laid.printed[others], run).sum(), np.delete(laid.printed[others], run).sum()
     gap_mm = np.sort(in_lane_mm[run[0], :, 1])[:2].mean() - CARD_SIZE_MM[1] / 2
-    evidence["crosswise row"] = (-3.5, 0.0, 1.0)[min(crosswise, 2)] - 1.0 * (0 < 2 * crosswise <= len(run))
-    evidence["no print in the row"] = -2.0 * (not laid.printed[others[run]].any())
-    evidence["first gap"] = -0.9 * min(max(gap_mm, -4 * gap_mm) / WIDE_GAP_MM, 1.9) ** 2
-    rest = [each for index, each in enumerate(in_lane_mm) if index not in run and laid.printed[others[index]]]
-    # Players turn their cards towards themselves, so a game's own rows run along the table's edge.
-    crosswise_share = sum(turn_deg(each) < CROOKED_DEG for each in rest) / (len(rest) + 2)
-    like_the_game = float(np.clip((crosswise_share - 0.35) / 0.2, 0, 1))
+    features = Features(
+        crosswise_cards=crosswise[run].sum(),
+        askew_share=1 - crosswise[run].mean(),
+        printed_cards=laid.printed[others[run]].sum(),
+        first_gap_mm=max(gap_mm, -4 * gap_mm),
+        cards_behind=behind.sum(),
+        cards_beside=beside.sum(),
+        game_crosswise_share=game[0] / (game[1] + 2),
+    )
     laid_mm = outlines_mm[others[run]] if card is None else np.r_[outlines_mm[others[run]], devil_mm[None]]
     forward, sigma_rad = _direction(forward, laid_mm)
-    return Start(
-        replace(lane, forward=forward, direction_sigma_rad=sigma_rad),
-        devil_mm,
-        evidence,
-        card,
-        others[run].tolist(),
-        like_the_game,
-    )
+    lane = replace(lane, forward=forward, direction_sigma_rad=sigma_rad)
+    return Start(lane, devil_mm, features, card, others[run].tolist())
 
 
 def _direction(rough: Millimetres, outlines_mm: Millimetres) -> tuple[Millimetres, float]:
@@ -192,8 +189,3 @@ def _direction(rough: Millimetres, outlines_mm: Millimetres) -> tuple[Millimetre
     return np.array([mean.real, mean.imag]), math.hypot(
         BY_EYE_RAD, turns_rad.std() / math.sqrt(len(turns_rad))
     )
-
-
-def _squared(lane: Lane, edge: Edge) -> Lane:
-    forward = np.array([-edge.slope, 1]) @ lane.axes / np.hypot(edge.slope, 1)
-    return Lane(lane.plane, lane.to_plane(np.array([0, edge.offset_mm])), forward, edge.sigma_rad)

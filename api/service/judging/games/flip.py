@@ -43,7 +43,7 @@ NO_FALL = (
 
 class FlipGame:
     def __init__(self, table: Table) -> None:
-        self.spotter = FlipSpotter(table.tracker, table.hands, called=table.is_live)
+        self.spotter = FlipSpotter(table.tracker, table.hands, is_live=table.is_live)
         self._card = Flipped.ORB
         self._aimed_id: int | None = None  # in the table model
 

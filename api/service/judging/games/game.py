@@ -9,9 +9,9 @@ from api.service.judging.exhibit import Exhibit, Json
 from api.service.judging.judged import Judged
 from api.service.judging.said import Said
 from referee.dexterity.calls import Measurement
+from vision.detect.hands.hand import WindowSearch
 from vision.table.change import Change
 from vision.table.tracker import TableTracker
-from vision.throws.contact import WindowSearch
 from vision.throws.watching import Spotter
 
 

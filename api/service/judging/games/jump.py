@@ -44,9 +44,7 @@ SAME_DEVIL_MM = 30.0  # two readings' lanes differ by less, and the next card li
 class JumpGame:
     def __init__(self, table: Table) -> None:
         tell = table.on_considered
-        self.spotter = JumpSpotter(
-            table.tracker, table.hands, tell and (lambda *seen: tell(Considered(*seen)))
-        )
+        self.spotter = JumpSpotter(table.tracker, table.hands, tell and (lambda look: tell(Considered(look))))
         self._trusting = table.trusting
 
     def expect(self, said: Said | None, tapped_on: Change | None) -> None:

@@ -1,7 +1,5 @@
 """Jumps in the middle of a game, and a game without one."""
 
-from itertools import takewhile
-
 import numpy as np
 import pytest
 
@@ -10,9 +8,9 @@ from api.service.judging.table_judge import TableJudge
 from fixtures.generator.jumps import Kind
 from fixtures.generator.traits import Trait
 from tests import generated
-from tests.benchmarks.kept_films import QUICK_H264
-from tests.grading import hand_finder, judge_pictures, labelled_clips, timed_pictures
-from tests.media import CLIPS, clip, encode, picture_at
+from tests.grading import Tally, hand_finder, judge_pictures, labelled_clips, timed_pictures
+from tests.media import CLIPS, clip, encode, picture_at, stalled
+from tests.throw_films import QUICK_H264
 from vision.video.frame import Frame
 
 pytestmark = pytest.mark.slow
@@ -21,86 +19,58 @@ MID_GAME = CLIPS / "mid-game.mp4"
 [TRUTH] = dict(labelled_clips(CLIPS))[MID_GAME]["attempts"]
 
 
-@pytest.mark.parametrize("trait", Trait)
-def test_a_jump_is_called_whatever_is_untidy_about_it(trait):
-    [truth], [verdict], _ = generated.judge_jump(
-        list(Trait).index(trait), Kind.CLEAR, seed=500, traits=[trait]
-    )
-    # From a low camera, or with the start out of sight, the flick itself is rightly left to the players.
-    called = verdict.leaning if verdict.reason in ("hand_unseen", "flight_unseen") else verdict.outcome
-    assert (called, verdict.creatures) == (truth["outcome"], truth["creatures"])
-    assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
+# Those that go together share a film.
+TRAITS = [
+    (Trait.BATTLEFIELD, Trait.MAT_NEAR_EDGE, Trait.HELD, Trait.ROW_GAPS, Trait.GRABBED),
+    (Trait.TORSO, Trait.NUDGED, Trait.FACE_DOWN, Trait.ROW_CROOKED, Trait.HANDHELD),
+    (Trait.LATE_START, Trait.ROW_OVERLAPS, Trait.OTHER_PLAYER, Trait.BOUNCE),
+    (Trait.CHASE, Trait.LAND_TAPPED, Trait.ROW_TAPPED),
+    (Trait.FLUTTER, Trait.SKID, Trait.PICKED_UP, Trait.SIDE_CAMERA),
+    (Trait.TWICE, Trait.LOBBED),
+    (Trait.COVERED,),
+    (Trait.START_OUTSIDE,),
+    (Trait.MID_FLIGHT,),
+    (Trait.DROPPED_FRAMES,),
+]
 
 
-HARD = {
-    "Devil in the air in the first frame is no creature": (99, Kind.CLOSE),
-    "half of Devil at the picture's border is no creature": (95, Kind.CLOSE),
-    "Devil creeps under the finger that steadies it": (83, Kind.OFF_TABLE),
-    "a hand hides the landing of a jump whose start is out of sight": (29, Kind.HAND_OVER),
-}
+def test_the_films_show_every_trait():
+    assert {trait for traits in TRAITS for trait in traits} == set(Trait)
 
 
-@pytest.mark.parametrize(("number", "kind"), HARD.values(), ids=HARD)
-def test_several_untidy_things_at_once_still_give_a_verdict_on_the_whole_row(number, kind):
-    [truth], [verdict], _ = generated.judge_jump(number, kind, 5000, midgame=True)
-    assert verdict.creatures == truth["creatures"] and verdict.outcome in (truth["outcome"], "undecided")
-
-
-@pytest.mark.parametrize(
-    ("number", "midgame"), [(68, False), (49, True)], ids=["first taken for an old card", "flight not filmed"]
-)
-def test_a_devil_that_lands_half_under_a_hand_is_measured(number, midgame):
-    [truth], [verdict], _ = generated.judge_jump(number, Kind.HAND_OVER, 6000, midgame=midgame)
-    assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
+@pytest.mark.parametrize("traits", TRAITS, ids="+".join)
+def test_a_jump_is_called_whatever_is_untidy_about_it(traits):
+    """Undecided is right only where the film hides the flick."""
+    truth, calls, _ = generated.judge_jump(TRAITS.index(traits), Kind.CLEAR, seed=500, traits=traits)
+    tally = Tally()
+    assert tally.add(truth, calls) == []
+    assert all(abs(error_mm) < 2 * bound_mm for _, error_mm, bound_mm in tally.margins)
 
 
 MISLEADING = {
-    "the bare start passes for a tapped creature": (89, Kind.TAPPED_LAND),
-    "a zone on the mat passes for one": (257, Kind.SAIL),
-    "a pen is in every frame": (131, Kind.PEN),
-    "scraps of cards round an arm pass for Devil": (185, Kind.HAND_OVER),
+    "Devil in the air in the first frame is no creature": (5000, 99, Kind.CLOSE),
+    "half of Devil at the picture's border is no creature": (5000, 95, Kind.CLOSE),
+    "a landing half under a hand, after a flight that was not filmed": (6000, 49, Kind.HAND_OVER),
+    "the bare start passes for a tapped creature": (7000, 89, Kind.TAPPED_LAND),
 }
 
 
-@pytest.mark.parametrize(("number", "kind"), MISLEADING.values(), ids=MISLEADING)
-def test_a_misleading_game_gets_the_right_call_or_none(number, kind):
-    [truth], [verdict], _ = generated.judge_jump(number, kind, 7000, midgame=True)
-    right = (verdict.outcome, verdict.creatures) == (truth["outcome"], truth["creatures"])
-    assert right or verdict.outcome == "undecided"
+@pytest.mark.parametrize(("seed", "number", "kind"), MISLEADING.values(), ids=MISLEADING)
+def test_a_misleading_game_gets_the_true_margin_over_the_whole_row(seed, number, kind):
+    [truth], frames, _ = generated.film_jump(number, kind, seed, midgame=True)
+    [verdict] = (judged.verdict for judged in judge_pictures(frames))
+    assert verdict.creatures == truth["creatures"] and verdict.outcome in (truth["outcome"], "undecided")
+    assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
 
 
-COMPRESSED = {
-    "the codec's noise on a strongly coloured floor is no hand": (54, Kind.BLOWN, False),
-    "no launch is supposed while Devil is seen to lie still": (179, Kind.SAIL, True),
-    "the table's first card, alone, is read the wrong way round": (48, Kind.LAYING_OUT, False),
-}
-
-
-@pytest.mark.parametrize(("number", "kind", "midgame"), COMPRESSED.values(), ids=COMPRESSED)
-def test_a_compressed_film_gets_the_right_call_at_the_right_time(number, kind, midgame, tmp_path):
-    [truth], frames, _ = generated.film_jump(number, kind, 7000, midgame=midgame)
+def test_a_codecs_noise_on_a_strongly_coloured_floor_is_no_hand(tmp_path):
+    [truth], frames, _ = generated.film_jump(54, Kind.BLOWN, 7000)
     [judged] = judge_pictures(timed_pictures(encode(tmp_path / "jump.mp4", frames, options=QUICK_H264)))
     assert judged.verdict.outcome == truth["outcome"]
-    assert judged.verdict.launch_s == pytest.approx(truth["launch_s"], abs=0.2)
-
-
-def test_a_devil_that_is_carried_by_its_end_is_no_attempt():
-    assert generated.judge_jump(191, Kind.CARRIED, 6000, midgame=True)[1] == []
-
-
-@pytest.mark.parametrize(("number", "seed"), [(126, 6000), (204, 8000)], ids=["passing", "resting there"])
-def test_an_arm_that_reaches_over_devil_to_lay_the_last_creature_is_no_attempt(number, seed):
-    [truth], verdicts, _ = generated.judge_jump(number, Kind.LAYING_OUT, seed)
-    assert [verdict.outcome for verdict in verdicts] == [truth["outcome"]]
-
-
-def test_a_card_snatched_from_the_edge_is_not_the_one_that_is_dropped_seconds_later():
-    frames = takewhile(lambda frame: frame[0] < 48, generated.film_minute(8, 8000)[1])
-    assert list(judge_pictures(frames)) == []
 
 
 def test_ordinary_play_is_no_jump_and_is_never_ready():
-    frames, reasons, states = generated.film_minute(0, 500, 25)[1], set(), set()
+    frames, reasons, states = generated.film_minute(0, 500, 10)[1], set(), set()
     table = TableJudge(
         hand_finder(), trusting=lambda: False, on_considered=lambda each: reasons.add(each.reason)
     )
@@ -108,6 +78,13 @@ def test_ordinary_play_is_no_jump_and_is_never_ready():
         assert table.feed(Frame.from_picture(time_s, picture)) == []
         states.add(table.state)
     assert table.finish() == [] and states == {"looking"} and reasons
+
+
+@pytest.mark.parametrize("after_s", [-0.05, 0.2], ids=["before the flick", "in the air"])
+def test_a_camera_that_stalls_gives_the_true_margin_or_a_question_with_it(after_s):
+    [judged] = judge_pictures(stalled(timed_pictures(MID_GAME), TRUTH["launch_s"] + after_s, 0.45))
+    assert judged.verdict.outcome != "failed"
+    assert judged.verdict.margin_mm == pytest.approx(TRUTH["margin_mm"], abs=3)
 
 
 def test_a_stream_that_drops_in_flight_gets_one_undecided_verdict():

@@ -4,7 +4,7 @@ from fixtures.generator.flips import FlipKind
 from referee.dexterity.flip import Flipped
 from tests.generated_flips import film_flip, grade
 from tests.grading import judge_pictures
-from tests.media import clip
+from tests.media import clip, stalled
 
 SEED = 700
 
@@ -35,9 +35,18 @@ def test_a_jump_is_no_flip():
     assert verdicts(clip("glove-clears.mp4")) == []
 
 
-@pytest.mark.slow
-def test_a_card_that_fingertips_lay_on_busy_cards_is_no_flip():
-    assert verdicts(film_flip(18, FlipKind.LAID, 6000).frames()) == []
+def test_a_flip_in_slow_motion_gets_the_same_call():
+    slowed = (
+        (4 * time_s + step / 30, picture) for time_s, picture in clip("orb-flip.mp4") for step in range(4)
+    )
+    [slow] = verdicts(slowed)
+    assert (slow.outcome, len(slow.touched)) == ("hit", 2)
+    assert slow.launch_s == pytest.approx(4 * 1.428, abs=0.5)
+
+
+def test_a_flip_during_which_the_camera_stalls_is_called_or_asked_about():
+    [verdict] = verdicts(stalled(clip("orb-flip.mp4"), 1.5, 0.45))
+    assert (verdict.outcome, len(verdict.touched)) == ("hit", 2)
 
 
 @pytest.mark.slow

@@ -1,0 +1,205 @@
+"""Fits vision/throws/causes.json to labelled rows of features."""
+
+import zlib
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from vision.throws.causes import Belief, Cause, Fork, Model, Prior
+from vision.throws.features import Features
+
+BY_ITSELF = (Cause.FLICKED, Cause.DROPPED, Cause.TOSSED)
+PRIORS = {
+    Cause.FLICKED: Prior.NONE,
+    Cause.DROPPED: Prior.ANNOUNCED,
+}  # a flip is looked for only on request (H9)
+
+# For each fork, the features that physics says speak for a yes, and those that speak against.
+LAYOUT = (
+    "crosswise_cards printed_cards edge_chance card_at_start steadied_s",
+    "askew_share first_gap_mm cards_behind cards_beside game_crosswise_share",
+)
+LEAVING = "shot_frames launch_likeness", "leaving_s drawn_back_mm bare_after_s hand_left_share"
+COURSE = "course_share course_frames start_likeness", "missing_s way_s"
+TRACK = "way_hand_gap_mm", "flat_s escorted_share"
+HAND = (
+    "hand_gap_mm",
+    "arm_followed_share touched_share hidden_share crowded_share arm_there_share",
+)
+SIGNS = {
+    Fork.START: [LAYOUT],
+    Fork.FLEW_OFF: [LAYOUT, LEAVING, TRACK, ("course_frames unread_landings", "filmed_share")],
+    Fork.BY_ITSELF: [
+        LAYOUT,
+        LEAVING,
+        TRACK,
+        HAND,
+        COURSE,
+        ("fall_frames", "narrowest_share slowness filmed_share origin_likeness other_landings"),
+    ],
+    Fork.FLICKED: [LAYOUT, LEAVING, COURSE, ("toss_lead_frames", "aside_mm filmed_share origin_likeness")],
+    Fork.DROPPED: [
+        ("fall_frames", "toss_lead_frames rise_lead_frames narrowest_share flat_s origin_likeness")
+    ],
+    Fork.UNCOVERED: [("arm_there_share hidden_share", "flat_s origin_likeness")],
+}
+HAND_MODELS = ("hand_gap_mm", "way_hand_gap_mm")
+HANDLESS_WEIGHT = 0.3  # of each row again, as if the hand model had found nothing: a real hand may elude it
+ASIDE_WEIGHT, HIDDEN_SHARE = 0.15, 0.15  # the weight of a row on which no call hangs
+PLAY = ("idle-", "game-")
+KNOT_COUNT, TAIL_SHARE = 4, 0.02
+# A drawn hand's fingertip lies right on its card, and a real one's landmarks may be a finger's width off.
+KNOTS = dict.fromkeys(HAND_MODELS, (25.0, 70.0, 150.0)) | {"crowded_share": (0.03, 0.12, 0.2, 0.35)}
+KNOTS |= {"way_s": (0.6, 1.0, 1.5, 4.0), "missing_s": (0.15, 0.4, 0.8, 2.0), "fall_frames": (0.0, 1.5, 3.0)}
+KNOTS |= dict.fromkeys(("card_at_start", "askew_share", "game_crosswise_share"), (0.0, 1.0))
+KNOTS |= dict.fromkeys(("cards_behind", "cards_beside"), (0.0, 1.0, 2.0)) | {"edge_chance": (0.0, 0.75, 1.0)}
+STIFFNESS = 0.15  # the penalty on a weight's square
+FOLDS = 5
+# Budgets, as shares of the false candidates on films that are made to mislead.
+FALSE_CALL_SHARE, LEAST_CALL = 0.01, 0.75
+IDLE_SHARES = {Cause.FLICKED: 0.075, Cause.DROPPED: 0.02}
+
+
+def fit(rows):
+    """Each game's thresholds come from films that were held out."""
+    chances = held_out_chances(rows)
+    return {"version": 1, "thresholds": {cause: _thresholds(chances, cause) for cause in PRIORS}} | _forks(
+        rows
+    )
+
+
+def _thresholds(chances, cause):
+    false = [chance for key, chance in chances.items() if key[2:] == (cause, False)]
+    call, ask = np.quantile(false, (1 - FALSE_CALL_SHARE, 1 - IDLE_SHARES[cause])).round(2)
+    return {"call": max(call, LEAST_CALL), "ask": ask}
+
+
+def signs_at(fork):
+    """1 for each feature that speaks for a yes, and -1 for each that speaks against."""
+    return {
+        name: sign
+        for group in SIGNS[fork]
+        for names, sign in zip(group, (1, -1), strict=True)
+        for name in names.split()
+    }
+
+
+def held_out_chances(rows):
+    """The highest that each movement got, by (film, throw, the game's cause, whether it had that cause)."""
+    chances = defaultdict(float)
+    for fold in range(FOLDS):
+        held = [zlib.crc32(row["film"].encode()) % FOLDS == fold for row in rows]
+        model = Model(_forks([row for row, out in zip(rows, held, strict=True) if not out]))
+        chances |= best_chances([row for row, out in zip(rows, held, strict=True) if out], model)
+    return chances
+
+
+def best_chances(rows, model):
+    chances = defaultdict(float)
+    for row in rows:
+        features = Features(**row["features"])
+        cause = Cause.FLICKED if features.has_start else Cause.DROPPED
+        if not _is_arguable(row, cause):
+            key = row["film"], row["throw"], cause, row["cause"] == cause
+            chances[key] = max(chances[key], Belief(cause, features, PRIORS[cause], model).chance)
+    true = {(film, cause): chance for (film, _, cause, is_true), chance in chances.items() if is_true}
+    # Of two landings for one launch, the referee takes the likelier.
+    return {key: chance for key, chance in chances.items() if key[3] or chance > true.get(key[:3:2], 0)}
+
+
+def _is_arguable(row, cause):
+    """A toss or a low drop may pass for a flip, and one from an unseen start along a row is a jump (H12)."""
+    if cause is Cause.DROPPED:
+        return row["cause"] == Cause.TOSSED or (row["cause"] == cause and row["film"].startswith(PLAY))
+    supposed = (
+        row["features"].get("leaving_s") is None and row["cause"] == Cause.TOSSED and row["start"] is None
+    )
+    return row.get("passing") or supposed or _is_misread(row)
+
+
+def _is_misread(row):
+    """A true jump, from another time or start than its own."""
+    return row["cause"] != Cause.FLICKED and (row["throw"] or "").startswith(Cause.FLICKED)
+
+
+def _forks(rows):
+    counts = Counter((row["film"], row["throw"]) for row in rows)
+    weighted = [(row, row.get("weight", 1) / counts[row["film"], row["throw"]] ** 0.5) for row in rows]
+    weighted += [
+        (row | {"features": row["features"] | dict.fromkeys(HAND_MODELS)}, HANDLESS_WEIGHT * weight)
+        for row, weight in weighted
+    ]
+    return {"forks": {fork: _fitted(fork, weighted) for fork in Fork}}
+
+
+def _answer(fork, row):
+    """(yes or no, weight). The weight is 0 if the fork does not come up for that row."""
+    cause, features = row["cause"], Features(**row["features"])
+    if fork is Fork.START:
+        return row["start"], float(row["start"] is not None)
+    if not features.has_landing or fork is Fork.FLEW_OFF:
+        return cause == Cause.FLICKED, float(fork is Fork.FLEW_OFF and not features.has_landing)
+    weight = float(cause in BY_ITSELF)
+    in_play = row["film"].startswith(PLAY)
+    match fork:
+        case Fork.BY_ITSELF:
+            # A throw that a hand hid is known by its launch. It must not teach that a hand is harmless.
+            aside = in_play or (features.crowded_share or 0) > HIDDEN_SHARE
+            return cause in BY_ITSELF, ASIDE_WEIGHT if cause in BY_ITSELF and aside else 1.0
+        case Fork.FLICKED:
+            weight *= ASIDE_WEIGHT if row["start"] and _is_misread(row) else 1
+            return cause == Cause.FLICKED, weight if features.has_start else 0.0
+        case Fork.DROPPED:
+            half_tossed = in_play and cause == Cause.DROPPED  # from so low
+            return cause == Cause.DROPPED, 0.0 if features.has_start or half_tossed else weight
+    return cause == Cause.UNCOVERED, float(cause not in BY_ITSELF)
+
+
+def _fitted(fork, weighted):
+    answered = ((row, weight, *_answer(fork, row)) for row, weight in weighted)
+    cases = [(row, weight * share, answer) for row, weight, answer, share in answered if share]
+    rows, weights, answers = (np.array(each) for each in zip(*cases, strict=True))
+    curves = {
+        name: _Curve(name, sign, np.array([row["features"].get(name) for row in rows], float))
+        for name, sign in signs_at(fork).items()
+    }
+    columns = np.column_stack([*(curve.columns for curve in curves.values()), np.ones(len(rows))])
+    bounds = [*(bound for curve in curves.values() for bound in curve.bounds), (None, None)]
+    stiffness = STIFFNESS * (np.arange(len(bounds)) < len(bounds) - 1)
+
+    def loss(fitted):
+        odds = columns @ fitted
+        misfit = weights @ (np.logaddexp(0, odds) - answers * odds) + stiffness @ fitted**2
+        return misfit, columns.T @ (weights * (expit(odds) - answers)) + 2 * stiffness * fitted
+
+    fitted = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, method="L-BFGS-B").x
+    *parts, [prior] = np.split(fitted, np.cumsum([len(curve.bounds) for curve in curves.values()]))
+    stored = {name: curve.stored(part) for (name, curve), part in zip(curves.items(), parts, strict=True)}
+    return {"prior": round(prior, 2), "curves": stored}
+
+
+class _Curve:
+    """One feature's term: straight between knots, never turning back, and 0 on average where it is seen."""
+
+    def __init__(self, name, sign, values):
+        self._unseen_is_far = name in HAND_MODELS
+        values = np.nan_to_num(values, nan=KNOTS[name][-1]) if self._unseen_is_far else values
+        seen = values[~np.isnan(values)]
+        ends = np.quantile(seen, (TAIL_SHARE, 1 - TAIL_SHARE)) if len(seen) else (0, 0)
+        self._knots = np.unique(np.linspace(*ends, KNOT_COUNT).round(2)).tolist()
+        self._knots, self._sign = KNOTS.get(name, self._knots), sign
+        self._means = self._ramps(seen).sum(axis=0) / max(len(seen), 1)
+        self.columns = np.c_[np.nan_to_num(self._ramps(values) - self._means), np.isnan(values)]
+        self.bounds = [(0, None)] * (len(self._knots) - 1) + [(None, None)]
+
+    def stored(self, fitted):
+        adds = (self._ramps(np.array(self._knots)) - self._means) @ fitted[:-1]
+        unseen = adds[-1] if self._unseen_is_far else fitted[-1]
+        return {"at": list(self._knots), "adds": adds.round(2).tolist(), "unseen": round(unseen, 2)}
+
+    def _ramps(self, values):
+        ramps = [((values - low) / (high - low)).clip(0, 1) for low, high in pairwise(self._knots)]
+        return self._sign * np.reshape(ramps, (len(ramps), len(values))).T
