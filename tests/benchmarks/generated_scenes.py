@@ -67,7 +67,11 @@ def folds(options):
             print(f"    {number} {case.name}: want {want}, got {got}")
     for case, counts in grades.items():
         print(f"{case.value:40}{dict(counts)}")
-    conclude(("none wrong", not any(counts["wrong"] for counts in grades.values())))
+    counted = grades[Case.AMONG_CARDS]["right"] / grades[Case.AMONG_CARDS].total()
+    conclude(
+        ("none wrong", not any(counts["wrong"] for counts in grades.values())),
+        (f"{counted:.1%} of the fair ones counted (at least 82%)", counted >= 0.82),
+    )
 
 
 def main():

@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.detect.cards.card import Card
 from vision.detect.cards.proposals import map_cards
-from vision.motion.masks import grown, opened, pieces
+from vision.motion.masks import closed, grown, opened, pieces
 from vision.motion.thumbnail import Thumbnail
 from vision.pictures import Picture
 from vision.table.flat import flat_cards
@@ -71,8 +71,18 @@ def survey(scene: Scene, thumbnail: Thumbnail, stirring: Picture) -> Survey:
         for card, place in places.items()
         if _share(lying & ~stirring, place) > 0.5
     )
-    held = grown(held, 2 * rim_px) & ~lying
-    return Survey(_union(nothing, *reaches) & table_map.near & ~held & ~stirring, held)
+    held, reach = grown(held, 2 * rim_px) & ~lying, _union(nothing, *reaches) & table_map.near
+    intruding = _reaching_in(bare & ~like_table, reach, rim_px)
+    return Survey(reach & ~held & ~intruding & ~stirring, held)
+
+
+def _reaching_in(foreign: Picture, reach: Picture, rim_px: int) -> Picture:
+    """What is unlike the table and goes on out of reach: an arm, a face, the floor. Its edge may show."""
+    _, labels = pieces(opened(foreign, rim_px))
+    outside = (1 - reach).astype(bool)
+    outside[[0, -1]] = outside[:, [0, -1]] = True
+    intruding = np.asarray(np.isin(labels, labels[outside]) & (labels > 0), np.uint8)
+    return 1 - grown(1 - closed(intruding, 4 * rim_px), rim_px)
 
 
 def _is_whole(card: Card) -> bool:

@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from calibration.plane import Plane
-from vision.detect.cards.card import Card, clockwise, scaled
+from vision.detect.cards.card import Card, clockwise
 from vision.detect.cards.fitting import fit_cards
-from vision.detect.cards.patches import Pyramid
-from vision.games.folds.impressions import BETWEEN, NO_TOKEN, impressions, mask_to_mm
+from vision.detect.cards.patches import SQUARE, Pyramid
+from vision.games.folds.impressions import BETWEEN, NO_TOKEN, UNLIKELIEST, impressions, mask_to_mm
 from vision.games.folds.scale import agreed_plane, whole_cards
-from vision.games.folds.views import Gaze
+from vision.games.folds.shape import is_strip
+from vision.games.folds.views import VIEW_MM, Gaze
 from vision.pictures import Picture, Pixels
 from vision.table.flat import flat_cards
 from vision.table.lane import grid, shown
@@ -21,8 +22,10 @@ from vision.table.search import FITTING_LIKELIHOOD
 from vision.table.tapping import card_under
 
 SURE = 0.7
-MAX_RIVALS = 0.04  # the likelihood of all the other counts
-ZOOMS = (0.96, 1.0, 1.04)  # a count must not hang on whether the other cards are sleeved
+MAX_FEWER, MAX_MORE, MAX_NO_TOKEN = 0.009, 0.2, 0.1  # likelihoods, of other counts and of none
+MAX_MORE_IN_STRIP = 0.05
+# Zoom and degrees, with the one that shrinks it last. A count must not hang on whether others are sleeved.
+LOOKS = (0.96, 0), (1, 12), (1, -12), (1.04, 0)
 MAX_SCALE_SIGMA = 0.03  # as much as the network learnt to allow for; a false card seldom does so well
 MIN_PX_PER_MM = 0.5
 RECENTRINGS = 2
@@ -95,18 +98,38 @@ def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
         return Count(obstacle=Obstacle.NO_TOKEN)
     if outline_px is not None and not shown(pyramid.picture, outline_px).all():
         return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
-    zoomed = (replace(gaze, corners_px=scaled(gaze.corners_px, zoom)).view(pyramid) for zoom in ZOOMS)
-    views = [mirrored for view in zoomed for mirrored in (view, view[:, ::-1])]
-    seen = impressions(views, [gaze.tilt_rad] * len(views))
-    classes = np.mean([each.classes for each in seen], axis=0)
-    best = int(classes.argmax())
-    if best == NO_TOKEN:
+    looks = np.array([_classes(pyramid, gaze, zoom, turn_deg) for zoom, turn_deg in LOOKS])
+    classes = looks.mean(axis=(0, 1))
+    if classes.argmax() == NO_TOKEN:
         return Count(obstacle=Obstacle.NO_TOKEN)
-    # A whole card has no need to outdo its rivals, as its outline is measured afterwards.
-    rivalled = 0 < best < BETWEEN and np.delete(classes[:BETWEEN], best).sum() > MAX_RIVALS
-    if best == BETWEEN or classes[best] < SURE or rivalled:
-        return Count(obstacle=Obstacle.BETWEEN, outline_px=outline_px)
-    return Count(best, outline_px=outline_px)
+    if (
+        classes[0] >= SURE
+    ):  # a whole card has no need to outdo its rivals, as its outline is measured afterwards
+        return Count(0, outline_px=outline_px)
+    countable = classes[BETWEEN] < 1 - SURE and classes[NO_TOKEN] < MAX_NO_TOKEN
+    thin = outline_px is None or is_strip(plane.to_mm(outline_px))  # hardly smaller for one more fold
+    folds = _sure_count(pyramid, gaze, looks, MAX_MORE_IN_STRIP if thin else MAX_MORE) if countable else None
+    return Count(folds, None if folds else Obstacle.BETWEEN, outline_px)
+
+
+def _sure_count(pyramid: Pyramid, gaze: Gaze, looks: Pixels, most_more: float) -> int | None:
+    """A token on edge, or with a border like the table, looks too small, and hardly any looks too large.
+
+    So one fold fewer must be very unlikely, also in a look that is enlarged by a fold and shows more.
+    """
+    if not (best := int(looks[..., :BETWEEN].mean(axis=(0, 1)).argmax())):
+        return None
+    enlarged = np.pad(_classes(pyramid, gaze, 1 / np.sqrt(2)), ((0, 0), (1, 0)))
+    logs = np.log(np.concatenate([*looks[:-1], enlarged[:, :-1]]) + UNLIKELIEST).mean(axis=0)
+    fewer, more = np.exp(logs[best - 1] - logs[best]), looks[..., best + 1 : BETWEEN].sum(axis=-1).mean()
+    return best if fewer < MAX_FEWER and more < most_more else None
+
+
+def _classes(pyramid: Pyramid, gaze: Gaze, zoom: float, turn_deg: float = 0) -> Pixels:
+    """(plain or mirrored, class)"""
+    turn = cv2.getRotationMatrix2D((0, 0), turn_deg, zoom)[:, :2]
+    view = replace(gaze, corners_px=gaze.to_px((SQUARE - 0.5) * VIEW_MM @ turn)).view(pyramid)
+    return np.array([each.classes for each in impressions([view, view[:, ::-1]], [gaze.tilt_rad] * 2)])
 
 
 def _is_near(outline_px: Pixels, at_px: Pixels, reach_px: float) -> bool:

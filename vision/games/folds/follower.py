@@ -27,6 +27,7 @@ PLACES_REMEMBERED = 3
 # All are log-odds of a fold.
 FOLDED_ODDS, UNFOLDED_ODDS = 0.7, -2.5
 HURRIED_ODDS = -4.0
+TWICE_FOLDED_ODDS = 4.0  # of yet another, as it lies after one
 SMALLER_ODDS = 2.0  # than it looked when the players denied a fold, before they are asked again
 
 
@@ -116,13 +117,13 @@ class Follower:
         if odds < UNFOLDED_ODDS or (self._denied and shape.smallness < before.smallness + SMALLER_ODDS):
             if not self.folds and before.face.likeness(shape.face) < SAME_PRINT:
                 return False  # any card is of a flat token's size
-            self._before, self._unsure = shape, False
+            self._before, self._unsure = shape, shape.is_thin_strip and away_s > QUICKEST_FOLD_S
         elif may_be_hidden:
             return False
         elif (odds := odds + HURRIED_ODDS * (0 < away_s < QUICKEST_FOLD_S)) > FOLDED_ODDS:
             if shape.next_fold_shows:
                 self._before = shape = replace(shape, folds=self.folds + 1)
-            self._denied = self._unsure = False
+            self._denied, self._unsure = False, shape.smallness > TWICE_FOLDED_ODDS
         else:
             self._unsure |= odds > UNFOLDED_ODDS
         self._settle(shape)

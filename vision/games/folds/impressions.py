@@ -11,6 +11,7 @@ from vision.pictures import Picture, Pixels
 
 MOST_FOLDS = 4  # a fifth is beyond card stock, and would be smaller than a die
 BETWEEN, NO_TOKEN = MOST_FOLDS + 1, MOST_FOLDS + 2  # the classes after the counts
+UNLIKELIEST = 1e-3
 MASK_PX = VIEW_PX // 2
 BATCH = 4  # one fixed size, as OpenCV lays a network out afresh for each new shape
 

@@ -11,7 +11,7 @@ from calibration.plane import Plane
 from vision.detect.cards.card import area, scaled
 from vision.detect.cards.patches import Pyramid
 from vision.games.folds.face import Face
-from vision.games.folds.impressions import NO_TOKEN, impressions, mask_to_mm
+from vision.games.folds.impressions import NO_TOKEN, UNLIKELIEST, impressions, mask_to_mm
 from vision.games.folds.views import VIEW_PX, Gaze
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import box
@@ -25,9 +25,9 @@ MIN_MARK_PX = 30
 # The likelihood of a die, a fingertip or a mat's art. The network is less sure of a token that is very small.
 MAX_OTHER_THING, MAX_OTHER_THING_IF_TINY = 0.2, 0.45
 LARGER_FOLDS, SMALLER_FOLDS = 1.6, 2.7  # an open token covers more than a leaf, and one on edge far less
-UNLIKELIEST = 1e-3
 LONGER_OCTAVES, RESIZED_OCTAVES = 0.3, 0.6  # a change of more is no surer to be a change
 THICKEST_FOLDS = 5
+STRIP_RATIO = 4.0
 
 # For the terms of `evidence`, as python -m tests.training.fold_odds fits them.
 WEIGHTS = np.array([0.48, 0.53, -0.31, 0.8, 0.4, -1.42, 4.21, 1.79, -4.95])
@@ -83,6 +83,11 @@ class Shape:
         most = MAX_OTHER_THING_IF_TINY if self.folds > SEEN_AS_FOLDS[-1] else MAX_OTHER_THING
         return bool(-LARGER_FOLDS < smaller_by_folds < SMALLER_FOLDS and other_thing < most)
 
+    @property
+    def is_thin_strip(self) -> bool:
+        """Then it may have been folded once more without looking smaller."""
+        return self.folds > 1 and is_strip(self._outline_mm)
+
     @cached_property
     def next_fold_shows(self) -> bool:
         side_mm = np.sqrt(CARD_MM.prod() / 2 ** (self.folds + 1))
@@ -135,6 +140,12 @@ class Shape:
         """Of one fold more, for a token that is seen as having no fold, one, two and three."""
         logs = np.log(self._classes + UNLIKELIEST).mean(axis=1)
         return np.asarray(np.diagonal(logs, 1) - np.diagonal(logs))
+
+
+def is_strip(outline_mm: Millimetres) -> bool:
+    """So narrow that it is mostly thickness."""
+    width_mm, length_mm = sorted(cv2.minAreaRect(outline_mm.astype(np.float32))[1])
+    return length_mm > STRIP_RATIO * width_mm
 
 
 def gaze_for(plane: Plane, at_px: Pixels, folds: int) -> Gaze:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from referee.dexterity.facts import Attempt, Doubt
-from vision.detect.cards.card import Card, apart, shared_area
+from vision.detect.cards.card import Card, apart
 from vision.detect.cards.patches import Pyramid
 from vision.games.jump.resting import Resting
 from vision.games.jump.row import IN_LINE_MM, STACKED_MM, SURE, read_row, walk
@@ -109,9 +109,9 @@ def read_as_lying(scene: Scene, devil_px: Pixels, last_px: Pixels | None) -> tup
 
 
 def _is_ill_founded(resting: Resting, devil: Card) -> bool:
-    """A row of one may be any card near an edge, and a doubtful outline under Devil may be none."""
+    """A row of one may be any card near an edge, and a doubtful outline at its end may be none."""
     last = resting.row[-1]
-    if last.likelihood < SURE and shared_area(last.corners_px, devil.corners_px):
+    if last.likelihood < SURE:
         return True
     others_px = (apart(card.corners_px, devil.corners_px) for card in resting.others)
     return len(resting.row) == 1 and any(

@@ -126,6 +126,15 @@ def test_the_space_between_cards_that_lie_far_apart_is_blurred():
     assert is_blurred(shown, (0, 250)) and not is_blurred(shown, (0, 460))
 
 
+def test_a_face_that_is_quite_still_at_the_tables_edge_is_blurred():
+    picture = table().copy()
+    x, y = pixel((0, -50)).astype(int)
+    picture[y - 45 : y + 45, x - 45 : x + 45] = ROOM[:90, :90]
+    judge, frame = watching(picture)
+    shown = judge.screened(frame)
+    assert is_blurred(shown, (0, -50)) and not is_blurred(shown, ROW[0][0])
+
+
 def test_count_and_follow_work_on_what_is_sharp_and_on_nothing_else():
     judge, frame = watching(table(1.1))
     picture, backdrop = frame.colour(), judge.screened(frame)

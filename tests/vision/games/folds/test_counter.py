@@ -49,3 +49,17 @@ def test_a_card_gives_the_scale_though_a_low_camera_makes_its_long_side_look_sho
     short_px, long_px = side_lengths(card.corners_px)[:2]
     assert short_px > long_px
     assert count_folds(still.picture, still.at_px).folds == still.folds
+
+
+MISLEADING = {
+    "a zone on the mat is no whole card": (8000, 391, Case.ALONE),
+    "a border like the table makes it look smaller": (8000, 344, Case.AMONG_CARDS),
+    "a thick strip looks no smaller": (22000, 465, Case.AMONG_CARDS),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "number", "case"), MISLEADING.values(), ids=MISLEADING)
+def test_a_misleading_picture_is_not_miscounted(seed, number, case):
+    want, got = generated.count_token(number, case, seed)
+    assert got in (want, None)

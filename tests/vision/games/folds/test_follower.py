@@ -7,7 +7,9 @@ from fixtures.generator.camera import Camera
 from fixtures.generator.film import SIZE_PX
 from fixtures.generator.shake import Sway
 from fixtures.generator.token_play import NO_FOLDS, SPOTS_MM, Deed, TokenPlay
+from fixtures.generator.tokens import Folding, folded_token
 from tests.generated import stock
+from tests.tables import CAMERA, empty_table, lay
 from tests.media import CLIPS, clip, picture_at, still
 from tests.token_films import filmed
 from tests.token_grading import follow_film, lies_at
@@ -127,3 +129,17 @@ def test_a_thumb_may_miss_a_folded_token_but_bare_table_is_no_token():
 
 def test_with_no_token_the_table_is_not_even_looked_at():
     assert Tokens(tracker=None).look(0.0) is None
+
+
+@pytest.mark.parametrize(("folds", "state"), [(2, Following.IN_SIGHT), (3, Following.UNSURE)])
+def test_it_says_that_it_is_unsure_after_two_folds_at_once(folds, state):
+    def lying(folding):
+        canvas, rng = empty_table(), np.random.default_rng(2)
+        lay(canvas, [((0, 80), 0), ((0, 200), 0)])
+        if folding:
+            folded_token(canvas, rng, stock(500).card(rng, None), folding, np.array([110, 140]))
+        return canvas.picture
+
+    table = Table(CAMERA.project(np.array([110.0, 140, 0])), folds=1).see(still(lying(Folding(1, 4)), 5, 5))
+    table.see(still(lying(None), 15, 5)).see(still(lying(Folding(folds, 4)), 10, 5))
+    assert (table.token.folds, table.token.state) == (2, state)
