@@ -9,8 +9,8 @@ from fixtures.generator.shake import Sway
 from fixtures.generator.token_play import NO_FOLDS, SPOTS_MM, Deed, TokenPlay
 from fixtures.generator.tokens import Folding, folded_token
 from tests.generated import stock
-from tests.tables import CAMERA, empty_table, lay
 from tests.media import CLIPS, clip, picture_at, still
+from tests.tables import CAMERA, empty_table, lay
 from tests.token_films import filmed
 from tests.token_grading import follow_film, lies_at
 from vision.games.folds.follower import Following, Tokens
