@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from vision.detect.cards.card import scaled
 from vision.motion.difference import changed, substantial
@@ -30,13 +31,24 @@ class Landing:
     seen: RegisteredFrame  # the first to show it there
     down_s: float  # when it is taken to have come down: then, unless a hand hid the place
     still_s: float
-    lay_there_before: bool  # for as far back as was looked
+    was_ever_away: bool  # in the frames that were read
     passing: Picture  # a mask of what has gone again since it was first seen there
     hiding: Picture  # the same for the frame before
 
     @property
     def table_map(self) -> TableMap:
         return self.change.table_map
+
+    @cached_property
+    def lay_there_before(self) -> bool:
+        """For as far back as is looked. Frames as old as these are costly to open."""
+        footage, lane = self.change.footage, self.table_map.lane
+        resting = appearance_in(self.change.still.frame, lane, self.corners_mm)
+        long_before = (
+            frame for ago_s in LONG_BEFORE_S for frame in footage.nearest(self.seen.time_s - ago_s)
+        )
+        looks = (appearance_in(frame, lane, self.corners_mm) for frame in long_before)
+        return not self.was_ever_away or any(is_same(look, resting) for look in looks)
 
     def is_touched(self) -> bool:
         """By a hand, as it arrived. An arm of the floor's colour leaves its hand attached to nothing."""
@@ -88,9 +100,5 @@ def find_landing(change: Change, corners_mm: Millimetres, look_back_s: float = L
             still_s = frame.time_s if likeness(look, resting) > STILL_LIKENESS else still_s
         elif (earlier := earlier or frame) and seen.time_s - frame.time_s > PASSING_S:
             break
-    long_before = footage.nearest(*(seen.time_s - ago_s for ago_s in LONG_BEFORE_S))
-    lay_there = earlier is None or any(
-        is_same(appearance_in(each, lane, corners_mm), resting) for each in long_before
-    )
     passing, hiding = (changed(frame.minus(rest)) for frame in (seen, earlier or seen))
-    return Landing(change, corners_mm, seen, seen.time_s, still_s, lay_there, passing, hiding)
+    return Landing(change, corners_mm, seen, seen.time_s, still_s, earlier is not None, passing, hiding)

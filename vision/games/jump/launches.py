@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.detect.cards.patches import Pyramid
 from vision.games.jump.row import CROOKED_DEG, LIKELY, turn_deg
-from vision.games.jump.starts import HOPELESS, LaidCards, Start, implied_starts, laid_starts, with_edge
+from vision.games.jump.starts import LaidCards, Start, implied_starts, laid_starts, with_edge
 from vision.motion.difference import changed
 from vision.motion.reference import RegisteredFrame
 from vision.pictures import Picture, Pixels
@@ -25,7 +25,8 @@ from vision.throws.throw import TAKEN_SHARE, USUAL_FLIGHT_S
 
 SLOWED_FLIGHT_S = 10.0  # a jump slowed eightfold
 NOTICED_WITHIN_S = 2.0  # of a card's leaving, by the model
-MOST_STARTS, LIKELY_START = 3, 2.5
+MOST_STARTS = 3
+POSSIBLE_START, LIKELY_START = -0.5, 2.5  # a place's `promise`
 FRONT_MM = box(-24, 4, 24, 40)  # of Devil's place
 TAKEN_FOR_S, STEADIED_FOR_S = 0.1, 0.5
 SEARCHED_BEFORE_S = (0.0, 0.12, 0.3)  # from when its place was last taken
@@ -44,7 +45,8 @@ class Leaving:
 
 
 class Launches:
-    def __init__(self, change: Change, landing: Landing | None) -> None:
+    def __init__(self, change: Change, landing: Landing | None, least_promise: float) -> None:
+        self._least_promise = least_promise
         self._change, self._landing, self._footage = change, landing, change.footage
         self._end_s = landing.seen.time_s if landing else change.still.frame.time_s
         lying = change.model.at(change.time_s)
@@ -84,9 +86,13 @@ class Launches:
 
     def _likeliest(self, starts: list[Start]) -> list[Start]:
         rest_mm = None if self._landing is None else self._landing.corners_mm.mean(axis=0)
-        hopeful = (
-            each for each in starts if each.promise > HOPELESS and (rest_mm is None or each.leads_to(rest_mm))
-        )
+        hopeful = [
+            each
+            for each in starts
+            if each.promise > self._least_promise and (rest_mm is None or each.leads_to(rest_mm))
+        ]
+        if hopeful and self._landing and self._landing.lay_there_before:
+            return []
         return sorted(hopeful, key=lambda start: -start.promise)[:MOST_STARTS]
 
     def _laid(self, card: TableCard, among: Sequence[TableCard]) -> Iterator[Start]:
@@ -109,7 +115,7 @@ class Launches:
         unseen_until_s = self._unfilmed_until_s() if in_picture else self._end_s
         if not spells and unseen_until_s is None:
             return
-        if (squared := self._squared(start, self._end_s)).promise < HOPELESS:
+        if (squared := self._squared(start, self._end_s)).promise < self._least_promise:
             return
         card_like = 0.0
         searched_s = (spell[0].time_s - before_s for spell in spells for before_s in SEARCHED_BEFORE_S)

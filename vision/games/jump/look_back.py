@@ -6,7 +6,15 @@ from functools import cached_property
 
 from vision.detect.cards.card import apart
 from vision.detect.hands.hand import WindowSearch
-from vision.games.jump.launches import AT_START_MM, NOTICED_WITHIN_S, SLOWED_FLIGHT_S, Launches, Leaving
+from vision.games.jump.launches import (
+    AT_START_MM,
+    LIKELY_START,
+    NOTICED_WITHIN_S,
+    POSSIBLE_START,
+    SLOWED_FLIGHT_S,
+    Launches,
+    Leaving,
+)
 from vision.games.jump.starts import Start
 from vision.table.appearance import appearance_in, likeness, sameness
 from vision.table.change import Change
@@ -116,17 +124,19 @@ class LookBack:
 
     def _leavings(self) -> Iterator[Leaving]:
         landing, expected = self._landing, self.expected
-        if landing and landing.lay_there_before:
-            return
         if expected and (landing is None or expected.start.leads_to(landing.corners_mm.mean(axis=0))):
-            yield expected
-        # Most arrivals are a hand playing a card. Only a launch that was plainly seen can outweigh that hand.
-        handled = (landing.is_touched(), landing.is_uncovered()) if landing else (True, True)
-        launches = Launches(self.change, landing)
-        yield from launches.of_known_cards(
-            SLOWED_FLIGHT_S if self.thorough or not any(handled) else NOTICED_WITHIN_S
+            yield from [] if landing and landing.lay_there_before else [expected]
+        # Most arrivals are a hand playing a card. Only a good start can outweigh that hand.
+        thorough = self.thorough or self.prior is Prior.CALLED
+        handled = [landing.is_touched(), landing.is_uncovered()] if landing else []
+        launches = Launches(
+            self.change, landing, LIKELY_START if any(handled) and not thorough else POSSIBLE_START
         )
-        if self.thorough or self.prior is Prior.CALLED or not all(handled):
+        by_itself = landing is not None and not any(handled)
+        yield from launches.of_known_cards(
+            SLOWED_FLIGHT_S if by_itself or self.thorough else NOTICED_WITHIN_S
+        )
+        if thorough or not all(handled):
             yield from launches.from_rows()
 
     def _weighed(self, leaving: Leaving) -> Flicked | None:

@@ -26,7 +26,6 @@ TIDYING_MM = 25.0  # H5: a card that ends up nearer than this to its start was o
 FARTHEST_MM = (600.0, 1500.0)  # across and along, that a jump ever goes
 BESIDE_MM = (260.0, 20.0)  # across and along, between middles
 OFF_TABLE_MM = (420.0, -50.0, -300.0)  # each way across, and from and to along: no card lies in the air there
-HOPELESS = -1.5  # a place's `promise`, below which it is not looked into
 CROWDED_CARDS = 2  # behind and beside a place
 SURE_EDGE = 0.9
 ALONG = np.array([0.0, 1.0])
