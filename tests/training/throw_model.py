@@ -12,10 +12,7 @@ from vision.throws.causes import Belief, Cause, Fork, Model, Prior
 from vision.throws.features import Features
 
 BY_ITSELF = (Cause.FLICKED, Cause.DROPPED, Cause.TOSSED)
-PRIORS = {
-    Cause.FLICKED: Prior.NONE,
-    Cause.DROPPED: Prior.ANNOUNCED,
-}  # a flip is looked for only on request (H9)
+PRIORS = {Cause.FLICKED: Prior.NONE, Cause.DROPPED: Prior.ANNOUNCED}  # a flip is sought only on request
 
 # For each fork, the features that physics says speak for a yes, and those that speak against.
 LAYOUT = (

@@ -75,7 +75,9 @@ def _at_best_speed(falls: Falls) -> tuple[Falls, Fall]:
         if not slower.began_earlier:
             break
         slower = Falls.before(falls.landing, slowness)
-        if (slow_fall := slower.from_above()).support > SLOWER_GAIN * max(fall.support, 2):
+        slow_fall = slower.from_above()
+        was_filmed = slow_fall.launch_s > slower.earliest.time_s
+        if was_filmed and slow_fall.support > SLOWER_GAIN * max(fall.support, 2):
             falls, fall = slower, slow_fall
     return falls, fall
 

@@ -66,7 +66,13 @@ class Launches:
     def of_known_cards(self, within_s: float) -> Iterator[Leaving]:
         """Of the model's cards that are no longer there."""
         left = [card for card in reversed(self._left) if card.until_s > self._end_s - within_s]
-        laid = {start: card for card in (*left, *self._unnoticed) for start in self._laid(card, self._cards)}
+        # An arm that follows through hides the row, and the model takes those creatures to have gone too.
+        lying = {card.id for card in self._change.model.at(self._change.time_s)}
+        hidden = {
+            c.id: c for c in self._left if c.id not in lying and c.until_s > self._end_s - USUAL_FLIGHT_S
+        }
+        among = [*self._cards, *hidden.values()]
+        laid = {start: card for card in (*left, *self._unnoticed) for start in self._laid(card, among)}
         for start in self._likeliest(list(laid)):
             if leaving := self._of_card(start, laid[start]):
                 yield leaving

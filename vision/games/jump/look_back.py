@@ -1,5 +1,6 @@
 """Looks back from a card's arrival or departure, for the flicks that could explain it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -58,6 +59,7 @@ class LookBack:
     prior: Prior = Prior.NONE
     thorough: bool = False
     expected: Leaving | None = None
+    after_s: float = -math.inf  # earlier launches have their calls
 
     @cached_property
     def likeliest(self) -> Flicked | None:
@@ -96,7 +98,7 @@ class LookBack:
     def flicks(self) -> Iterator[Flicked]:
         """The cheapest to find come first."""
         seen: list[Leaving] = []
-        for leaving in self._leavings():
+        for leaving in (each for each in self._leavings() if each.launch.time_s > self.after_s):
             if not any(_was_seen_as(leaving, each) for each in seen) and (flick := self._weighed(leaving)):
                 seen += [leaving] if leaving.launch.seen else []
                 yield flick

@@ -17,7 +17,7 @@ from vision.table.change import Change
 from vision.table.lane import Lane
 from vision.table.tracker import TableTracker
 from vision.throws.causes import Cause
-from vision.throws.thrown import Ledger
+from vision.throws.thrown import SAME_LAUNCH_S, Ledger
 
 LEAD_IN_S = 1.5  # before a launch: the hand's approach
 
@@ -161,7 +161,10 @@ class JumpSpotter:
         return []
 
     def _note_departure(self, change: Change, *, thorough: bool = False) -> None:
-        look = LookBack(change, None, self.hands, thorough=thorough)
+        called_s = max(
+            (each.launch_s or -math.inf for each in self.ledger.traces.values()), default=-math.inf
+        )
+        look = LookBack(change, None, self.hands, thorough=thorough, after_s=called_s + SAME_LAUNCH_S)
         if look.flick and self._is_new(look.flick):
             self._departure, self.setup = Departure(change, look.flick, [*change.unexplained_mm]), None
             self.tracker.footage.treasure(look.at_s - LEAD_IN_S, change.time_s)
