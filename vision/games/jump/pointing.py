@@ -21,7 +21,7 @@ from vision.table.tapping import card_under, tapped_card
 MAX_OVERHANG_MM = 20.0  # of Devil's middle, allowing for a mat's edge taken for the table's
 VEER_MM = 120.0  # to the side, for each unit of log-odds against a lane
 HOP_LOG_ODDS = 2.5  # against a Devil that has not even reached the row
-RIVAL_LOG_ODDS = 1.0
+RIVAL_LOG_ODDS = 1.5
 MOST_STARTS = 6
 
 
