@@ -242,6 +242,9 @@ class NoHands:
     def load(self):
         pass
 
+    def find_in_window(self, window):
+        return None
+
 
 class ScriptedPipeline(Pipeline):
     def hand_finder(self):

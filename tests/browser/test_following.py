@@ -54,6 +54,8 @@ def test_one_phone_points_and_another_records_the_fold(server, phone, other):
 def test_a_stray_tap_on_the_live_view_asks_nothing_and_leaves_a_question_open(token, phone, other):
     def tap_another_card():
         tap_on(phone, phone.locator("#live-view"))
+        expect(phone.locator("dialog .problem")).not_to_be_empty()
+        tap(phone, "Count its folds")
         expect(phone.locator("dialog .size")).to_have_text("½/½")
         assert phone.get_by_role("button", name="Accept").count() == 0
 

@@ -12,7 +12,6 @@ import { recall, remember } from "./memory.js";
 import { playerField } from "./names.js";
 import { cited } from "./citing.js";
 import { nameOf as playerName, state, watch } from "./store.js";
-import { pointOf } from "./tap.js";
 import { counted } from "./words.js";
 
 const MATERIALS = { printed: "The printed token", card: "A Magic card", other: "A die or other marker" };
@@ -31,8 +30,9 @@ export function startContortionists() {
   onTap(byId("add-token"), () => edit(null));
   onTap(byId("sacrifice"), sacrifice);
   onTap(byId("count-folds"), () => countFolds(foldable(tokens())));
-  byId("live-view").addEventListener("click", (event) => countFolds(foldable(tokens()), pointOf(event)));
 }
+
+export const countFoldsAt = (point) => countFolds(foldable(tokens()), point);
 
 /** Numbered where a player has several, so that each can be told apart. */
 function nameOf(token) {

@@ -9,7 +9,7 @@ const ARROW_STEP = 0.02;
 
 const inside = (x, y) => ({ x: clamped(x, 0, 1), y: clamped(y, 0, 1) });
 
-export function pointOf(click) {
+function pointOf(click) {
   const box = click.target.getBoundingClientRect();
   return inside((click.clientX - box.left) / box.width, (click.clientY - box.top) / box.height);
 }

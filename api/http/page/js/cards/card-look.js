@@ -1,6 +1,7 @@
 // Tapping a card to read it, in the live view or in evidence, and telling the referee its name.
 
 import { ask, urls } from "../api.js";
+import { countFoldsAt } from "../contortionists.js";
 import { button, guarded, openSheet } from "../controls.js";
 import { byId, element } from "../dom.js";
 import { onFrozenView, tappable } from "../tap.js";
@@ -48,6 +49,9 @@ function pointIn(view, tap) {
   };
 }
 
+/** @param {Point | null} point What was tapped may be a folded token. */
+const countButton = (point) => button("Count its folds", () => countFoldsAt(point));
+
 /** @param {Point | null} first */
 function readFrozenView(first) {
   const sheet = openSheet(TITLE);
@@ -56,7 +60,7 @@ function readFrozenView(first) {
   return onFrozenView(sheet, (/** @type {string} */ source, /** @type {Function} */ send) => {
     /** @type {(point: Point) => Promise<void>} */
     const tapped = ({ x, y }) => send((/** @type {string} */ view) => look(sheet, { at: [x, y], view }, readLiveCard));
-    sheet.show(tappable(source, INSTRUCTION, tapped, given));
+    sheet.show(tappable(source, INSTRUCTION, tapped, given), countButton(first));
     given.tapped = null;
   });
 }
@@ -93,6 +97,7 @@ async function look(sheet, where, another) {
         isSettled && button("Wrong name", () => draw(card, true)),
         isDisputed && where.call && button("Take the name off", () => teach(null)),
         button("Another card", another),
+        !where.call && countButton({ x: where.at[0], y: where.at[1] }),
       ),
     );
   }
