@@ -6,7 +6,7 @@ from pathlib import Path
 from api.cli.batch import usable_cores
 from tests.benchmarks.processes import conclude, judge, reference
 
-TIMES_STOCK = 3.5
+TIMES_STOCK = 3
 
 
 def main():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.benchmarks.processes import conclude, judge, measure, reference
 
-TIMES_DECODING = 1.6
+TIMES_DECODING = 1.4
 
 
 def main():
