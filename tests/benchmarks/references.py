@@ -30,10 +30,12 @@ def stock(path):
         running_mode=vision.RunningMode.VIDEO,
     )
     with vision.HandLandmarker.create_from_options(options) as tracker:
+        time_ms = -1
         for frame in decode(path):
+            time_ms = max(time_ms + 1, round(frame.time * 1000))  # real files repeat timestamps
             rgb = converter.reformat(frame, format="rgb24", threads=1).to_ndarray()
             image = mediapipe.Image(mediapipe.ImageFormat.SRGB, rgb)
-            hands = tracker.detect_for_video(image, round(frame.time * 1000))
+            hands = tracker.detect_for_video(image, time_ms)
             edges = cv2.Canny(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 50, 150)
             yield hands, cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
 
