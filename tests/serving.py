@@ -284,7 +284,8 @@ class EventStream:
 
     def next(self, name, **fields):
         """Passes over events until one of that name has these fields."""
-        while event := self._unread.get(timeout=PATIENCE_S):
+        until_s = time.monotonic() + PATIENCE_S  # in all: a live table never stops sending others
+        while event := self._unread.get(timeout=max(0, until_s - time.monotonic())):
             if event[0] == name and fields.items() <= event[1].items():
                 return event[1]
         raise AssertionError(f"the stream ended before a {name} event with {fields}")
