@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias, cast
 
@@ -12,10 +13,12 @@ import av
 CODECS = ("h264", "hevc")
 MOST_PACKETS = 150  # from a key frame: to reach a later frame would cost more than to compress it
 MOST_BYTES_EACH = 30_000  # on average; a minute of larger packets would not fit in the footage
+MOST_PIXELS = 1280 * 720  # so few larger frames fit the window that a look back decodes each many times
 ASKED_KEPT = 4  # each step of a look back tends to ask for the same few
 WINDOW_BYTES = 20 * 1000**2  # of frames decoded on the way, as a look back steps backwards through them
 
 Packet: TypeAlias = "av.Packet[Any]"
+Decoding: TypeAlias = Iterator[tuple[av.VideoFrame, bool]]  # each frame, and whether the decoder is drained
 
 
 @dataclass(eq=False)
@@ -35,12 +38,11 @@ class Rewinder:
     """One thread tells it of a video's packets and frames. Any thread may ask for a frame again."""
 
     def __init__(self, codec: av.VideoCodecContext) -> None:
-        self._name, self._extradata = codec.name, codec.extradata
+        self._name, self._decoded = codec.name, partial(_decoded, codec.name, codec.extradata)
         self._latest: Run | None = None
         self._undecoded: dict[int, Run] = {}
         self._lock = threading.Lock()
-        self._playing: tuple[Run, Iterator[av.VideoFrame]] | None = None
-        self._is_drained = False
+        self._playing: tuple[Run, Decoding] | None = None
         self._asked: dict[tuple[Run, int], av.VideoFrame] = {}
         self._window: dict[int, av.VideoFrame] = {}
 
@@ -72,7 +74,8 @@ class Rewinder:
         if decoded.pts == run.packets[0].pts and decoded.pict_type == av.video.frame.PictureType.I:
             run.key_pts = decoded.pts
         is_whole = run.key_pts is not None and not decoded.is_corrupt
-        return run if is_whole and run.bytes_each <= MOST_BYTES_EACH else None
+        is_cheap = run.bytes_each <= MOST_BYTES_EACH and decoded.width * decoded.height <= MOST_PIXELS
+        return run if is_whole and is_cheap else None
 
     @contextmanager
     def decoded(self, run: Run, pts: int) -> Iterator[av.VideoFrame]:
@@ -80,17 +83,21 @@ class Rewinder:
         with self._lock:
             decoded = self._asked.pop((run, pts), None)
             if decoded is None:
-                decoded = next(self._decoded(run)) if pts == run.key_pts else self._played_to(run, pts)
+                decoded = next(self._decoded(run))[0] if pts == run.key_pts else self._played_to(run, pts)
             self._asked = dict([*self._asked.items(), ((run, pts), decoded)][-ASKED_KEPT:])
             yield decoded
 
     def _played_to(self, run: Run, pts: int) -> av.VideoFrame:
         if self._playing is None or self._playing[0] is not run or pts < min(self._window, default=pts):
             self._playing, self._window = (run, self._decoded(run)), {}
-        while pts not in self._window and (decoded := next(self._playing[1], None)):
+        is_drained = False
+        while pts not in self._window:
+            decoded, is_drained = next(self._playing[1], (None, True))
+            if decoded is None:
+                break
             self._keep(decoded)
         nearest = self._window[min(self._window, key=lambda each: abs(each - pts))]
-        if self._is_drained:  # more packets may come, which a drained decoder cannot take
+        if is_drained:  # more packets may come, which a drained decoder cannot take
             self._playing = None
         return nearest
 
@@ -99,10 +106,12 @@ class Rewinder:
         if len(self._window) * sum(plane.buffer_size for plane in decoded.planes) > WINDOW_BYTES:
             del self._window[next(iter(self._window))]
 
-    def _decoded(self, run: Run) -> Iterator[av.VideoFrame]:
-        codec = cast(av.VideoCodecContext, av.CodecContext.create(self._name, "r"))
-        codec.extradata, codec.thread_count = self._extradata, 1
-        for packet in chain(run.packets, [None]):  # with those that are added meanwhile
-            self._is_drained = packet is None
-            with suppress(av.FFmpegError):
-                yield from codec.decode(packet)
+
+def _decoded(codec_name: str, extradata: bytes | None, run: Run) -> Decoding:
+    """No method: a cycle would hold its decoder and frames until Python's rare full collection."""
+    codec = cast(av.VideoCodecContext, av.CodecContext.create(codec_name, "r"))
+    codec.extradata, codec.thread_count = extradata, 1
+    for packet in chain(run.packets, [None]):  # with those that are added meanwhile
+        with suppress(av.FFmpegError):
+            for decoded in codec.decode(packet):
+                yield decoded, packet is None

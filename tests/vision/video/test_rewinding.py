@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import cv2
 import numpy as np
 import pytest
@@ -40,7 +43,20 @@ def test_a_frame_kept_as_packets_has_the_same_pixels_in_any_order(
         assert np.array_equal(kept[index][0].colour(), kept[index][1]), index
 
 
-def test_a_frame_that_is_far_from_its_key_frame_or_in_another_codec_is_not(tmp_path, monkeypatch):
+def test_its_decoder_goes_with_the_last_frame_and_waits_for_no_collection(tmp_path):
+    gc.disable()
+    try:
+        with Recording(encode(tmp_path / "plain.mp4", moving())) as recording:
+            kept = [frame.as_packets() for frame in recording]
+        kept[5].colour()
+        rewinder = weakref.ref(kept[5]._rewinder)
+        del kept, recording
+        assert rewinder() is None
+    finally:
+        gc.enable()
+
+
+def test_a_frame_that_is_large_far_from_its_key_frame_or_in_another_codec_is_not(tmp_path, monkeypatch):
     monkeypatch.setattr(rewinding, "MOST_PACKETS", 10)
 
     def kept(path):
@@ -49,3 +65,5 @@ def test_a_frame_that_is_far_from_its_key_frame_or_in_another_codec_is_not(tmp_p
 
     assert kept(encode(tmp_path / "long.mp4", moving())) == 10
     assert kept(encode(tmp_path / "browser.webm", moving(), "libvpx")) == 0
+    monkeypatch.setattr(rewinding, "MOST_PIXELS", 100)
+    assert kept(tmp_path / "long.mp4") == 0
