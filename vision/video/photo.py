@@ -1,18 +1,24 @@
 """A still picture from a file, upright and of a workable size."""
 
+import platform
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 import cv2
 import numpy as np
-import pi_heif
 from PIL import ExifTags, Image
 
 from vision.pictures import Picture, Pixels
 from vision.video.errors import SourceError
 from vision.video.files import open_file
 from vision.video.scaling import MAX_LONG_SIDE_PX, Size, fitted
+
+if sys.platform == "win32" and platform.machine() == "ARM64":
+    import pillow_heif as heif
+else:
+    import pi_heif as heif
 
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "BMP", "TIFF")
 MAX_MEGAPIXELS = 65  # above a phone's 48 and 64; such a picture takes about 400 MB to decode
@@ -32,7 +38,7 @@ TURNS = {
 }
 """What each EXIF orientation asks for. From 5 on, width and height change places."""
 
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = None  # the limits above replace Pillow's, which would refuse a phone's largest JPEG
 
 
