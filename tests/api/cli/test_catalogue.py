@@ -14,7 +14,7 @@ from api.service.rules import facts_file
 from tests.invented_cards import CARDS, HOLLOW, JSON_LINES
 from tests.serving import ProcessServer
 
-PACKED = gzip.compress(JSON_LINES)
+PACKED = gzip.compress(JSON_LINES, mtime=0)
 
 
 class BulkData(HTTPServer):

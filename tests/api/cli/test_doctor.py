@@ -96,7 +96,7 @@ def test_an_older_history_is_read_and_not_migrated(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [b"not gzip", gzip.compress(b'{"version": 2}\nfen\tFen\tLand\t[{"wings": 2}]')]
+    "content", [b"not gzip", gzip.compress(b'{"version": 2}\nfen\tFen\tLand\t[{"wings": 2}]', mtime=0)]
 )
 def test_damaged_card_facts_are_named(run, tmp_path, content):
     (tmp_path / "data").mkdir()

@@ -57,9 +57,9 @@ def test_a_failure_changes_nothing(tmp_path, cards, cause):
     ("content", "cause"),
     [
         (b"not gzip", "is damaged"),
-        (gzip.compress(b'{"version": 1}\nforest\tForest')[:-9], "is damaged"),
-        (gzip.compress(b'{"version": 1}\nforest\tForest\tLand\t[{"wings": 2}]'), "is damaged"),
-        (gzip.compress(json.dumps({"version": 3}).encode()), "has version 3"),
+        (gzip.compress(b'{"version": 1}\nforest\tForest', mtime=0)[:-9], "is damaged"),
+        (gzip.compress(b'{"version": 1}\nforest\tForest\tLand\t[{"wings": 2}]', mtime=0), "is damaged"),
+        (gzip.compress(json.dumps({"version": 3}).encode(), mtime=0), "has version 3"),
     ],
     ids=["no gzip", "cut short", "unknown fact", "newer"],
 )
