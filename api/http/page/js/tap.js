@@ -9,9 +9,14 @@ const ARROW_STEP = 0.02;
 
 const inside = (x, y) => ({ x: clamped(x, 0, 1), y: clamped(y, 0, 1) });
 
-function pointOf(click) {
-  const box = click.target.getBoundingClientRect();
-  return inside((click.clientX - box.left) / box.width, (click.clientY - box.top) / box.height);
+/** The picture may not fill its box. */
+export function pointOf({ target: picture, clientX, clientY }) {
+  const box = picture.getBoundingClientRect();
+  const scale = Math.min(box.width / picture.naturalWidth, box.height / picture.naturalHeight);
+  return inside(
+    0.5 + (clientX - box.left - box.width / 2) / (scale * picture.naturalWidth),
+    0.5 + (clientY - box.top - box.height / 2) / (scale * picture.naturalHeight),
+  );
 }
 
 /**

@@ -4,7 +4,7 @@ import { ask, urls } from "../api.js";
 import { countFoldsAt } from "../contortionists.js";
 import { button, guarded, openSheet } from "../controls.js";
 import { byId, element } from "../dom.js";
-import { onFrozenView, tappable } from "../tap.js";
+import { onFrozenView, pointOf, tappable } from "../tap.js";
 import { nameInput } from "./name-input.js";
 
 /** @import { Point, SeenCard, Sheet } from "../types.js" */
@@ -14,10 +14,10 @@ const TITLE = "Read a card";
 const INSTRUCTION = "Tap a card that lies face up.";
 
 export function startLiveTaps() {
-  const view = /** @type {HTMLImageElement} */ (byId("live-view"));
+  const view = byId("live-view");
   const read = guarded(view, (/** @type {Point} */ point) => readFrozenView(point));
   // A tap on the view as a strip only enlarges it.
-  view.addEventListener("click", (tap) => !view.closest(".strip") && read(pointIn(view, tap)));
+  view.addEventListener("click", (tap) => !view.closest(".strip") && read(pointOf(tap)));
 }
 
 export const readLiveCard = () => readFrozenView(null);
@@ -37,16 +37,6 @@ export function pictureOf(sheet, jpeg, alt) {
   const src = URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" }));
   sheet.signal.addEventListener("abort", () => URL.revokeObjectURL(src));
   return element("img.card-picture", { src, alt });
-}
-
-/** @type {(view: HTMLImageElement, tap: MouseEvent) => Point} The picture may not fill its box. */
-function pointIn(view, tap) {
-  const box = view.getBoundingClientRect();
-  const scale = Math.min(box.width / view.naturalWidth, box.height / view.naturalHeight);
-  return {
-    x: 0.5 + (tap.clientX - box.left - box.width / 2) / (scale * view.naturalWidth),
-    y: 0.5 + (tap.clientY - box.top - box.height / 2) / (scale * view.naturalHeight),
-  };
 }
 
 /** @param {Point | null} point What was tapped may be a folded token. */
