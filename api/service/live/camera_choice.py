@@ -109,7 +109,7 @@ class CameraChoice:
         return self._orders(PHONE_SCHEME + phone_id)
 
     def take_video(self, phone_id: str, chunks: Sequence[Chunk]) -> Orders:
-        delivery = self._phones.deliver(PHONE_SCHEME + phone_id, chunks)
+        delivery = self._phones.deliver(PHONE_SCHEME + phone_id, chunks, paused=self._live.paused)
         if not delivery.kept_up:
             self._live.notify("falling_behind")
         orders = self._orders(PHONE_SCHEME + phone_id)

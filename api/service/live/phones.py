@@ -81,7 +81,8 @@ class Phones:
         """The pairing code is new. A phone that is heard from later has got in all the same."""
         self._renewed_s = self._clock_s()
 
-    def deliver(self, spec: str, chunks: Sequence[Chunk]) -> Delivery:
+    def deliver(self, spec: str, chunks: Sequence[Chunk], *, paused: bool) -> Delivery:
+        """What is filmed during a pause is dropped here: in the feed it could outwait the pause."""
         with self._lock:
             if (phone := self._phones.get(spec)) is None:
                 raise NotFoundError("this phone has not called in since the server started")
@@ -89,7 +90,8 @@ class Phones:
             feed = self._feed_of(spec)
         if feed is None:
             return Delivery(needs_key=True, kept_up=True)
-        kept_up = feed.put(chunks)
+        feed.needs_key |= paused
+        kept_up = feed.put(() if paused else chunks)
         return Delivery(feed.needs_key, kept_up)
 
     def open(self, spec: str) -> PhoneFeed:

@@ -108,9 +108,20 @@ def test_a_second_takes_over_and_the_first_can_be_chosen_again(desk, phone):
 def test_a_pause_reaches_the_phone_and_nothing_is_judged(desk, phone):
     desk.api.put("/camera", json={"paused": True})
     assert phone.send(scripted.picture("illegal")).json()["order"] == "pause"
+    wait_for(lambda: phone.orders["order"] == "pause")
     desk.api.put("/camera", json={"paused": False})
     wait_for(lambda: not phone.orders["needs_key"] and phone.orders["order"] == "film")
     assert desk.jump()["outcome"] == "cleared" and len(desk.verdicts()) == 1
+
+
+def test_what_is_filmed_in_a_pause_is_not_kept_for_after_it():
+    phones = Phones()
+    phones.call_in("phone:a", "Phone", "awake")
+    feed = phones.open("phone:a")
+    assert phones.deliver("phone:a", key_chunks(scripted.picture("illegal"), 2), paused=True).needs_key
+    feed.break_off()
+    with pytest.raises(CameraError):
+        next(iter(feed))
 
 
 def test_it_films_on_through_a_restart_of_the_server(tmp_path, monkeypatch):
