@@ -15,12 +15,12 @@ FOULS = {FlipKind.LOW: "height_mm", FlipKind.FLAT: "turned_over"}  # with the fa
 TRAIT_SHARES = {FlipTrait.RELEASE_UNSEEN: 0.5, FlipTrait.MIDGAME: 0.25, FlipTrait.HANDHELD: 0.35}
 
 
-def film_flip(number, kind, seed=SEED, traits=None, rig=None):
+def film_flip(number, kind, seed=SEED, traits=None, rig=None, also=()):
     """Without `traits`, it has random ones. A foul's release is then always in the picture (H10)."""
     rng = np.random.default_rng([seed, number, *b"flip"])
     chosen = [trait for trait, share in TRAIT_SHARES.items() if rng.random() < share]
     chosen = [trait for trait in chosen if not (kind in FOULS and trait is FlipTrait.RELEASE_UNSEEN)]
-    return FlipFilm(stock(seed), rng, kind, chosen if traits is None else traits, rig)
+    return FlipFilm(stock(seed), rng, kind, [*(chosen if traits is None else traits), *also], rig)
 
 
 def grade(kind, want, flips):

@@ -24,6 +24,11 @@ JUMP_KINDS = [*Kind, *[Kind.CLOSE] * 4]
 WILD_KINDS = [Kind.CLEAR, Kind.SHORT, Kind.CLEAR, Kind.ON_CARD, Kind.SAIL]
 HARD_STARTS = [Trait.COVERED, Trait.START_OUTSIDE, Trait.COVERED, Trait.MID_FLIGHT, Trait.COVERED]
 FLIP_KINDS = [*FlipKind, FlipKind.CLOSE, FlipKind.CLOSE, FlipKind.HIT]  # so 110 films hold 100 flips
+THROW_KINDS = [FlipKind.HIT, FlipKind.MISS, FlipKind.CLOSE, FlipKind.MISS, FlipKind.SEVERAL, FlipKind.PUSHED]
+THROW_KINDS += [FlipKind.HIT]
+TUMBLER_KINDS = [*THROW_KINDS, FlipKind.MISS, FlipKind.HIT, FlipKind.LOW, FlipKind.FLAT]
+SHOWN_KINDS = [FlipKind.HIT, FlipKind.MISS, FlipKind.FLAT, FlipKind.HIT, FlipKind.MISS, FlipKind.LOW, FlipKind.HIT]
+ALONE_EVERY = 10
 SLOWED_EVERY = 12  # of the flips, and of the wild jumps
 GAME_S = 30
 
@@ -55,14 +60,32 @@ def lob(number, seed):
     return film, [Kind.CLEAR, *traits], {"attempts": film.truth}
 
 
-def flip(number, seed):
+def flip(number, seed, kinds=FLIP_KINDS, also=()):
     """Every other one has any rig. A foul has a plain one, as it must be seen (H10)."""
-    rng, kind = np.random.default_rng([seed, number, *b"rig"]), FLIP_KINDS[number % len(FLIP_KINDS)]
+    rng, kind = np.random.default_rng([seed, number, *b"rig"]), kinds[number % len(kinds)]
     rig = replace(random_rig(rng), handheld=False) if number % 2 and kind not in FOULS else Rig()
     if number % SLOWED_EVERY == 1:
         rig = Rig(QHD_PX, slowness=int(rng.choice([2, 4, 4, 8])))
-    film = film_flip(number, kind, seed, rig=rig)
+    film = film_flip(number, kind, seed, rig=rig, also=also)
     return film, [kind, *film.traits, *rig.traits], {"attempts": [], "flip": film.truth}
+
+
+def tumbler(number, seed):
+    """A flip on which only the side that lies uppermost counts, so some have the table to themselves."""
+    return flip(number, seed, TUMBLER_KINDS, [FlipTrait.ALONE] if number % ALONE_EVERY == 0 else [])
+
+
+def dart(number, seed):
+    """Any throw from three feet."""
+    return flip(number, seed, THROW_KINDS, [FlipTrait.FROM_AFAR])
+
+
+def shown(number, seed):
+    """A flip whose release is in the picture. Of those that are too flat, every other makes half a turn."""
+    kind = SHOWN_KINDS[number % len(SHOWN_KINDS)]
+    half = [FlipTrait.HALF_TURN] if kind is FlipKind.FLAT and number // len(SHOWN_KINDS) % 2 else []
+    film = film_flip(number, kind, seed, [FlipTrait.HANDHELD] if number % 3 == 0 else [], also=half)
+    return film, [kind, *film.traits], {"attempts": [], "flip": film.truth}
 
 
 def idle(number, seed):
@@ -86,7 +109,7 @@ def game(number, seed):
     return film, ["game", *film.rig.traits], {"attempts": [], "length_s": GAME_S}
 
 
-SCRIPTS = {each.__name__: each for each in (jump, lob, flip, idle, game)}
+SCRIPTS = {each.__name__: each for each in (jump, lob, flip, tumbler, dart, shown, idle, game)}
 
 
 def kept(folder, script, number, seed):
