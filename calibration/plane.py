@@ -84,6 +84,17 @@ class Plane:
         most, least = np.linalg.svd(steps_px, compute_uv=False)
         return float(least), float(most)
 
+    def centred(self, sigma: float) -> "Plane":
+        """Given that the lens's axis meets the picture within that of its middle, in half long sides."""
+        centre = [Term.CENTRE_X, Term.CENTRE_Y]
+        with_centre = self.covariance[:, centre]
+        gain = with_centre @ np.linalg.inv(with_centre[centre] + sigma**2 * np.eye(2))
+        return replace(
+            self,
+            terms=self.terms - gain @ self.terms[centre],
+            covariance=self.covariance - gain @ with_centre.T,
+        )
+
     def shaken_mm(self, points_px: Floats) -> Floats:
         """The points under planes that are each one sigma out: sum the squared changes for a variance."""
         variances, directions = np.linalg.eigh(self.covariance)

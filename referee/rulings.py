@@ -8,6 +8,7 @@ class Topic(StrEnum):
     JUMP = "Devil K. Nevil's jump"
     CONTORTIONIST = "Octo Opus and its Contortionist"
     FLIP = "Chaos Orb and Falling Star"
+    THROWN = "Other thrown cards"
     DEVOUR = "Devour"
     MANA = "Mana"
     TAPPING = "Tapping"
@@ -61,6 +62,8 @@ _JUMP = {
     "card that visibly never left the table. Missing the hand or a tumble is no evidence of one.",
     "H12": "If the launch itself was out of sight, a card counts as a jump when it flies in along a sideways "
     "row, from before that row's first creature. A card thrown or let fall anywhere else does not.",
+    "H13": "When the referee is unsure whether a card was thrown, or which one, it asks, and nothing counts "
+    "before the players answer. That goes for flips as well.",
 }
 
 _CONTORTIONIST = {
@@ -89,7 +92,13 @@ _FLIP = {
     "O4": "Every nontoken permanent in contact with Chaos Orb is destroyed. The Orb is destroyed "
     "afterwards, whether it hit anything or not.",
     "O5": "Each creature under Falling Star takes 3 damage and becomes tapped.",
-    "O6": "In Old School play the Orb has one chosen target, and any other card that it touches is unharmed.",
+    "O6": "In Old School play the Orb chooses one nontoken permanent as it resolves, and does not target it. "
+    "It destroys that one if it touches it, harms nothing else, and is then destroyed.",
+    "O7": "Under Eternal Central's and Atlantic's rules, Falling Star chooses as many creatures as its "
+    "player likes, so long as none overlaps another. It can hit only those.",
+    "O8": "Eternal Central breaks a tie with a flip-off. The two players take turns to flip the Orb at one "
+    "card, and the first to hit in a round in which the other does not wins.",
+    "O9": "If the Orb leaves the battlefield while its ability is on the stack, there is no flip.",
     "H9": "The referee looks for a flip only after a player announces one, beforehand or straight "
     "afterwards.",
     "H10": "The referee calls a flip low or flat only if it saw that. If it missed the height or the turn, "
@@ -97,6 +106,17 @@ _FLIP = {
     "of a foot counts as missed.",
     "H11": "If a gap is smaller than its uncertainty, the players decide on that card. The camera shows "
     "which cards are touched; which of them are tokens or creatures is for the players to say.",
+}
+
+_THROWN = {
+    "P1": "Trapeze Artist and Orcish Paratroopers need the Orb's height and full turn, and must come down "
+    "face up. If not, the Artist returns to its owner's hand, and the Paratroopers are sacrificed.",
+    "P2": "Dart Throw wins its prize when a card thrown from three feet (914 mm) touches the Attraction.",
+    "P3": "Slaying Mantis is thrown from three feet away or more. It then fights all the opponents' "
+    "creatures that it touched, in flight or at rest, at once. Whatever marks a token counts as that token.",
+    "H14": "For Dart Throw, only the place where the card stops counts.",
+    "H15": "The Mantis has touched what it lies on, what it slid across and what it shifted. The players "
+    "decide on a card that it may just have brushed.",
 }
 
 _DEVOUR = {
@@ -154,6 +174,7 @@ RULINGS: dict[str, Ruling] = {
         (Topic.JUMP, ("Devil K. Nevil",), _JUMP),
         (Topic.CONTORTIONIST, ("Octo Opus", "Contortionist"), _CONTORTIONIST),
         (Topic.FLIP, ("Chaos Orb", "Falling Star"), _FLIP),
+        (Topic.THROWN, ("Trapeze Artist", "Orcish Paratroopers", "Dart Throw", "Slaying Mantis"), _THROWN),
         (Topic.DEVOUR, (), _DEVOUR),
         (Topic.MANA, (), _MANA),
         (Topic.TAPPING, (), _TAPPING),

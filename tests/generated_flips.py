@@ -23,7 +23,7 @@ def film_flip(number, kind, seed=SEED, traits=None, rig=None, also=()):
     return FlipFilm(stock(seed), rng, kind, [*(chosen if traits is None else traits), *also], rig)
 
 
-def grade(kind, want, flips):
+def grade(kind, want, flips, by=None):
     """`right`, `no call`, `wrong` or `phantom`, for the flips of one clip, as their JSON has them."""
     if len(flips) > (want is not None):
         return "phantom"
@@ -38,11 +38,22 @@ def grade(kind, want, flips):
         return "right" if kind in FOULS and got["reason"] == kind else "wrong"
     if kind in FOULS and got[FOULS[kind]] is not None:
         return "wrong"
+    result = (by or _by_contact)(want, got)
+    return "no call" if kind in FOULS and result == "right" else result
+
+
+def grade_face(kind, want, flips):
+    return grade(
+        kind, want, flips, lambda want, got: "right" if got["face_up"] is want["face_up"] else "wrong"
+    )
+
+
+def _by_contact(want, got):
     touched, unsure = (_points_under(got[name], want) for name in ("touched", "too_close"))
     unlisted = len(touched | unsure) != len(want["touched_px"])
     if len(touched) != len(got["touched"]) or (unlisted and not got["cards_unclear"]):
         return "wrong"
-    return "no call" if kind in FOULS or got["too_close"] or unlisted else "right"
+    return "no call" if got["too_close"] or unlisted else "right"
 
 
 def _points_under(cards, want):

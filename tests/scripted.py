@@ -18,7 +18,8 @@ from api.service.judging.pipeline import Pipeline
 from api.service.judging.said import Identity, Said
 from referee.dexterity.calls import verdict_on
 from referee.dexterity.facts import Attempt, Doubt, Flick, Layout, Outline
-from referee.dexterity.flip import Flip, Flipped, Permanent
+from referee.dexterity.flip import Flip, Permanent
+from referee.dexterity.thrown_cards import Flipped
 from referee.dexterity.verdict import Verdict, decide
 from referee.refusal import Refusal
 from vision.video.recording import Recording
@@ -58,6 +59,7 @@ CALLS["comes_to_rest"] = CALLS["cleared"]  # the same throw as the call before i
 SILENT = ("overlooked", "unseen", "swept_up")
 """These give no verdict, and become the hint. A call then finds a throw, needs a tap, or finds no card."""
 FLIPS = {"flip": (-12.0, 30.0), "close_flip": (0.4, 30.0), "doubtful_flip": (-12.0, 30.0)}
+FLIPS["wide_flip"] = (20.0, 30.0)
 """Each permanent's gap. One that is not awaited is silent too."""
 CALLS["doubtful"] = CALLS["cleared"]  # it gives a question
 CUES = (None, *CALLS, *FLIPS, *SILENT, "defect", "hang")
@@ -84,8 +86,13 @@ def flip(gaps_mm, card=Flipped.ORB, aimed_at=None):
     permanents = tuple(Permanent(number, (), gap_mm, 1.0) for number, gap_mm in enumerate(gaps_mm, 1))
     sides = [(number / len(gaps_mm), (number + 1) / len(gaps_mm)) for number in range(len(gaps_mm))]
     outlines = tuple(((left, 0.0), (right, 0.0), (right, 1.0), (left, 1.0)) for left, right in sides)
-    aim = aimed_at and 1 + int(aimed_at[0] * len(gaps_mm))
-    return Flip(permanents, card, aim, launch_s=0.1, rest_s=0.2, outlines=outlines)
+    taps = aimed_at if isinstance(aimed_at, list) else [aimed_at] * bool(aimed_at)
+    numbers = tuple(1 + int(x * len(gaps_mm)) for x, _ in taps)
+    aim = {"chosen": numbers} if isinstance(aimed_at, list) else {"aimed_at": next(iter(numbers), None)}
+    card_mm = np.array([(0, -44), (63, -44), (63, 44), (0, 44)])
+    cards_mm = tuple(tuple(map(tuple, (card_mm + np.array([32 + gap_mm, 0])).tolist())) for gap_mm in gaps_mm)
+    facts = {"outlines": outlines, "cards_mm": cards_mm, "face_up": True, "way_seen": True}
+    return Flip(permanents, card, launch_s=0.1, rest_s=0.2, **aim, **facts)
 
 
 def jpeg(table):
@@ -155,7 +162,7 @@ class Tokens:
 class Judge:
     """Until the first cue a call needs a tap on Devil, and the view is sharp. After it the view is greyed."""
 
-    state, calibration, advice = "ready", None, ()
+    state, calibration, advice, layout_changed = "ready", None, (), False
 
     def __init__(self, trusting):
         self.hint, self.tokens = READY, Tokens()
@@ -185,7 +192,7 @@ class Judge:
         return SimpleNamespace(latest=self._latest)
 
     def expect(self, said, moment=None):
-        if said.aimed_at and said.aimed_at[0] < BARE_TABLE_X:
+        if said.aimed_at and np.reshape(said.aimed_at, (-1, 2))[:, 0].min() < BARE_TABLE_X:
             raise Refusal("the camera sees no card there")
         self._awaited = said
 

@@ -124,6 +124,10 @@ class Server:
         self.api.put("/flips/watch", json=coming).raise_for_status()
         return self._shown(call, "/calls", source="live")
 
+    def flip_again(self, call="flip"):
+        """As `flip`, in a series."""
+        return self._shown(call, "/calls", source="live")
+
     def question(self, cue="doubtful"):
         return self._shown(cue, "/questions")
 

@@ -27,7 +27,15 @@ FLIP_KINDS = [*FlipKind, FlipKind.CLOSE, FlipKind.CLOSE, FlipKind.HIT]  # so 110
 THROW_KINDS = [FlipKind.HIT, FlipKind.MISS, FlipKind.CLOSE, FlipKind.MISS, FlipKind.SEVERAL, FlipKind.PUSHED]
 THROW_KINDS += [FlipKind.HIT]
 TUMBLER_KINDS = [*THROW_KINDS, FlipKind.MISS, FlipKind.HIT, FlipKind.LOW, FlipKind.FLAT]
-SHOWN_KINDS = [FlipKind.HIT, FlipKind.MISS, FlipKind.FLAT, FlipKind.HIT, FlipKind.MISS, FlipKind.LOW, FlipKind.HIT]
+SHOWN_KINDS = [
+    FlipKind.HIT,
+    FlipKind.MISS,
+    FlipKind.FLAT,
+    FlipKind.HIT,
+    FlipKind.MISS,
+    FlipKind.LOW,
+    FlipKind.HIT,
+]
 ALONE_EVERY = 10
 SLOWED_EVERY = 12  # of the flips, and of the wild jumps
 GAME_S = 30
@@ -75,6 +83,11 @@ def tumbler(number, seed):
     return flip(number, seed, TUMBLER_KINDS, [FlipTrait.ALONE] if number % ALONE_EVERY == 0 else [])
 
 
+def again(number, seed):
+    """A flip of a card that is first picked up from the table, as in practice."""
+    return flip(number, seed, THROW_KINDS, [FlipTrait.FROM_TABLE])
+
+
 def dart(number, seed):
     """Any throw from three feet."""
     return flip(number, seed, THROW_KINDS, [FlipTrait.FROM_AFAR])
@@ -109,7 +122,7 @@ def game(number, seed):
     return film, ["game", *film.rig.traits], {"attempts": [], "length_s": GAME_S}
 
 
-SCRIPTS = {each.__name__: each for each in (jump, lob, flip, tumbler, dart, shown, idle, game)}
+SCRIPTS = {each.__name__: each for each in (jump, lob, flip, again, tumbler, dart, shown, idle, game)}
 
 
 def kept(folder, script, number, seed):

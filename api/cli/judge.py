@@ -7,12 +7,20 @@ from typing import Annotated
 import typer
 
 from api.cli.batch import run_batch
-from api.cli.options import DataDirOption, JobsOption, ModelsOption, OutOption, PicturesOption, pictures_in
+from api.cli.options import (
+    CropOption,
+    DataDirOption,
+    JobsOption,
+    ModelsOption,
+    OutOption,
+    PicturesOption,
+    pictures_in,
+)
 from api.cli.out_folder import OutFolder
 from api.cli.output import JsonOption, fail, note
 from api.cli.recordings import JudgeFile
 from api.store.errors import StoreError
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
 
 Recordings = Annotated[list[str], typer.Argument(metavar="FILE...", help="Recordings of the table.")]
 StoreOption = Annotated[bool, typer.Option("--store", help="Add the verdicts to the history.")]
@@ -30,6 +38,7 @@ def judge(
         bool, typer.Option("--explain", help="Also tell what was considered, and why it was no attempt.")
     ] = False,
     pictures: PicturesOption = None,
+    crop: CropOption = None,
     jobs: JobsOption = None,
     models: ModelsOption = None,
     as_json: JsonOption = False,
@@ -44,6 +53,7 @@ def judge(
         trust,
         explain,
         pictures_in(pictures, data_dir),
+        crop,
     )
     _run(task, files, jobs, as_json=as_json)
 
@@ -51,21 +61,22 @@ def judge(
 def flip(
     files: Recordings,
     card: Annotated[
-        Flipped, typer.Option(help="Chaos Orb or Falling Star.", case_sensitive=False)
+        Flipped, typer.Option(help="The card that is flipped or thrown.", case_sensitive=False)
     ] = Flipped.ORB,
     out: OutOption = None,
     store: StoreOption = False,
     data_dir: DataDirOption = None,
     pictures: PicturesOption = None,
+    crop: CropOption = None,
     jobs: JobsOption = None,
     models: ModelsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Judge every Chaos Orb or Falling Star flip in each recording."""
+    """Judge every flip or throw of one card, such as Chaos Orb, in each recording."""
     history_dir = _usable_history(data_dir) if store else None
     scans = pictures_in(pictures, data_dir)
     _run(
-        JudgeFile(card, OutFolder.prepare(out, files), history_dir, models, pictures=scans),
+        JudgeFile(card, OutFolder.prepare(out, files), history_dir, models, pictures=scans, crop=crop),
         files,
         jobs,
         as_json=as_json,

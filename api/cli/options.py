@@ -7,6 +7,7 @@ import typer
 
 from api.service.scans.pictures import Pictures, scans_in
 from api.store.data_dir import default_data_dir
+from vision.video.crop import Crop
 
 ModelsOption = Annotated[
     Path | None,
@@ -53,6 +54,23 @@ PicturesOption = Annotated[
 def pictures_in(folder: Path | None, data_dir: Path | None, catalogue: Path | None = None) -> Pictures:
     return Pictures(folder, data_dir or default_data_dir(), catalogue)
 
+
+def _crop(text: str) -> Crop:
+    try:
+        return Crop.typed(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+CropOption = Annotated[
+    Crop | None,
+    typer.Option(
+        "--crop",
+        metavar="X0,Y0,X1,Y1",
+        parser=_crop,
+        help="Look only at this box, such as one tile of a video call, in fractions of the picture.",
+    ),
+]
 
 OutOption = Annotated[
     Path | None,

@@ -15,13 +15,14 @@ from api.cli.output import Report, describe
 from api.service.scans.pictures import Pictures
 from api.store.errors import StoreError
 from referee.dexterity.calls import Kind, question_about, verdict_on
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
 
 if TYPE_CHECKING:
     from api.service.calls.archive import OneVideo
     from api.service.judging.considered import Considered
     from api.service.judging.judged import Judged
     from vision.detect.hands.finder import HandFinder
+    from vision.video.crop import Crop
 
 LISTED_UNDER = {Kind.JUMP: "attempts", Kind.FLIP: "flips"}
 
@@ -37,6 +38,7 @@ class JudgeFile:
     trusting: bool = False
     explaining: bool = False
     pictures: Pictures = field(default_factory=Pictures)
+    crop: Crop | None = None
 
     def __call__(self, file: str, on_progress: OnProgress) -> Report:
         from api.service.judging.recordings import judge_recording
@@ -54,6 +56,7 @@ class JudgeFile:
             on_judged=found.keep,
             on_considered=found.explain if self.explaining else None,
             library=library,
+            crop=self.crop,
         )
         warnings = [*report.warnings, *found.warnings, *(found.stored.warnings if found.stored else ())]
         if (found.calls or found.questions) and hands.unavailable_reason:

@@ -1,12 +1,13 @@
 """The `serve` and `demo` commands."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from api.cli.options import DataDirOption, ModelsOption, PicturesOption, pictures_in
+from api.cli.options import CropOption, DataDirOption, ModelsOption, PicturesOption, pictures_in
 from api.cli.output import fail
 from api.service.live.cameras import CameraWish, Playlist
 
@@ -57,6 +58,7 @@ def serve(
     ] = False,
     catalogue: Annotated[Path | None, typer.Option(metavar="FILE", help="A file of more cards.")] = None,
     pictures: PicturesOption = None,
+    crop: CropOption = None,
     models: ModelsOption = None,
 ) -> None:
     """Referee a live table, with the verdict on everyone's phone."""
@@ -69,7 +71,9 @@ def serve(
     venue = Venue(
         host, port, data_dir or default_data_dir(), token, new_token, show_link, catalogue, https_port
     )
-    run_table(venue, Pipeline(models, pictures_in(pictures, data_dir, catalogue)), _wish(camera))
+    run_table(
+        venue, Pipeline(models, pictures_in(pictures, data_dir, catalogue)), replace(_wish(camera), crop=crop)
+    )
 
 
 def demo(

@@ -20,7 +20,7 @@ WATCHING_COOKIE = "table_referee_screen"
 UPLOADS_PATH = "/api/v1/uploads"  # streams to the disk, under limits of its own
 
 # These hold nothing of the table's. The page must load unpaired, to say how to pair.
-OPEN_PATHS = ("/", "/healthz", "/openapi.json", "/pair", "/camera", "/screen")
+OPEN_PATHS = ("/", "/healthz", "/openapi.json", "/pair", "/camera", "/call", "/screen")
 OPEN_FOLDER = "/page/"
 READING_METHODS = ("GET", "HEAD")
 # What the big screen's link may read. None of it gives the token away.

@@ -9,6 +9,7 @@ from api.service.calls.replays import Replays
 from api.service.events import Events
 from api.service.game.contortionists import Contortionists
 from api.service.game.game import Game, GameView
+from api.service.game.series import Series
 from api.service.judging.pipeline import Pipeline
 from api.service.live.camera_choice import CameraChoice
 from api.service.live.cameras import CameraWish
@@ -46,13 +47,13 @@ class Services:
         self.catalogue = catalogue
         self.events = Events()
         self.game = Game(store, self.events)
-        self.calls = Calls(store, self.events, pipeline, self.game.tell_phones)
+        self.calls = Calls(store, self.events, pipeline, self._follow_calls)
         self.replays = Replays(store, self.calls)
-        self.awaited = AwaitedFlip(store.players, self.events)
+        self.awaited = AwaitedFlip(store.players, self.events, Series(store, self.events))
         self.questions = Questions(store, self.events, self.calls, self.awaited.came)
         live_calls = LiveCalls(store, self.calls, self.questions, self.awaited)
         phones = Phones()
-        self.live = LiveTable(store, self.events, live_calls, pipeline, phones)
+        self.live = LiveTable(store, self.events, live_calls, pipeline, phones, camera.crop)
         self.cameras = CameraChoice(camera, CameraMemory(store.folder, store.scratch), self.live, phones)
         self.players_calls = PlayersCalls(store, self.live, live_calls)
         self.uploads = Uploads(store, self.calls, self.questions, pipeline, upload_limits or UploadLimits())
@@ -82,7 +83,7 @@ class Services:
         self._store.history.start_game()
         self.awaited.end()
         stop_showing(self.events)
-        self.game.tell_phones()
+        self._follow_calls()
         self.contortionists.tell_phones()
         return self.game.view()
 
@@ -90,4 +91,8 @@ class Services:
         self.contortionists.follow_name(old, new)
         self.questions.follow_name(old, new)
         self.awaited.tell_phones()
+        self._follow_calls()
+
+    def _follow_calls(self) -> None:
         self.game.tell_phones()
+        self.awaited.follow_series()

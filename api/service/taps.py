@@ -77,7 +77,7 @@ class Taps:
         if verdict_id is not None and self._calls.record(verdict_id).upload_id != upload_id:
             raise Refusal("that verdict is not from this photo")
         with self._measuring:
-            picture, trusting = self._uploaded(upload_id).picture, self._store.trust.is_on()
+            picture, trusting = self._uploaded(upload_id).picture, self._store.settings.is_trusting()
             judged = self._pipeline.judge_photo(picture, devil_at, last_creature_at, trusting=trusting)
             if verdict_id is not None:
                 return self._calls.lay_over(verdict_id, judged, seen)

@@ -17,7 +17,7 @@ from api.store.evidence import EvidenceFiles, Part
 from api.store.parsing import parsed
 from api.store.players import enrolled
 from api.store.record_files import RecordFiles
-from api.store.records import SAME_LENGTH_S, CallRecord, Source
+from api.store.records import SAME_LENGTH_S, CallRecord, SeriesRecord, Source
 from referee.dexterity.calls import Kind
 from referee.dexterity.outcome import Outcome
 
@@ -26,7 +26,8 @@ READ_AT_ONCE = 50
 
 _RECORD = TypeAdapter(CallRecord)
 _COLUMNS = (
-    "id, kind, game, source, upload_id, outcome, creatures, margin_mm, reason, player, shown_at_s, record"
+    "id, kind, game, source, upload_id, outcome, creatures, margin_mm, reason, player, shown_at_s, "
+    "series_id, in_records, record"
 )
 _PLACES = ", ".join("?" for _ in _COLUMNS.split(","))
 
@@ -176,8 +177,14 @@ class History:
 
     def named(self) -> list[NamedCall]:
         columns = "player, kind, game, id, outcome, creatures, margin_mm, reason"
-        with self._select(columns, "WHERE player IS NOT NULL ORDER BY position") as rows:
+        with self._select(columns, "WHERE player IS NOT NULL AND in_records ORDER BY position") as rows:
             return [NamedCall(*row) for row in rows]
+
+    def in_series(self, series: SeriesRecord) -> list[CallRecord]:
+        """Oldest first."""
+        return [
+            record for _, record in self._readable(None, "WHERE series_id = ? ORDER BY position", series.id)
+        ]
 
     def ids_from_upload(self, upload_id: str) -> list[str]:
         with self._select("id", "WHERE upload_id = ? ORDER BY position", upload_id) as rows:
@@ -208,11 +215,11 @@ class History:
             return int(connection.execute("SELECT max(number) FROM games").fetchone()[0])
 
     def start_game(self) -> None:
-        """Calls stay under their game's number; the Contortionists leave the table, and nobody is up."""
+        """Calls stay under their game's number; the Contortionists go, any series ends, and nobody is up."""
         with self._database.writing() as connection:
             connection.execute("INSERT INTO games DEFAULT VALUES")
             connection.execute("DELETE FROM contortionists")
-            connection.execute("UPDATE settings SET up = NULL")
+            connection.execute("UPDATE settings SET up = NULL, series = NULL")
 
     def _add(self, record: CallRecord, files: Mapping[Part, bytes]) -> None:
         def write_files() -> None:
@@ -290,5 +297,7 @@ def _row(record: CallRecord) -> tuple[Value, ...]:
         record.measured.reason,
         record.player,
         record.shown_at.timestamp() if record.shown_at else None,
+        record.series.id if record.series else None,
+        record.in_records,
         _RECORD.dump_json(record, exclude={"player"}).decode(),
     )

@@ -127,4 +127,12 @@ MIGRATIONS: tuple[Migration, ...] = (
         "CREATE INDEX calls_by_player ON calls (player)",
         "CREATE INDEX calls_by_showing ON calls (shown_at_s) WHERE shown_at_s IS NOT NULL",
     ),
+    # A table's rules, and flip-offs and practice. Until now, every call counted in its player's record.
+    (
+        "ALTER TABLE settings ADD COLUMN old_school INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE settings ADD COLUMN series TEXT",
+        "ALTER TABLE calls ADD COLUMN series_id TEXT",
+        "ALTER TABLE calls ADD COLUMN in_records INTEGER NOT NULL DEFAULT 1",
+        "CREATE INDEX calls_by_series ON calls (series_id) WHERE series_id IS NOT NULL",
+    ),
 )

@@ -8,9 +8,9 @@ from typing import Literal
 
 from referee.dexterity.calls import Kind, Measurement, kind_of, verdict_on
 from referee.dexterity.contortionist import Material
-from referee.dexterity.flip import Flipped
 from referee.dexterity.flip_verdict import FlipVerdict
 from referee.dexterity.outcome import Outcome
+from referee.dexterity.thrown_cards import Flipped
 from referee.dexterity.verdict import Verdict
 
 SAME_LENGTH_S = 0.05  # a phone encodes a video anew each time that it is picked
@@ -36,6 +36,18 @@ class Override:
     note: str | None = None
 
 
+class SeriesKind(StrEnum):
+    FLIP_OFF = "flip_off"
+    PRACTICE = "practice"
+
+
+@dataclass(frozen=True, slots=True)
+class SeriesRecord:
+    kind: SeriesKind
+    player_ids: tuple[str, ...]
+    id: str = field(default_factory=new_id)
+
+
 @dataclass(frozen=True, slots=True)
 class CallRecord:
     """The camera's first measurement, and the two corrections that can be laid over it and lifted again."""
@@ -54,6 +66,7 @@ class CallRecord:
     player: str | None = None
     earlier_overrides: tuple[Override, ...] = ()  # oldest first, for the undo
     shown_at: datetime | None = None  # when its sender last showed it to the whole table
+    series: SeriesRecord | None = None
     id: str = field(default_factory=new_id)
     created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
@@ -92,6 +105,13 @@ class CallRecord:
     @property
     def margin_mm(self) -> float | None:
         return self.measurement.margin_mm if isinstance(self.measurement, Verdict) else None
+
+    @property
+    def in_records(self) -> bool:
+        """Whether it counts for its player."""
+        if self.series and self.series.kind is SeriesKind.PRACTICE:
+            return False
+        return isinstance(self.measurement, Verdict) or self.measurement.rules.in_records
 
     def is_from_video_of(self, length_s: float) -> bool:
         return self.recording_s is not None and abs(self.recording_s - length_s) < SAME_LENGTH_S

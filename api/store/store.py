@@ -15,7 +15,7 @@ from api.store.history import History
 from api.store.players import PlayerStore
 from api.store.questions import QuestionStore
 from api.store.record_files import RecordFiles
-from api.store.settings import TrustSetting
+from api.store.settings import Settings
 from api.store.uploads import UploadStore
 
 
@@ -43,7 +43,7 @@ class Store:
             raise StoreError(f"cannot use {folder} as the data folder: {cause}") from error
         self.history = History(database, self.evidence, RecordFiles(folder, ".waiting-verdict", self.scratch))
         self.players = PlayerStore(database)
-        self.trust = TrustSetting(database)
+        self.settings = Settings(database)
         self.contortionists = ContortionistStore(database)
 
     def __enter__(self) -> Self:

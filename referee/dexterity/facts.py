@@ -1,4 +1,4 @@
-"""What a camera, or a player, can tell the referee about a jump."""
+"""What a camera, or a player, can tell the referee about a throw."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -27,6 +27,14 @@ class Doubt(StrEnum):
     ROW_UNCLEAR = "row_unclear"
     BAD_SETUP = "bad_setup"
     CAMERA_MOVED = "camera_moved"
+
+
+class Met(StrEnum):
+    """How a thrown card met another on its way (H15)."""
+
+    SKIDDED = "skidded"
+    MOVED = "moved"
+    MAYBE = "maybe"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,13 @@
-"""The ruling on a Chaos Orb's or a Falling Star's flip."""
+"""The ruling on the flip or the throw of any card but Devil."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.dexterity.facts import Doubt, PointMm
+from referee.dexterity.facts import Doubt, Met, PointMm
 from referee.dexterity.margin import Margin
 from referee.dexterity.named import Named
 from referee.dexterity.outcome import Outcome
+from referee.dexterity.thrown_cards import CARDS, Aim, Flipped, GoesBy, ThrownCard
 
 LEAST_HEIGHT_MM = 305  # O1
 
@@ -14,35 +15,24 @@ ShownAt = tuple[tuple[float, float], ...]
 """A card's corners, as fractions of the evidence picture."""
 
 
-class Flipped(StrEnum):
-    ORB = "orb"
-    STAR = "star"
-
-
 class FlipReason(StrEnum):
     TOUCHING = "touching"
     APART = "apart"
+    FACE_UP = "face_up"
+    FACE_DOWN = "face_down"
     LOW = "low"
     FLAT = "flat"
     TOO_CLOSE = "too_close"
     CARDS_UNCLEAR = "cards_unclear"
+    FACE_UNCLEAR = "face_unclear"
+    WAY_UNSEEN = "way_unseen"
+    NOT_AIMED = "not_aimed"
     REST_UNCLEAR = "rest_unclear"
     REST_UNSEEN = "rest_unseen"
     OUT_OF_VIEW = "out_of_view"
 
 
-CITED: dict[FlipReason, tuple[str, ...]] = {
-    FlipReason.TOUCHING: ("O3",),
-    FlipReason.APART: ("O3",),
-    FlipReason.LOW: ("O1", "H10"),
-    FlipReason.FLAT: ("O2", "H10"),
-    FlipReason.TOO_CLOSE: ("O3", "H11"),
-    FlipReason.CARDS_UNCLEAR: ("O3", "H11"),
-    FlipReason.REST_UNCLEAR: ("O3",),
-    FlipReason.REST_UNSEEN: ("O3",),
-    FlipReason.OUT_OF_VIEW: ("O3",),
-}
-EFFECTS = {Flipped.ORB: "O4", Flipped.STAR: "O5"}
+FOULS = {FlipReason.LOW: "O1", FlipReason.FLAT: "O2"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +43,7 @@ class Permanent(Named):
     corners: tuple[PointMm, ...]  # in the pixels of the picture at rest
     gap_mm: float
     uncertainty_mm: float
+    met: Met | None = None  # on the way, where that was measured
 
     @property
     def gap(self) -> Margin:
@@ -65,7 +56,7 @@ class Flip:
 
     permanents: tuple[Permanent, ...]
     card: Flipped = Flipped.ORB
-    aimed_at: int | None = None  # a permanent's number. It is kept for the Orb while the card is the Star.
+    aimed_at: int | None = None  # a permanent's number. It lies dormant while the card is not aimed at one.
     height_mm: float | None = None
     height_uncertainty_mm: float | None = None
     turned_over: bool | None = None
@@ -74,11 +65,31 @@ class Flip:
     launch_s: float | None = None
     rest_s: float | None = None
     outlines: tuple[ShownAt, ...] = ()  # of its permanents
+    chosen: tuple[int, ...] = ()  # the same for a card that is aimed at several
+    needs_aim: bool = (
+        False  # the table is Old School's, or the card that was aimed at has been lost from sight
+    )
+    face_up: bool | None = None
+    way_seen: bool = False
+    cards_mm: tuple[tuple[PointMm, ...], ...] = ()  # its permanents' corners, from its own middle
+    origin_px: tuple[int, int] = (0, 0)  # of the part of the picture that was looked at
 
     @property
-    def aim(self) -> int | None:
-        """O6: the number of the one permanent that counts."""
-        return self.aimed_at if self.card is Flipped.ORB else None
+    def rules(self) -> ThrownCard:
+        return CARDS[self.card]
+
+    @property
+    def aim(self) -> tuple[int, ...]:
+        """The numbers of the only permanents that count (O6, O7, P2). Without any, all do."""
+        if self.rules.aim is Aim.SEVERAL:
+            return self.chosen
+        return (self.aimed_at,) if self.aimed_at and self.rules.aim is Aim.ONE else ()
+
+    @property
+    def lacks_aim(self) -> bool:
+        """With one card on the table, there is no other that it could be."""
+        is_plain = len(self.permanents) == 1 and not self.cards_unclear
+        return self.needs_aim and self.rules.aim is not Aim.NONE and not (self.aim or is_plain)
 
     @property
     def is_low(self) -> bool | None:
@@ -92,20 +103,42 @@ class Flip:
 
     @property
     def counted(self) -> list[Permanent]:
-        return [each for each in self.permanents if self.aim in (None, each.number)]
+        if self.rules.goes_by is GoesBy.FACE:
+            return []
+        return [each for each in self.permanents if not self.aim or each.number in self.aim]
 
     @property
     def touched(self) -> list[Permanent]:
-        return [each for each in self.counted if each.gap.surely_short and not self.doubt]
+        sure = (Met.SKIDDED, Met.MOVED)
+        touching = [each for each in self.counted if each.gap.surely_short or self.met(each) in sure]
+        return [] if self.doubt else touching
 
     @property
     def too_close(self) -> list[Permanent]:
-        """H11. While the rest is in doubt, so is every contact."""
-        return [each for each in self.counted if not each.gap.surely_past and each not in self.touched]
+        """H11 and H15. While the rest is in doubt, so is every contact."""
+        near = (each for each in self.counted if not each.gap.surely_past or self.met(each))
+        return [each for each in near if each not in self.touched]
+
+    @property
+    def may_touch_others(self) -> bool:
+        return self.cards_unclear and not self.aim and self.rules.goes_by is not GoesBy.FACE
 
     @property
     def closest(self) -> Permanent | None:
         return min(self.counted, key=lambda each: abs(each.gap_mm), default=None)
+
+    @property
+    def unseen(self) -> list[str]:
+        """What its ruling asks for, and the camera missed (H10)."""
+        facts = (
+            {"height": self.is_low, "turn": self.turned_over} if self.rules.must_turn else {"distance": None}
+        )
+        if self.rules.goes_by is GoesBy.WAY and not self.way_seen:
+            facts["skid"] = None
+        return [name for name, fact in facts.items() if fact is None]
+
+    def met(self, permanent: Permanent) -> Met | None:
+        return permanent.met if self.rules.goes_by is GoesBy.WAY else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,30 +150,48 @@ class FlipCall:
 
 def rule(flip: Flip) -> FlipCall:
     """The first line that fits gives the outcome."""
-    if flip.is_low:  # O1
+    if flip.rules.must_turn and flip.is_low:  # O1
         return FlipCall(Outcome.ILLEGAL, FlipReason.LOW)
-    if flip.turned_over is False:  # O2
+    if flip.rules.must_turn and flip.turned_over is False:  # O2
         return FlipCall(Outcome.ILLEGAL, FlipReason.FLAT)
-    if flip.touched:  # O3
-        return FlipCall(Outcome.HIT, FlipReason.TOUCHING)
     if flip.doubt:
         return FlipCall(Outcome.UNDECIDED, FlipReason(flip.doubt), _leaning(flip))
-    if flip.too_close:  # H11
-        return FlipCall(Outcome.UNDECIDED, FlipReason.TOO_CLOSE, _leaning(flip))
-    if flip.cards_unclear and flip.aim is None:
-        return FlipCall(Outcome.UNDECIDED, FlipReason.CARDS_UNCLEAR)
-    return FlipCall(Outcome.MISSED, FlipReason.APART)
+    return _by_face(flip) if flip.rules.goes_by is GoesBy.FACE else _by_contact(flip)
 
 
 def cited(flip: Flip, call: FlipCall) -> tuple[str, ...]:
     if call.outcome is Outcome.ILLEGAL:
-        return CITED[call.reason]
+        return (FOULS[call.reason], "H10", *(flip.rules.cites if flip.rules.goes_by is GoesBy.FACE else ()))
+    is_aimed = flip.aim or (flip.needs_aim and flip.rules.aim is not Aim.NONE)
     also = {
-        "O6": flip.aim is not None,
-        "H10": flip.is_low is None or flip.turned_over is None,
-        "H11": call.outcome is Outcome.HIT,
+        "H11": call.reason in (FlipReason.TOUCHING, FlipReason.TOO_CLOSE, FlipReason.CARDS_UNCLEAR),
+        "H10": flip.unseen,
     }
-    return (*CITED[call.reason], EFFECTS[flip.card], *(ruling for ruling, holds in also.items() if holds))
+    own = flip.rules.cites_if_aimed if is_aimed else flip.rules.cites
+    return (*own, *(ruling for ruling, holds in sorted(also.items()) if holds))
+
+
+def _by_face(flip: Flip) -> FlipCall:
+    """P1."""
+    if flip.face_up is None:
+        return FlipCall(Outcome.UNDECIDED, FlipReason.FACE_UNCLEAR)
+    if flip.face_up:
+        return FlipCall(Outcome.LANDED, FlipReason.FACE_UP)
+    return FlipCall(Outcome.FLOPPED, FlipReason.FACE_DOWN)
+
+
+def _by_contact(flip: Flip) -> FlipCall:
+    if flip.lacks_aim and (flip.touched or flip.too_close):  # O6, O7
+        return FlipCall(Outcome.UNDECIDED, FlipReason.NOT_AIMED)
+    if flip.touched:  # O3
+        return FlipCall(Outcome.HIT, FlipReason.TOUCHING)
+    if flip.too_close:  # H11
+        return FlipCall(Outcome.UNDECIDED, FlipReason.TOO_CLOSE, _leaning(flip))
+    if flip.may_touch_others:
+        return FlipCall(Outcome.UNDECIDED, FlipReason.CARDS_UNCLEAR)
+    if "skid" in flip.unseen:  # H15
+        return FlipCall(Outcome.UNDECIDED, FlipReason.WAY_UNSEEN, Outcome.MISSED)
+    return FlipCall(Outcome.MISSED, FlipReason.APART)
 
 
 def _leaning(flip: Flip) -> Outcome | None:

@@ -43,17 +43,28 @@ def orb_effect(touched: Sequence[Named]) -> str:
 
 def star_effect(touched: Sequence[Named]) -> str:
     """O5, or nothing if no card has a name."""
+    return _on_creatures(
+        touched, "The Star", "deals 3 damage to", "damages", "takes 3 damage if it is a creature"
+    )
+
+
+def mantis_effect(touched: Sequence[Named]) -> str:
+    """P3, or nothing if no card has a name."""
+    effect = _on_creatures(touched, "The Mantis", "fights", "fights", "it fights if that is a creature")
+    return effect and f"{effect} Its own controller's creatures are spared."
+
+
+def _on_creatures(touched: Sequence[Named], who: str, does: str, may_do: str, unnamed_fate: str) -> str:
     sure = [card for card in touched if card.name]
     if not sure:
         return ""
     creatures, others, unsure = (
         [card for card in sure if card.is_creature is fact] for fact in (True, False, None)
     )
-    does = [f"deals 3 damage to {_names(creatures)}"] if creatures else []
-    does += [f"damages {_names(unsure)} only as a creature"] if unsure else []
-    does += [f"passes over {_names(others)}, {_no_creature(others, 'which ')}"] if others else []
-    rest = _unnamed(len(touched) - len(sure), "takes 3 damage if it is a creature")
-    return f"The Star {', and '.join(does)}.{rest}"
+    deeds = [f"{does} {_names(creatures)}"] if creatures else []
+    deeds += [f"{may_do} {_names(unsure)} only as a creature"] if unsure else []
+    deeds += [f"passes over {_names(others)}, {_no_creature(others, 'which ')}"] if others else []
+    return f"{who} {', and '.join(deeds)}.{_unnamed(len(touched) - len(sure), unnamed_fate)}"
 
 
 def row_warning(row: Iterable[Named]) -> str | None:
@@ -75,4 +86,4 @@ def _unnamed(count: int, fate: str) -> str:
     if not count:
         return ""
     which = "which" if count == 1 else "each of which"
-    return f" It also lies on {counted(count, 'unnamed card')}, {which} {fate}."
+    return f" It also touches {counted(count, 'unnamed card')}, {which} {fate}."

@@ -8,6 +8,8 @@ class Outcome(StrEnum):
     FAILED = "failed"
     HIT = "hit"
     MISSED = "missed"
+    LANDED = "landed"
+    FLOPPED = "flopped"
     ILLEGAL = "illegal"
     UNDECIDED = "undecided"
     NO_ATTEMPT = "no_attempt"

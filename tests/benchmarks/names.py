@@ -22,7 +22,7 @@ from fixtures.generator.cards import make_card
 from fixtures.generator.play import Play
 from fixtures.generator.play_film import film_play, whole_table_camera
 from fixtures.generator.stock import Stock
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
 from tests import generated
 from tests.benchmarks.live_table import has_ended
 from tests.benchmarks.long_recordings import ORDINARY_H264

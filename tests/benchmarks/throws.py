@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from api.service.judging.recordings import judge_recording
 from api.service.judging.said import Said
 from api.service.judging.table_judge import TableJudge
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
 from tests.benchmarks.processes import conclude, on_all_cores
 from tests.benchmarks.uncertainty_plot import plot
 from tests.generated import SEED
@@ -67,7 +67,8 @@ def jumps(options):
 
 def flips(options):
     grades, gaps, heights = defaultdict(Counter), [], []
-    for entry, calls, questions in run(partial(judged, options, "flip", Flipped.ORB), options, 220):
+    script = "again" if options.again else "flip"
+    for entry, calls, questions in run(partial(judged, options, script, Flipped.ORB), options, 220):
         want, names, found = entry["flip"], entry["kind"].split("+"), [each.to_json() for each in calls]
         result = grade(names[0], want, found)
         if result == "no call" and not calls:
@@ -152,9 +153,7 @@ def _targets(counts, least_right, most_unseen):
     )
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    sets = {each.__name__: each for each in (jumps, flips, play)}
+def with_films(parser, sets):
     parser.add_argument("scenes", choices=sets)
     parser.add_argument("--count", type=int, help=f"how many films; one of a game lasts {GAME_S} s")
     parser.add_argument("--first", type=int, default=0, help="the number of the first film")
@@ -163,12 +162,20 @@ def main():
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="keep the films there, and use them again"
     )
-    parser.add_argument("--near", action="store_true", help="for play: on the tables of jumps and flips")
-    parser.add_argument("--plot", type=Path, help="for jumps: draw error against claimed uncertainty, as SVG")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         options.keep = options.keep or Path(scratch)
         sets[options.scenes](options)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--near", action="store_true", help="for play: on the tables of jumps and flips")
+    parser.add_argument(
+        "--again", action="store_true", help="for flips: pick the Orb up from the table first"
+    )
+    parser.add_argument("--plot", type=Path, help="for jumps: draw error against claimed uncertainty, as SVG")
+    with_films(parser, {each.__name__: each for each in (jumps, flips, play)})
 
 
 if __name__ == "__main__":

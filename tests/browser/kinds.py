@@ -2,7 +2,11 @@
 
 from tests.browser.gestures import chip, tap, tap_on
 
-FLIP_BUTTON = "Flip: Chaos Orb or Falling Star"
+FLIP_BUTTON = "Flip: Chaos Orb, or another thrown card"
+
+
+def pick_card(page, title):
+    page.get_by_label("The card that is flipped").select_option(label=title)
 
 
 class Kind:

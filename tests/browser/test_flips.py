@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from api.service.live import flip_watch
 from tests import scripted
 from tests.browser.gestures import card, choose_file, go_to, headline, loaded, tap, tap_on, tap_picture
-from tests.browser.kinds import FLIP_BUTTON
+from tests.browser.kinds import FLIP_BUTTON, pick_card
 from tests.flip_tables import UNTOUCHED_AT, flipping_table
 
 pytestmark = pytest.mark.slow
@@ -85,7 +85,7 @@ def test_a_wait_that_runs_out_says_so_until_it_is_dismissed(phone, other, server
 def test_without_a_camera_a_flip_is_sent_or_entered(open_phone, desk, tmp_path):
     phone = open_phone(desk.pairing_link)
     tap(phone, FLIP_BUTTON)
-    tap(phone, "Falling Star")
+    pick_card(phone, "Falling Star")
     choose_file(phone, "Send its video", scripted.video(tmp_path / "flip.mp4", "flip"))
     expect(phone.locator("#latest-verdict .sentence")).to_contain_text("the Star lies on")
     tap(phone, FLIP_BUTTON)

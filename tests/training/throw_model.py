@@ -12,7 +12,7 @@ from vision.throws.causes import Belief, Cause, Fork, Model, Prior
 from vision.throws.features import Features
 
 BY_ITSELF = (Cause.FLICKED, Cause.DROPPED, Cause.TOSSED)
-PRIORS = {Cause.FLICKED: Prior.NONE, Cause.DROPPED: Prior.ANNOUNCED}  # a flip is sought only on request
+PRIORS = {Cause.FLICKED: Prior.NONE, Cause.DROPPED: Prior.ANNOUNCED, Cause.TOSSED: Prior.ANNOUNCED}
 
 # For each fork, the features that physics says speak for a yes, and those that speak against.
 LAYOUT = (
@@ -24,8 +24,9 @@ COURSE = "course_share course_frames start_likeness", "missing_s way_s"
 TRACK = "way_hand_gap_mm", "flat_s escorted_share"
 HAND = (
     "hand_gap_mm",
-    "arm_followed_share touched_share hidden_share crowded_share arm_there_share",
+    "arm_followed_share touched_share hidden_share crowded_share joined_share arm_there_share",
 )
+FALL = "", "narrowest_share slowness filmed_share origin_likeness"
 SIGNS = {
     Fork.START: [LAYOUT],
     Fork.FLEW_OFF: [LAYOUT, LEAVING, TRACK, ("course_frames unread_landings", "filmed_share")],
@@ -35,29 +36,34 @@ SIGNS = {
         TRACK,
         HAND,
         COURSE,
-        ("fall_frames", "narrowest_share slowness filmed_share origin_likeness other_landings"),
+        ("", "filmed_share origin_likeness other_landings"),
     ],
     Fork.FLICKED: [LAYOUT, LEAVING, COURSE, ("toss_lead_frames", "aside_mm filmed_share origin_likeness")],
-    Fork.DROPPED: [
-        ("fall_frames", "toss_lead_frames rise_lead_frames narrowest_share flat_s origin_likeness")
-    ],
+    Fork.DROPPED: [TRACK, HAND, FALL, ("fall_frames", "toss_lead_frames rise_lead_frames")],
+    Fork.TOSSED: [TRACK, HAND, FALL, ("aloft_frames", "")],
     Fork.UNCOVERED: [("arm_there_share hidden_share", "flat_s origin_likeness")],
 }
 HAND_MODELS = ("hand_gap_mm", "way_hand_gap_mm")
 HANDLESS_WEIGHT = 0.3  # of each row again, as if the hand model had found nothing: a real hand may elude it
 ASIDE_WEIGHT, HIDDEN_SHARE = 0.15, 0.15  # the weight of a row on which no call hangs
+TOSS_WEIGHT = 0.3  # to take a toss for the flip that was announced is a small fault
 PLAY = ("idle-", "game-")
 KNOT_COUNT, TAIL_SHARE = 4, 0.02
 # A drawn hand's fingertip lies right on its card, and a real one's landmarks may be a finger's width off.
 KNOTS = dict.fromkeys(HAND_MODELS, (25.0, 70.0, 150.0)) | {"crowded_share": (0.03, 0.12, 0.2, 0.35)}
-KNOTS |= {"way_s": (0.6, 1.0, 1.5, 4.0), "missing_s": (0.15, 0.4, 0.8, 2.0), "fall_frames": (0.0, 1.5, 3.0)}
+KNOTS |= {
+    "way_s": (0.6, 1.0, 1.5, 4.0),
+    "missing_s": (0.15, 0.4, 0.8, 2.0),
+    "joined_share": (0.02, 0.08, 0.16, 0.3),
+}
+KNOTS |= dict.fromkeys(("fall_frames", "aloft_frames"), (0.0, 1.5, 3.0, 6.0))
 KNOTS |= dict.fromkeys(("card_at_start", "askew_share", "game_crosswise_share"), (0.0, 1.0))
 KNOTS |= dict.fromkeys(("cards_behind", "cards_beside"), (0.0, 1.0, 2.0)) | {"edge_chance": (0.0, 0.75, 1.0)}
 STIFFNESS = 0.15  # the penalty on a weight's square
 FOLDS = 5
 # Budgets, as shares of the false candidates on films that are made to mislead.
 FALSE_CALL_SHARE, LEAST_CALL = 0.01, 0.75
-IDLE_SHARES = {Cause.FLICKED: 0.075, Cause.DROPPED: 0.02}
+IDLE_SHARES = {Cause.FLICKED: 0.075, Cause.DROPPED: 0.03, Cause.TOSSED: 0.03}
 
 
 def fit(rows):
@@ -98,10 +104,10 @@ def best_chances(rows, model):
     chances = defaultdict(float)
     for row in rows:
         features = Features(**row["features"])
-        cause = Cause.FLICKED if features.has_start else Cause.DROPPED
-        if not _is_arguable(row, cause):
-            key = row["film"], row["throw"], cause, row["cause"] == cause
-            chances[key] = max(chances[key], Belief(cause, features, PRIORS[cause], model).chance)
+        for cause in (Cause.FLICKED,) if features.has_start else (Cause.DROPPED, Cause.TOSSED):
+            if not _is_arguable(row, cause):
+                key = row["film"], row["throw"], cause, row["cause"] == cause
+                chances[key] = max(chances[key], Belief(cause, features, PRIORS[cause], model).chance)
     true = {(film, cause): chance for (film, _, cause, is_true), chance in chances.items() if is_true}
     # Of two landings for one launch, the referee takes the likelier.
     return {key: chance for key, chance in chances.items() if key[3] or chance > true.get(key[:3:2], 0)}
@@ -109,6 +115,8 @@ def best_chances(rows, model):
 
 def _is_arguable(row, cause):
     """A toss or a low drop may pass for a flip, and one from an unseen start along a row is a jump (H12)."""
+    if cause is Cause.TOSSED:
+        return row["cause"] in BY_ITSELF and not row["film"].startswith("dart-")
     if cause is Cause.DROPPED:
         return row["cause"] == Cause.TOSSED or (row["cause"] == cause and row["film"].startswith(PLAY))
     supposed = (
@@ -139,20 +147,23 @@ def _answer(fork, row):
         return row["start"], float(row["start"] is not None)
     if not features.has_landing or fork is Fork.FLEW_OFF:
         return cause == Cause.FLICKED, float(fork is Fork.FLEW_OFF and not features.has_landing)
-    weight = float(cause in BY_ITSELF)
     in_play = row["film"].startswith(PLAY)
     match fork:
-        case Fork.BY_ITSELF:
+        case Fork.BY_ITSELF if features.has_start:
             # A throw that a hand hid is known by its launch. It must not teach that a hand is harmless.
             aside = in_play or (features.crowded_share or 0) > HIDDEN_SHARE
             return cause in BY_ITSELF, ASIDE_WEIGHT if cause in BY_ITSELF and aside else 1.0
-        case Fork.FLICKED:
-            weight *= ASIDE_WEIGHT if row["start"] and _is_misread(row) else 1
-            return cause == Cause.FLICKED, weight if features.has_start else 0.0
-        case Fork.DROPPED:
+        case Fork.FLICKED if features.has_start and cause in BY_ITSELF:
+            return cause == Cause.FLICKED, ASIDE_WEIGHT if row["start"] and _is_misread(row) else 1.0
+        case Fork.DROPPED if not features.has_start:
             half_tossed = in_play and cause == Cause.DROPPED  # from so low
-            return cause == Cause.DROPPED, 0.0 if features.has_start or half_tossed else weight
-    return cause == Cause.UNCOVERED, float(cause not in BY_ITSELF)
+            weight = TOSS_WEIGHT if cause == Cause.TOSSED else 1.0
+            return cause == Cause.DROPPED, 0.0 if half_tossed else weight
+        case Fork.TOSSED if not features.has_start and cause != Cause.DROPPED:
+            return cause == Cause.TOSSED, ASIDE_WEIGHT if cause == Cause.TOSSED and in_play else 1.0
+        case Fork.UNCOVERED if cause not in BY_ITSELF:
+            return cause == Cause.UNCOVERED, 1.0
+    return False, 0.0
 
 
 def _fitted(fork, weighted):

@@ -11,7 +11,7 @@ from vision.detect.cards.card import area
 from vision.games.flip.arrival import find_arrival
 from vision.games.jump.look_back import LookBack
 from vision.games.jump.spotter import JumpSpotter
-from vision.throws.causes import Prior
+from vision.throws.causes import Cause, Prior
 from vision.throws.watching import TableWatch
 from vision.video.recording import Recording
 
@@ -41,7 +41,7 @@ def _every_flick(rows, entry, falls_too):
         rows.extend(_flick_row(entry, look, flick) for flick in found)
         if falls_too and look.arrived:
             rest_mm = look.arrived.corners_mm(change.table_map.lane)
-            if arrival := find_arrival(change, rest_mm, look.arrived, look.hands, Prior.NONE):
+            if arrival := find_arrival(change, rest_mm, look.arrived, look.hands, Cause.DROPPED, Prior.NONE):
                 rows.append(_row(_arrived_by(entry, look), arrival.belief.features, from_start=False))
         return iter(found)
 

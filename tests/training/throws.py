@@ -16,8 +16,20 @@ from vision.throws.causes import MODEL_PATH, Belief, Cause
 from vision.throws.features import Features
 
 ROWS = Path(__file__).with_name("throw_rows.json.gz")
-SEED = 1
-FILMS = {"jump": 400, "lob": 70, "flip": 165, "idle": 130, "game": 12}
+FILMS = {  # how many of each script, by seed
+    1: {
+        "jump": 400,
+        "lob": 70,
+        "flip": 165,
+        "again": 60,
+        "dart": 110,
+        "shown": 70,
+        "tumbler": 22,
+        "idle": 130,
+        "game": 20,
+    },
+    20000: {"jump": 280, "flip": 110, "game": 24},
+}
 JUMPS_AS_FALLS = 5  # one jump film in so many is also read as if a flip were awaited
 CASE_WEIGHT = 5  # a real throw, against a rendered one
 CAUSES = {"jump": Cause.FLICKED, "flip": Cause.DROPPED}
@@ -36,9 +48,9 @@ def save_rows(rows, path=ROWS):
 
 
 def film_rows(folder, film):
-    script, number = film
+    script, number, seed = film
     falls_too = number % JUMPS_AS_FALLS == 0 if script == "jump" else script != "lob"
-    return rows_of(*kept(folder, script, number, SEED), falls_too=falls_too)
+    return rows_of(*kept(folder, script, number, seed), falls_too=falls_too)
 
 
 def case_rows(folder):
@@ -81,7 +93,12 @@ def main():
     if options.cases and not cases:
         sys.exit(f"no truth.json below {options.cases} holds a throw's features and the players' answer")
     if options.films:
-        films = [(script, number) for script, count in FILMS.items() for number in range(count)]
+        films = [
+            (script, number, seed)
+            for seed, counts in FILMS.items()
+            for script, count in counts.items()
+            for number in range(count)
+        ]
         batches = on_all_cores(partial(film_rows, options.films), films, options.jobs)
         save_rows([row for batch in batches for row in batch])
     rows = load_rows()

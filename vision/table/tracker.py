@@ -16,6 +16,7 @@ from vision.pictures import Millimetres, Picture
 from vision.table.change import Change
 from vision.table.flat import flat_cards
 from vision.table.lane import Lane, box
+from vision.table.layout import Layout
 from vision.table.model import FEW_CARDS, TableCard, TableModel
 from vision.table.reading import MOSTLY, Reading, Renewed, read_patch, read_whole
 from vision.table.scene import read_scene
@@ -57,6 +58,7 @@ class TableTracker:
         self.calibration = saved
         self.footage = Footage()
         self.lost = False  # the latest frame no longer shows the table that the model is of
+        self.layout = Layout()
         self._tracked: _Tracked | None = None
         self._stirred: Thumbnail | None = None  # the last that differed from the one before
         self._searched: Thumbnail | None = None
@@ -134,12 +136,16 @@ class TableTracker:
             tracked.latest = RegisteredFrame(thumbnail, tracked.latest.placement, tracked.latest.tones)
             return None
         registered = tracked.footage.register(thumbnail) if tracked else None
+        if tracked and frame.origin_px:
+            registered = self.layout.checked(thumbnail, registered, tracked.latest)
         self.lost = registered is None
         if tracked and registered:
             if not last and _has_stalled(tracked, registered):
                 return None
             return self._follow(tracked, registered, first_mm, last=last)
         if tracked and 0 <= frame.time_s - tracked.latest.time_s < LOST_FOR_S:
+            return None
+        if tracked and frame.origin_px and not self.layout.allows_new_model(thumbnail, tracked.latest):
             return None
         return self._start_from(thumbnail)
 

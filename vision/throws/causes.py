@@ -36,9 +36,10 @@ class Fork(StrEnum):
 
     START = "start"  # is the place laid out as a jump's start? It picks the places that are looked into.
     FLEW_OFF = "flew_off"  # was a card flicked that has left such a place, and was not seen to land?
-    BY_ITSELF = "by_itself"  # did a card that landed travel with no hand on it?
+    BY_ITSELF = "by_itself"  # did a card that landed beyond such a place travel with no hand on it?
     FLICKED = "flicked"  # if so, from that start?
-    DROPPED = "dropped"  # if not from there, from above?
+    DROPPED = "dropped"  # did a card that has no such start fall from above?
+    TOSSED = "tossed"  # if not, did it come through the air all the same?
     UNCOVERED = "uncovered"  # if it did not travel by itself, did it travel at all?
 
 
@@ -86,12 +87,12 @@ class Belief:
     @cached_property
     def chances(self) -> dict[Cause, float]:
         seen = self._by_sight()
-        seen[self.cause] *= self.prior
+        seen |= {cause: seen[cause] * self.prior for cause in self._counted}
         return {cause: each / sum(seen.values()) for cause, each in seen.items()}
 
     @property
     def chance(self) -> float:
-        return self.chances[self.cause]
+        return sum(self.chances[cause] for cause in self._counted)
 
     @property
     def is_possible(self) -> bool:
@@ -103,18 +104,28 @@ class Belief:
         """Likely enough to call."""
         return not self.contested and self.chance >= self.model.stored["thresholds"][self.cause]["call"]
 
+    @property
+    def _counted(self) -> tuple[Cause, ...]:
+        """A throw starts out of the picture, so a card that falls may have been thrown too."""
+        return (Cause.TOSSED, Cause.DROPPED) if self.cause is Cause.TOSSED else (self.cause,)
+
     def _by_sight(self) -> dict[Cause, float]:
         def yes(fork: Fork) -> float:
             return 1 / (1 + math.exp(-self.model.log_odds(fork, self.features)))
 
         if not self.features.has_landing:
             return {Cause.FLICKED: yes(Fork.FLEW_OFF), Cause.PICKED_UP: 1 - yes(Fork.FLEW_OFF)}
-        free, dropped, uncovered = map(yes, (Fork.BY_ITSELF, Fork.DROPPED, Fork.UNCOVERED))
-        flicked = yes(Fork.FLICKED) if self.features.has_start else 0.0
+        if self.features.has_start:
+            flicked, dropped = yes(Fork.BY_ITSELF) * yes(Fork.FLICKED), 0.0
+            tossed = yes(Fork.BY_ITSELF) - flicked
+        else:
+            flicked, dropped = 0.0, yes(Fork.DROPPED)
+            tossed = (1 - dropped) * yes(Fork.TOSSED)
+        by_hand, uncovered = 1 - flicked - dropped - tossed, yes(Fork.UNCOVERED)
         return {
-            Cause.FLICKED: free * flicked,
-            Cause.DROPPED: free * (1 - flicked) * dropped,
-            Cause.TOSSED: free * (1 - flicked) * (1 - dropped),
-            Cause.CARRIED: (1 - free) * (1 - uncovered),
-            Cause.UNCOVERED: (1 - free) * uncovered,
+            Cause.FLICKED: flicked,
+            Cause.DROPPED: dropped,
+            Cause.TOSSED: tossed,
+            Cause.CARRIED: by_hand * (1 - uncovered),
+            Cause.UNCOVERED: by_hand * uncovered,
         }

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import cv2
@@ -24,11 +25,12 @@ DRAGS = np.array([1.1, 1.35, 1.7])  # of the time that a stone would take
 HEIGHTS_MM = np.array([110.0, 190, 280, 370, 470])
 DRIFTS_MM = np.array([(x, y) for x in (-75.0, 0, 75) for y in (-75.0, 0, 75)])
 TOSS_WAYS_RAD, TOSS_APEXES_MM = np.linspace(0, 2 * np.pi, 16, endpoint=False), (50.0, 130.0)
-TOSSED_FROM_MM = np.vstack([far * np.c_[np.cos(TOSS_WAYS_RAD), np.sin(TOSS_WAYS_RAD)] for far in (250, 420)])
+TOSS_WAYS = np.c_[np.cos(TOSS_WAYS_RAD), np.sin(TOSS_WAYS_RAD)]
+TOSSED_FROM_MM = np.vstack([far * TOSS_WAYS for far in (250, 420)])
+THROWN_FROM_MM, THROWN_HEIGHT_MM, THROWN_APEX_MM = 950 * TOSS_WAYS, 220.0, 60.0
 MOST_FRAMES, BUSY_SHARE = 30, 0.45
 STRAY_MM = 65.0  # a card has lift, and wanders from any such course
 BLOB_SHARES = 0.1, 2.6  # of a card that faces the lens: from nearly edge on, to smeared and with its shadow
-NARROWER = 0.55
 MISS_COST = 0.3
 LEAST_BLOB_PX, MOVED_SHARE = 12, 0.35
 USUAL_FALL_S, ODD_FALL_COST = 0.5, 2.0  # settles the launch of a card that fell into the picture
@@ -85,10 +87,6 @@ class Fall:
             default=None,
         )
 
-    @property
-    def narrows(self) -> bool:
-        return (self.narrowest_share or 1) < NARROWER
-
 
 @dataclass(frozen=True, eq=False)
 class Falls:
@@ -125,6 +123,11 @@ class Falls:
         """Something was on the move for much of the time, so the fall may have been slower."""
         return sum(len(blobs.numbers) > 0 for blobs in self.seen) > BUSY_SHARE * len(self.seen)
 
+    @property
+    def likeliest(self) -> Fall:
+        return max(self.from_above, self.from_afar, key=lambda fall: fall.support)
+
+    @cached_property
     def from_above(self) -> Fall:
         starts_mm = [
             (*(self.rest_mm + drift_mm), height_mm) for drift_mm in DRIFTS_MM for height_mm in HEIGHTS_MM
@@ -137,6 +140,12 @@ class Falls:
         starts_mm = np.c_[places_mm, np.zeros(len(places_mm))]
         tosses = (self.from_places(starts_mm, apex_mm=each) for each in TOSS_APEXES_MM)
         return max(tosses, key=lambda toss: toss.support)
+
+    @cached_property
+    def from_afar(self) -> Fall:
+        """The best arc from three feet away, of which the picture shows only the end."""
+        starts_mm = np.c_[self.rest_mm + THROWN_FROM_MM, np.full(len(THROWN_FROM_MM), THROWN_HEIGHT_MM)]
+        return self.from_places(starts_mm, apex_mm=THROWN_APEX_MM)
 
     def from_places(
         self, starts_mm: Millimetres, *, apex_mm: float = 0.0, since_s: float = -math.inf

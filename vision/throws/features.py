@@ -41,6 +41,7 @@ class Features:
     course_frames: Seen = None  # how many those are, times that share
     aside_mm: Seen = None  # beyond where a card would land that flew in along the row (H12)
     fall_frames: Seen = None  # in which something loose keeps to a fall from above
+    aloft_frames: Seen = None  # the same for the best course of any kind, a throw from three feet among them
     toss_lead_frames: Seen = None  # by which an arc from the start, or any side, fits better than that fall
     rise_lead_frames: Seen = None  # the same, for an arc from a place that a card has just left
     narrowest_share: Seen = None  # of its size before and after, as it falls: a tumble narrows it
@@ -56,6 +57,7 @@ class Features:
     touched_share: Seen = None  # round it, that an arm covered as it came to rest
     hidden_share: Seen = None  # the same, a frame earlier
     crowded_share: Seen = None  # round it then, that was anything new or passing, of any size
+    joined_share: Seen = None  # of that, what had only just come: a hand that let it go stays where it was
     arm_there_share: Seen = None  # round its place, that an arm covered before it set out, or does now
     start_likeness: Seen = None  # to the print of the card that left the start
     origin_likeness: Seen = None  # to the print of another card, whose place is now empty

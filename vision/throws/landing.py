@@ -21,7 +21,7 @@ WITH_RIM = 1.25  # a plain back's only pattern is its outline
 HAND_CARDS = 1.5  # more than the card itself can change once it is nearly at rest
 COVERING_CARDS = 3.0
 FINGER_SHARE, PALM_SHARE = 0.04, 0.3
-HIDDEN_STEP_S = 0.25
+HIDDEN_STEP_S = JOINED_S = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +65,14 @@ class Landing:
         passing = substantial(self.seen.minus(now))
         # A hand that brought it and has not gone is as still as it is.
         stayed_share = self._arm_share(new, COVERING_CARDS)
+        crowd = new | (passing & watched)
+        [lately] = self.change.footage.nearest(self.seen.time_s - JOINED_S) or [before]
+        joined = crowd & substantial(self.seen.minus(lately))
         return Features(
             touched_share=max(self._arm_share(self.passing & watched, HAND_CARDS), stayed_share),
             hidden_share=self._arm_share(self.hiding & watched, COVERING_CARDS),
-            crowded_share=share_round(self.table_map, new | (passing & watched), self.corners_mm),
+            crowded_share=share_round(self.table_map, crowd, self.corners_mm),
+            joined_share=share_round(self.table_map, joined, self.corners_mm),
             arm_there_share=self._arm_share(substantial(before.minus(now)) & watched & ~place, HAND_CARDS),
         )
 

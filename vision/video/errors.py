@@ -10,6 +10,8 @@ TroubleCode = Literal[
     "phone_stopped",
     "phone_shut_out",
     "phone_absent",
+    "call_unshared",
+    "layout_changed",
 ]
 
 

@@ -28,7 +28,7 @@ class KeptFrame(Frame):
     __slots__ = ("_pixels", "_previous_s", "precious")
 
     def __init__(self, frame: Frame, previous_s: float) -> None:
-        super().__init__(frame.time_s, frame.size_px)
+        super().__init__(frame.time_s, frame.size_px, frame.origin_px)
         self._previous_s = previous_s  # of the frame that came before it, which may have been thinned out
         self.precious = False
         self._pixels = frame.compact()

@@ -13,10 +13,11 @@ NUDGE_S = 0.001  # keeps a frame with a repeated stamp in order, and is shorter 
 class Frame(ABC):
     """A timestamp, and upright pixels on demand. Any thread may read it."""
 
-    __slots__ = ("size_px", "time_s")
+    __slots__ = ("origin_px", "size_px", "time_s")
 
-    def __init__(self, time_s: float, size_px: Size) -> None:
+    def __init__(self, time_s: float, size_px: Size, origin_px: tuple[int, int] | None = None) -> None:
         self.time_s = time_s
+        self.origin_px = origin_px  # for a box: where it lies in the whole picture
         self.size_px = fitted(size_px, MAX_LONG_SIDE_PX)
 
     @staticmethod

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 WEBCAM_SCHEME = "webcam://"  # then its name
 PHONE_SCHEME = "phone://"  # then the id that its page made up
+CALL_SCHEME = PHONE_SCHEME + "call-"  # a shared tab comes by the same feed
 
 
 def is_number(spec: str) -> bool:
@@ -16,6 +17,10 @@ def is_webcam(spec: str) -> bool:
 
 def is_phone(spec: str) -> bool:
     return spec.startswith(PHONE_SCHEME)
+
+
+def is_call(spec: str) -> bool:
+    return spec.startswith(CALL_SCHEME)
 
 
 def is_file(spec: str) -> bool:

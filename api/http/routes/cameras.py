@@ -16,7 +16,13 @@ from vision.video.chunks import read_chunks
 
 router = APIRouter(tags=["cameras"])
 
-PhoneId = Annotated[str, Path(pattern=r"^[A-Za-z0-9-]{8,64}$", description="Made up by the phone.")]
+PhoneId = Annotated[
+    str,
+    Path(
+        pattern=r"^[A-Za-z0-9-]{8,64}$",
+        description="Made up by the phone. One that starts with `call-` is a box in a video call.",
+    ),
+]
 
 
 class PauseRequest(Body):

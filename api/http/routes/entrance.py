@@ -43,10 +43,15 @@ async def filming_page() -> Response:
     return FileResponse(PAGE_FOLDER / "camera.html")
 
 
+@open_router.get("/call", include_in_schema=False)
+async def call_page() -> Response:
+    return FileResponse(PAGE_FOLDER / "call.html")
+
+
 @open_router.get("/pair", include_in_schema=False)
 async def pair(pairing: ThePairing, token: str = "", then: str = "") -> Response:
     """The redirect takes the token out of the address bar. With a stale link, the page says how to pair."""
-    response = RedirectResponse("/camera" if then == "camera" else "/", 303)
+    response = RedirectResponse(f"/{then}" if then in ("camera", "call") else "/", 303)
     if pairing.accepts_token(token):
         set_cookie(response, COOKIE, pairing.cookie)
     return response

@@ -1,35 +1,45 @@
-"""What only a flip has: being announced, its card and its aim."""
+"""What only a flip has: being announced, its card, its aim, and the table's rules and series."""
 
 from typing import Annotated, Literal
 
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from api.http.routes.calls import EntryRequest, OverrideRequest, add_call_routes, record_of
-from api.http.routes.shared import Body, CalledNow, OnView, PlayerIfAny, Seen, TapAt, TheServices
+from api.http.routes.shared import Body, CalledNow, Name, OnView, PlayerIfAny, Seen, TapAt, TheServices
 from api.service.calls.views import CallView, FlipView
+from api.service.game.game import TableRules
+from api.service.game.series import SeriesState
 from api.service.judging.said import Said
 from api.service.live.flip_watch import FlipWatch
-from api.store.records import CallRecord, Override
+from api.store.records import CallRecord, Override, SeriesKind
 from referee.dexterity.calls import Kind
-from referee.dexterity.flip import Flipped
 from referee.dexterity.outcome import Outcome
+from referee.dexterity.thrown_cards import CARDS, Flipped
 
 router = APIRouter(prefix="/flips", tags=["flips"])
 
 
+ENDINGS = tuple(dict.fromkeys(outcome.value for card in CARDS.values() for outcome in card.outcomes))
+MOST_AIMED = 40
+
+Number = Annotated[int, Field(strict=True)]
+
+
 class FlipOverride(OverrideRequest):
-    outcome: Literal["hit", "missed", "illegal", "no_attempt"]
+    outcome: Literal[(*ENDINGS, "no_attempt")]  # type: ignore[valid-type]
 
 
 class FlipEntry(EntryRequest, PlayerIfAny):
     card: Flipped = Flipped.ORB
-    outcome: Literal["hit", "missed", "illegal"]
+    outcome: Literal[ENDINGS]  # type: ignore[valid-type]
 
 
 class FlipComing(OnView, PlayerIfAny):
     card: Flipped = Flipped.ORB
-    aimed_at: TapAt | None = Field(None, description="The one card that counts (O6).")
+    aimed_at: TapAt | Annotated[list[TapAt], Field(max_length=MOST_AIMED)] | None = Field(
+        None, description="A tap on the one card that counts, or for Falling Star a list of taps."
+    )
 
     def said(self) -> Said:
         return Said(self.card, aimed_at=self.aimed_at)
@@ -41,10 +51,21 @@ class FlipJustMade(FlipComing, CalledNow):
 
 class Aim(Body):
     card: Flipped
-    aimed_at: Annotated[int, Field(strict=True)] | None = Field(
+    aimed_at: Number | Annotated[list[Number], Field(max_length=MOST_AIMED)] | None = Field(
         None,
-        description="A permanent's `number`, or null. If it is left out, a change of card keeps the aim.",
+        description="A permanent's `number`, or for Falling Star a list; or null. "
+        "If it is left out, a change of card keeps the aim.",
     )
+
+
+class SeriesRequest(OnView):
+    kind: SeriesKind
+    players: tuple[Name, ...] = Field((), max_length=2, description="Names. The first flips first.")
+    aimed_at: TapAt | None = Field(None, description="A tap on the card that every flip is aimed at.")
+
+
+class RulesRequest(Body):
+    old_school: StrictBool
 
 
 @router.post("", status_code=201, response_model=FlipView)
@@ -75,6 +96,39 @@ def stop_expecting_flip(services: TheServices) -> FlipWatch:
 def call_flip(services: TheServices, flip: FlipJustMade) -> CallView:
     """A flip has just been made: judge the last card that fell within the last minute."""
     return services.players_calls.call_now(flip.said(), flip.view, flip.name(services), flip.same)
+
+
+@router.get("/rules")
+def table_rules(services: TheServices) -> TableRules:
+    return services.game.rules()
+
+
+@router.put("/rules")
+def set_table_rules(services: TheServices, rules: RulesRequest) -> TableRules:
+    """They hold for the flips that follow."""
+    return services.game.set_rules(old_school=rules.old_school)
+
+
+@router.get("/series")
+def series(services: TheServices) -> SeriesState:
+    """The flip-off or the practice that is under way."""
+    return SeriesState(series=services.awaited.series.view)
+
+
+@router.put("/series")
+def begin_series(services: TheServices, asked: SeriesRequest) -> SeriesState:
+    """From now on, judge each flip of the Orb unannounced. It takes the place of any earlier series."""
+    names = [services.game.players.spelt(name) for name in asked.players]
+    state = services.players_calls.begin_series(
+        asked.kind, names, Said(Flipped.ORB, aimed_at=asked.aimed_at), asked.view
+    )
+    services.game.players.tell_phones()
+    return state
+
+
+@router.delete("/series")
+def end_series(services: TheServices) -> SeriesState:
+    return services.players_calls.end_series()
 
 
 @router.get("/latest", response_model=FlipView)

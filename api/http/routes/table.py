@@ -29,8 +29,8 @@ async def table_state(services: TheServices) -> TableView:
 async def events(services: TheServices) -> AsyncIterator[ServerSentEvent]:
     """Server-sent events: `verdict` and `flip`, and the states that the page shows.
 
-    Those are `table`, `game`, `latest_call`, `questions`, `players`, `trust`, `contortionists`, `decks`
-    and `flip_watch`.
+    Those are `table`, `game`, `latest_call`, `questions`, `players`, `trust`, `contortionists`, `decks`,
+    `flip_watch`, `table_rules` and `series`.
     """
     with services.events.listening() as listener:
         yield ServerSentEvent(retry=RECONNECT_MS)

@@ -11,7 +11,7 @@ from api.http.receiving import declared_size_bytes, receive_file
 from api.http.routes.shared import Body, Id, Jpeg, Seen, TapAt, TheServices, file_route
 from api.service.calls.views import CallView, VerdictView
 from api.service.uploads.uploads import UploadLimits, UploadView
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
 from referee.refusal import Refusal
 
 FORM = {

@@ -12,6 +12,7 @@ from api.store.evidence import Part
 from api.store.records import CallRecord, Source
 from api.store.store import Store
 from referee.dexterity.calls import Kind, deciding_mm, is_same_throw
+from referee.dexterity.flip import Flip
 from referee.dexterity.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -24,8 +25,11 @@ log = logging.getLogger(__name__)
 def new_record(
     store: Store, judged: Judged, source: Source, upload_id: str | None = None, player: str | None = None
 ) -> CallRecord:
+    measurement = judged.measurement
+    if isinstance(measurement, Flip) and measurement.rules.old_school and source is not Source.REPLAY:
+        measurement = replace(measurement, needs_aim=measurement.needs_aim or store.settings.is_old_school())
     record = CallRecord(
-        judged.measurement,
+        measurement,
         source,
         store.history.current_game(),
         upload_id,

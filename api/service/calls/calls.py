@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from pydantic import BaseModel
 
 from api.service.calls.archive import files_of
-from api.service.calls.corrections import with_aim, with_call, with_call_undone, with_measurement
+from api.service.calls.corrections import check_outcome, with_call, with_call_undone, with_measurement
 from api.service.calls.late_storing import LateStoring
 from api.service.calls.views import CallView, view_of, views_of
 from api.service.errors import ConflictError, NotFoundError, StaleError
@@ -23,8 +23,10 @@ from api.store.files import discard
 from api.store.history import Among
 from api.store.records import CallRecord, Override
 from api.store.store import Store
+from referee.dexterity.aiming import aimed
 from referee.dexterity.calls import Kind
-from referee.dexterity.flip import Flipped
+from referee.dexterity.flip import Flip
+from referee.dexterity.thrown_cards import Flipped
 from referee.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -105,28 +107,30 @@ class Calls:
                 raise Refusal("the camera saw no cards when it was entered, so there is nothing to measure")
             if not scenes:
                 raise ConflictError("this call's scene was deleted, so it cannot be measured")
-            judged = self._pipeline.remeasure(scenes, said, trusting=self._store.trust.is_on())
+            judged = self._pipeline.remeasure(scenes, said, trusting=self._store.settings.is_trusting())
             return self.lay_over(call_id, judged, seen)
 
     def build_on(self, record: CallRecord, judged: Judged, said: Said) -> Judged | None:
         """A later look at that call's throw, with what was seen before. None if it changes nothing."""
-        trusting = self._store.trust.is_on()
+        trusting = self._store.settings.is_trusting()
         again = self._pipeline.build_on(
             judged, record.measurement, self.scenes(record), said, trusting=trusting
         )
         return again if again and again.measurement != record.measurement else None
 
     def set_aim(
-        self, call_id: str, card: Flipped, number: int | None, *, keep: bool, seen: int | None = None
+        self, call_id: str, card: Flipped, aim: int | list[int] | None, *, keep: bool, seen: int | None = None
     ) -> CallView:
-        """The picture follows, where its scene is kept. With `keep`, another card inherits the aim."""
+        """The picture follows, where its scene is kept."""
         with self._remeasuring:
             record = self._as_seen(self.record(call_id), seen)
-            if (aimed := with_aim(record.measurement, card, number, keep=keep)) == record.measurement:
+            assert isinstance(record.measurement, Flip)
+            check_outcome(with_measurement(record, flip := aimed(record.measurement, card, aim, keep=keep)))
+            if flip == record.measurement:
                 return self.get(call_id)
             if scenes := self.scenes(record):
-                return self.lay_over(call_id, self._pipeline.redraw(scenes[0], aimed), seen)
-            return self.change(call_id, lambda record: with_measurement(record, aimed), seen)
+                return self.lay_over(call_id, self._pipeline.redraw(scenes[0], flip), seen)
+            return self.change(call_id, lambda record: with_measurement(record, flip), seen)
 
     def lay_over(self, call_id: str, judged: Judged, seen: int | None = None) -> CallView:
         """A new measurement of the same throw. The first one stays beneath it, for the undo."""

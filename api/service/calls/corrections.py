@@ -5,9 +5,10 @@ from dataclasses import replace
 from api.service.errors import ConflictError
 from api.store.records import CallRecord, Override
 from referee.dexterity.calls import Measurement
-from referee.dexterity.flip import Flip, Flipped
+from referee.dexterity.flip import Flip
 from referee.dexterity.outcome import Outcome
 from referee.refusal import Refusal
+from referee.wording import listed
 
 UNDO_DEPTH = 20
 
@@ -20,6 +21,7 @@ def with_call(record: CallRecord, call: Override | None) -> CallRecord:
     after = replace(record, override=call, earlier_overrides=earlier[-UNDO_DEPTH:])
     if after.outcome is Outcome.CLEARED and after.creatures == 0:
         raise Refusal("a jump over no creatures cannot be cleared: say how many there were")
+    check_outcome(after)
     return after
 
 
@@ -47,17 +49,8 @@ def with_measurement(record: CallRecord, measured: Measurement | None) -> CallRe
     )
 
 
-def with_aim(flip: Measurement, card: Flipped, number: int | None, *, keep: bool) -> Flip:
-    """An aim that is kept for the Star lies dormant until the card is the Orb again."""
-    assert isinstance(flip, Flip)
-    if number is not None:
-        check_can_aim(card)
-        if number not in (each.number for each in flip.permanents):
-            raise Refusal(f"this flip has no card number {number}")
-    stays = card is not Flipped.ORB or (keep and card is not flip.card)
-    return replace(flip, card=card, aimed_at=flip.aimed_at if stays else number)
-
-
-def check_can_aim(card: Flipped | None) -> None:
-    if card is not Flipped.ORB:
-        raise Refusal("only Chaos Orb is aimed at one card: Falling Star hits each creature that it lands on")
+def check_outcome(record: CallRecord) -> None:
+    flip, call = record.measurement, record.override
+    if isinstance(flip, Flip) and call and call.outcome not in (*flip.rules.outcomes, Outcome.NO_ATTEMPT):
+        allowed = listed(flip.rules.outcomes, "or")
+        raise Refusal(f"the players' call on {flip.rules.title} is {allowed}, not {call.outcome}")

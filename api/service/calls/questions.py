@@ -19,8 +19,9 @@ from api.store.evidence import Part
 from api.store.records import CallRecord, Override
 from api.store.store import Store
 from referee.dexterity.calls import Kind, question_about
-from referee.dexterity.flip import Flip, Flipped
+from referee.dexterity.flip import Flip
 from referee.dexterity.outcome import Outcome
+from referee.dexterity.thrown_cards import Flipped
 
 LIVE_PATIENCE = timedelta(minutes=2)
 SENT_PATIENCE = timedelta(days=7)  # its sender may have put the phone away, but its videos take up room

@@ -10,6 +10,7 @@ from api.store.records import CallRecord
 from referee.dexterity.calls import Kind, verdict_on
 from referee.dexterity.flip import Flip
 from referee.dexterity.outcome import Outcome
+from referee.dexterity.thrown_cards import Aim
 
 TRUTH_VERSION = 1
 
@@ -51,7 +52,11 @@ def _truth(record: CallRecord) -> dict[str, Any]:
     filmed = record.filmed
     times = {"launch_s": in_clip_s(filmed.launch_s), "rest_s": in_clip_s(filmed.rest_s)}
     if isinstance(flip := record.measurement, Flip):
-        aimed = next((each.corners for each in flip.permanents if each.number == flip.aim), None)
+        left, top = flip.origin_px
+        chosen = [
+            [(x - left, y - top) for x, y in it.corners] for it in flip.permanents if it.number in flip.aim
+        ]
+        aimed = chosen or None if flip.rules.aim is Aim.SEVERAL else next(iter(chosen), None)
         return {"outcome": record.outcome, "card": flip.card, "aimed_at": aimed, **times}
     row = {"creatures": record.creatures, "counters": record.counters, "margin_mm": None}
     return {"outcome": record.outcome, **row, **times}

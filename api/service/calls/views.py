@@ -7,14 +7,15 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from api.store.evidence import EvidenceFiles, Part
-from api.store.records import CallRecord, Override, Source
+from api.store.records import CallRecord, Override, SeriesKind, Source
 from api.store.store import Store
 from referee.dexterity.calls import Kind
 from referee.dexterity.facts import Flick
-from referee.dexterity.flip import Flip, Flipped, FlipReason, Permanent, ShownAt
+from referee.dexterity.flip import Flip, FlipReason, Permanent, ShownAt
 from referee.dexterity.jump import Reason
 from referee.dexterity.named import Named
 from referee.dexterity.outcome import Outcome
+from referee.dexterity.thrown_cards import Flipped
 from referee.wording import counted
 
 Availability = Literal["ready", "pending", "none"]
@@ -24,6 +25,8 @@ PLAYERS_CALLS = {
     Outcome.FAILED: "The players call it failed: no counters.",
     Outcome.HIT: "The players call it a hit.",
     Outcome.MISSED: "The players call it a miss.",
+    Outcome.LANDED: "The players say that it landed face up.",
+    Outcome.FLOPPED: "The players say that it landed face down.",
     Outcome.ILLEGAL: "The players call it illegal: {nothing}.",
     Outcome.NO_ATTEMPT: "The players say that this was no attempt.",
 }
@@ -89,7 +92,9 @@ class FlipView(_CallView):
     kind: Literal[Kind.FLIP]
     reason: FlipReason
     card: Flipped
-    aimed_at: int | None = Field(description="The number of the one permanent that counts (O6).")
+    aimed_at: int | list[int] | None = Field(
+        description="The number of the one permanent that counts, or for Falling Star a list."
+    )
     touched: list[Permanent]
     too_close: list[Permanent]
     closest: Permanent | None
@@ -98,6 +103,8 @@ class FlipView(_CallView):
     height_mm: float | None
     height_uncertainty_mm: float | None
     turned_over: bool | None
+    face_up: bool | None
+    series: SeriesKind | None
 
 
 CallView = Annotated[VerdictView | FlipView, Field(discriminator="kind")]
@@ -143,7 +150,9 @@ def _view(record: CallRecord, player_id: str | None, evidence: EvidenceFiles) ->
         "player_id": player_id,
     }
     if isinstance(flip := record.measurement, Flip):
-        return FlipView(**fields, permanents=_shown_permanents(flip))
+        return FlipView(
+            **fields, series=record.series.kind if record.series else None, permanents=_shown_permanents(flip)
+        )
     fields |= {"creatures": record.creatures, "counters": record.counters}
     return VerdictView(
         **fields,

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from referee.dexterity.calls import Measurement
 from referee.dexterity.facts import Attempt, Doubt, Layout, Outline
-from referee.dexterity.flip import Flip, Flipped
+from referee.dexterity.flip import Flip
+from referee.dexterity.thrown_cards import Flipped
 from referee.dexterity.verdict import decide
 
 NOT_MEASURED = "The camera did not measure this jump: you decide."

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from api.service.scans.library import Library
     from calibration.saved import Calibration
     from referee.dexterity.calls import Measurement
-    from referee.dexterity.flip import Flipped
+    from referee.dexterity.thrown_cards import Flipped
     from vision.detect.hands.finder import HandFinder
     from vision.detect.hands.hand import WindowSearch
     from vision.pictures import Picture

@@ -15,8 +15,10 @@ from api.service.judging.said import Said
 from api.service.judging.table_judge import TableJudge
 from api.service.scans.library import Library
 from api.store.errors import StoreError
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
 from vision.detect.hands.hand import WindowSearch
+from vision.video.crop import Crop
+from vision.video.cropped_frame import CroppedFrame
 from vision.video.errors import SourceError
 from vision.video.frame import Frame
 from vision.video.recording import MAX_DURATION_S, Recording
@@ -24,6 +26,9 @@ from vision.video.recording import MAX_DURATION_S, Recording
 PROGRESS_EVERY_S = 0.5
 PASSED_OVER_S = 0.5  # after a fault, which the next frames would be likely to meet too
 FAULTS_TOLD = 3
+LAYOUT_CHANGED = (
+    "The layout changes by {at_s:.1f} s, so nothing was judged from there{until}: give another --crop."
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ def judge_recording(
     trusting: bool = False,
     max_duration_s: float = MAX_DURATION_S,
     library: Library | None = None,
+    crop: Crop | None = None,
 ) -> RecordingReport:
     """Hands each throw over as it is judged, so that its footage can be let go. Without `card`, of Devil.
 
@@ -60,7 +66,7 @@ def judge_recording(
         run = _Run(new_judge, lambda judged: on_judged(replace(judged, recording_s=length_s or 0.0)))
         try:
             for frame in recording:
-                run.feed(frame)
+                run.feed(CroppedFrame(frame, crop) if crop else frame)
                 if length_s and frame.time_s - reported_s >= PROGRESS_EVERY_S:
                     reported_s = frame.time_s
                     on_progress(min(frame.time_s / length_s, 1.0))
@@ -90,12 +96,18 @@ class _Run:
     def feed(self, frame: Frame) -> None:
         if self._latest and self._latest.size_px != frame.size_px:
             self.finish()
+            if frame.origin_px and self._resume_s < math.inf:
+                self._resume_s = math.inf
+                self.faults.append(LAYOUT_CHANGED.format(at_s=frame.time_s, until=""))
         self._latest = frame
         if frame.time_s < self._resume_s:
             return
         self._judge = self._judge or self._new_judge()
+        was_changed = self._judge.layout_changed
         try:
             throws = self._judge.feed(frame)
+            if self._judge.layout_changed and not was_changed:
+                self.faults.append(LAYOUT_CHANGED.format(at_s=frame.time_s, until=" until it changes back"))
         except Exception as error:
             self.note(error)
             self._resume_s = frame.time_s + PASSED_OVER_S

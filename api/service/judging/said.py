@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from api.service.judging.tap import Tap
 from referee.dexterity.calls import Kind
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +13,7 @@ class Said:
     card: Flipped | None = None  # None is Devil
     devil_at: Tap | None = None
     last_creature_at: Tap | None = None
-    aimed_at: Tap | None = None
+    aimed_at: Tap | list[Tap] | None = None  # a list for a card that is aimed at several
 
     @property
     def kind(self) -> Kind:

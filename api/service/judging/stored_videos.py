@@ -7,7 +7,7 @@ from pathlib import Path
 from api.service.judging.exhibit import decoded
 from api.service.judging.measuring_again import StoredScene, readable, unpack_scene
 from referee.dexterity.calls import Measurement
-from referee.dexterity.flip import Flip, Flipped
+from referee.dexterity.flip import Flip
 from referee.dexterity.outcome import Outcome
 from referee.refusal import Refusal
 from vision.drawing import pen
@@ -24,11 +24,12 @@ TITLES: dict[Outcome, tuple[str, pen.Colour]] = {
     Outcome.FAILED: ("Failed", BAD),
     Outcome.HIT: ("Hit!", GOOD),
     Outcome.MISSED: ("Missed", BAD),
+    Outcome.LANDED: ("Face up!", GOOD),
+    Outcome.FLOPPED: ("Face down", BAD),
     Outcome.ILLEGAL: ("Illegal", (250, 180, 208)),
     Outcome.UNDECIDED: ("Undecided", (107, 202, 246)),
     Outcome.NO_ATTEMPT: ("No attempt", (171, 179, 167)),
 }
-CARD_NAMES = {None: "Devil K. Nevil's jump", Flipped.ORB: "Chaos Orb", Flipped.STAR: "Falling Star"}
 STILL_CLIP_S = 4.0
 
 
@@ -60,8 +61,8 @@ def write_still_clip(path: Path, picture: Picture, caption: Caption) -> None:
 
 
 def caption_for(measurement: Measurement, outcome: Outcome, player: str | None, summary: str) -> Caption:
-    card = measurement.card if isinstance(measurement, Flip) else None
-    return Caption(*TITLES[outcome], player or "", summary, f"{CARD_NAMES[card]} · Table Referee")
+    card = measurement.rules.title if isinstance(measurement, Flip) else "Devil K. Nevil's jump"
+    return Caption(*TITLES[outcome], player or "", summary, f"{card} · Table Referee")
 
 
 def still_of(measurement: Measurement, scenes: Sequence[bytes], picture_jpeg: bytes) -> Picture:

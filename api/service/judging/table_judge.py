@@ -92,6 +92,11 @@ class TableJudge:
         return [Flaw.TOO_DARK, *flaws] if self._is_dark else flaws
 
     @property
+    def layout_changed(self) -> bool:
+        """It watches a box, which no longer shows the table."""
+        return self._tracker.layout.has_changed
+
+    @property
     def why_none(self) -> str:
         return self._games[self._sought.kind].why_none(mostly_dark=self._darkness > 0)
 

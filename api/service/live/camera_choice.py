@@ -16,14 +16,14 @@ from api.service.live.phones import Phones, PhoneState
 from api.store.camera_memory import CameraMemory
 from api.store.errors import StoreError
 from vision.video.chunks import Chunk
-from vision.video.specs import PHONE_SCHEME, is_file, is_number, is_phone, is_webcam
+from vision.video.specs import PHONE_SCHEME, is_call, is_file, is_number, is_phone, is_webcam
 
 log = logging.getLogger(__name__)
 
 
 class CameraView(BaseModel):
     id: str
-    kind: Literal["webcam", "phone", "stream", "recording"]
+    kind: Literal["webcam", "phone", "call", "stream", "recording"]
     name: str
     chosen: bool
     present: bool = Field(description="False for a chosen webcam that is unplugged, or phone that is away.")
@@ -37,7 +37,9 @@ class Orders(BaseModel):
     """What a phone is to do next."""
 
     id: str = Field(description="This phone among the cameras.")
-    order: Literal["film", "pause", "stand_by"]
+    order: Literal["film", "pause", "stand_by", "set_box"] = Field(
+        description="`set_box` is for a call whose layout has changed."
+    )
     needs_key: bool = Field(default=True, description="Frames are dropped until a key frame comes.")
     slow_down: bool = Field(default=False, description="Frames came faster than they could be decoded.")
 
@@ -120,6 +122,8 @@ class CameraChoice:
         chosen = self._live.playlist
         if chosen is None or chosen.specs[0] != spec:
             return Orders(id=self._id_of(spec), order="stand_by")
+        if is_call(spec) and (watch := self._live.watch) and watch.judge.layout_changed:
+            return Orders(id=self._id_of(spec), order="set_box")
         return Orders(id=self._id_of(spec), order="pause" if self._live.paused else "film")
 
     def _first(self) -> Playlist | None:
@@ -153,9 +157,9 @@ class CameraChoice:
             log.warning("The camera's setting will not outlive a restart: %s.", error)
 
 
-def _kind_of(spec: str) -> Literal["webcam", "phone", "stream", "recording"]:
+def _kind_of(spec: str) -> Literal["webcam", "phone", "call", "stream", "recording"]:
     if is_webcam(spec):
         return "webcam"
     if is_phone(spec):
-        return "phone"
+        return "call" if is_call(spec) else "phone"
     return "recording" if is_file(spec) else "stream"

@@ -3,7 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from vision.video.specs import WEBCAM_SCHEME, is_file, is_number, is_phone, is_webcam, without_secrets
+from vision.video.crop import Crop
+from vision.video.specs import (
+    WEBCAM_SCHEME,
+    is_call,
+    is_file,
+    is_number,
+    is_phone,
+    is_webcam,
+    without_secrets,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +49,7 @@ class CameraWish:
     given: Playlist | None = None
     webcams: bool = False
     """Whether a phone may switch this machine's own cameras on. If so, one is the default."""
+    crop: Crop | None = None
 
 
 def camera_key(spec: str) -> str:
@@ -47,7 +57,7 @@ def camera_key(spec: str) -> str:
     if is_file(spec):
         return str(Path(spec).resolve())
     if not is_webcam(spec):
-        return "phone" if is_phone(spec) else spec  # a phone has a new id each evening
+        return "call" if is_call(spec) else "phone" if is_phone(spec) else spec  # their ids change
 
     from vision.video.cameras import find_camera, list_cameras
 

@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Literal
 
 from api.service.live.backlog import Backlog
 from api.service.live.cameras import Playlist
+from vision.video.crop import Crop
 from vision.video.errors import CameraError, SourceError, TroubleCode
+from vision.video.specs import is_call
 
 if TYPE_CHECKING:
     from vision.video.frame import Frame
@@ -93,7 +95,9 @@ class Capture:
         on_change: Callable[[], None],
         patience: Patience | None = None,
         wall_clock: Callable[[], float] = time.time,
+        crop: Crop | None = None,
     ) -> None:
+        self._crop = crop
         self.playlist: Playlist | None = None
         self.paused = False
         self._open_source = open_source
@@ -199,6 +203,10 @@ class Capture:
         return CameraStatus("camera_lost", reader.problem or "the camera stopped sending", reader.code)
 
     def _deliver(self, playlist: Playlist, spec: str, frame: Frame, warning: str | None) -> None:
+        if crop := Crop() if is_call(spec) else self._crop:  # a call comes cropped already
+            from vision.video.cropped_frame import CroppedFrame
+
+            frame = CroppedFrame(frame, crop)
         with self._changing:
             if playlist is self.playlist and not self.paused:
                 self._backlog.put(spec, frame)

@@ -1,23 +1,32 @@
-"""The flip that the players have said is coming (H9)."""
+"""The flip that the players have said is coming (H9), or each flip of a series in turn."""
+
+from __future__ import annotations
 
 import threading
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from api.service.events import Events
-from api.service.live.watch import Watch
-from api.store.players import PlayerStore
-from api.store.records import CallRecord
 from referee.dexterity.calls import Kind
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
+
+if TYPE_CHECKING:
+    from api.service.events import Events
+    from api.service.game.series import Series
+    from api.service.judging.said import Said
+    from api.service.judging.table_judge import Moment
+    from api.service.live.watch import Watch
+    from api.store.players import PlayerStore
+    from api.store.records import CallRecord
 
 WAIT_S = 120.0  # long enough to take aim, and over before a dealt card could be taken for it
+SERIES_WAIT_S = 600.0
 
 
 class Coming(BaseModel):
     card: Flipped
-    aimed: bool = Field(description="One card is aimed at.")
+    aimed: bool = Field(description="Only the cards that were tapped count.")
     player: str | None
     player_id: str | None
 
@@ -30,19 +39,21 @@ class FlipWatch(BaseModel):
 
 
 @dataclass(frozen=True, slots=True)
-class _Wait:
+class Wait:
     watch: Watch
-    card: Flipped
-    aimed: bool
-    player_id: str | None
+    said: Said
+    moment: Moment | None = None  # that its taps are on
+    player_id: str | None = None
 
 
 class AwaitedFlip:
-    def __init__(self, players: PlayerStore, events: Events) -> None:
+    def __init__(self, players: PlayerStore, events: Events, series: Series) -> None:
+        self.series = series
         self._players = players
         self._events = events
         self._lock = threading.RLock()
-        self._wait: _Wait | None = None
+        self._wait: Wait | None = None
+        self._held_over: Wait | None = None  # from a flip-off that was won, in case that is taken back
         self._ran_out = False
         self._timer: threading.Timer | None = None
         self.tell_phones()
@@ -56,47 +67,66 @@ class AwaitedFlip:
         with self._lock:
             if (wait := self._wait) is None:
                 return FlipWatch(coming=None, ran_out=self._ran_out)
+            assert wait.said.card
             player = self.player
             coming = Coming(
-                card=wait.card, aimed=wait.aimed, player=player, player_id=player and wait.player_id
+                card=wait.said.card,
+                aimed=wait.said.has_taps,
+                player=player,
+                player_id=player and wait.player_id,
             )
             return FlipWatch(coming=coming, ran_out=False)
 
-    def begin(self, watch: Watch, card: Flipped, *, aimed: bool, player_id: str | None) -> FlipWatch:
-        """The judge has been told. The time runs out even if the camera gives no more frames."""
+    def begin(self, wait: Wait) -> FlipWatch:
         with self._lock:
-            self._wait = wait = _Wait(watch, card, aimed, player_id)
-            timer = threading.Timer(WAIT_S, lambda: self._wait is wait and self.end(ran_out=True))
-            timer.daemon = True
-            self._set_timer(timer)
+            wait.watch.judge.expect(wait.said, wait.moment)
+            self._wait, self._held_over = wait, None
+            self.wind_up()
             return self.tell_phones()
+
+    def wind_up(self) -> None:
+        """The time runs out even if the camera gives no more frames."""
+        with self._lock:
+            if self._timer:
+                self._timer.cancel()
+            if wait := self._wait:
+                wait_s = SERIES_WAIT_S if self.series.is_open else WAIT_S
+                self._timer = threading.Timer(wait_s, lambda: self._wait is wait and self.end(ran_out=True))
+                self._timer.daemon = True
+                self._timer.start()
 
     def end(self, *, ran_out: bool = False) -> FlipWatch:
         with self._lock:
             if self._wait:
                 self._wait.watch.judge.stop_expecting()
-            self._wait, self._ran_out = None, ran_out
-            self._set_timer(None)
+            self._wait, self._held_over, self._ran_out = None, None, ran_out
+            self.wind_up()
             return self.tell_phones()
 
     def came(self, record: CallRecord) -> None:
-        if record.kind is Kind.FLIP and record.upload_id is None:
+        if record.series:
+            self.wind_up()
+        elif record.kind is Kind.FLIP and record.upload_id is None:
             self.end()
+
+    def follow_series(self) -> None:
+        """After any change to the calls or the players."""
+        with self._lock:
+            was_open = self.series.is_open
+            self.series.tell_phones()
+            if was_open and not self.series.is_open:
+                wait, _ = self._wait, self.end()
+                self._held_over = wait
+            elif self.series.is_open and self._held_over:
+                self.begin(self._held_over)
 
     def view_is_now(self, watch: Watch) -> None:
         """The card that was aimed at, and the judge that was told, belong to one view."""
         with self._lock:
-            if self._wait and self._wait.watch is not watch:
-                self.end(ran_out=True)
+            if (wait := self._wait or self._held_over) and wait.watch is not watch:
+                self.end(ran_out=wait is self._wait)
 
     def tell_phones(self) -> FlipWatch:
         with self._lock:
             self._events.set_state("flip_watch", view := self.view())
             return view
-
-    def _set_timer(self, timer: threading.Timer | None) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = timer
-        if timer:
-            timer.start()

@@ -93,7 +93,9 @@ class LiveCalls:
                     "newer_call",
                     self._calls.get(newer.id),
                 )
-            self._store.history.add(with_player_up(self._store, record), files)
+            self._store.history.add(
+                record := self.awaited.series.taking(with_player_up(self._store, record)), files
+            )
             # It is the players' answer to any open question, which a yes would now count twice.
             self._questions.withdraw(lambda asked: asked.kind is record.kind and asked.source is Source.LIVE)
             return self._stored(record)
@@ -102,7 +104,7 @@ class LiveCalls:
         assert judged.identity
         if kind_of(judged.measurement) is Kind.FLIP:
             player = player or self.awaited.player
-        record = new_record(self._store, judged, Source.LIVE, player=player)
+        record = self.awaited.series.taking(new_record(self._store, judged, Source.LIVE, player=player))
         store_call(self._store, judged, record)
         watch.call_ids[judged.identity.key] = record.id
         if judged.in_doubt:

@@ -20,6 +20,7 @@ from api.service.live.backlog import Backlog, Shot
 from api.service.live.camera_calibration import CameraCalibration
 from api.service.live.cameras import Playlist
 from api.service.live.capture import CameraStatus, Capture
+from api.service.live.flip_watch import Wait
 from api.service.live.hints import (
     CAMERA_HINTS,
     JUDGING_STATES,
@@ -31,10 +32,11 @@ from api.service.live.hints import (
 )
 from api.service.live.live_calls import LiveCalls
 from api.service.live.live_view import HeldView, LiveView, Still
-from api.service.live.phones import Phones
+from api.service.live.phones import SILENCES, Phones
 from api.service.live.watch import Watch
 from api.store.store import Store
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
+from vision.video.crop import Crop
 from vision.video.specs import is_phone
 
 if TYPE_CHECKING:
@@ -63,7 +65,13 @@ class LiveTable:
     """Without a playlist it has no camera, and only says so."""
 
     def __init__(
-        self, store: Store, events: Events, calls: LiveCalls, pipeline: Pipeline, phones: Phones
+        self,
+        store: Store,
+        events: Events,
+        calls: LiveCalls,
+        pipeline: Pipeline,
+        phones: Phones,
+        crop: Crop | None,
     ) -> None:
         self.backlog = Backlog()
         self._store = store
@@ -71,7 +79,7 @@ class LiveTable:
         self._calls = calls
         self._pipeline = pipeline
         self._phones = phones
-        self._capture = Capture(self._open, self.backlog, self.tell_phones)
+        self._capture = Capture(self._open, self.backlog, self.tell_phones, crop=crop)
         self._view = LiveView()
         self._latest_watch: Watch | None = None
         self._judge_says: Hint | None = None
@@ -184,6 +192,8 @@ class LiveTable:
         return Hint(camera.state, CAMERA_HINTS[camera.state])
 
     def _hint_of(self, judge: TableJudge) -> Hint:
+        if judge.layout_changed:
+            return Hint("looking", SILENCES["layout_changed"], "layout_changed")
         if judge.state == "in_flight":
             return Hint(judge.state, judge.hint)
         if (notice := self._notice) and time.monotonic() < notice[1]:
@@ -196,7 +206,7 @@ class LiveTable:
             return
         with self._pipeline.hand_finder() as finder:
             hands = ArrivingHands(finder, self._warn_of_hands)
-            self._pipeline.table_judge(hands, self._store.trust.is_on, None)  # loads the vision code
+            self._pipeline.table_judge(hands, self._store.settings.is_trusting, None)  # loads the vision code
             hands.wait(to_the_end=bool(self.playlist and self.playlist.recorded))  # a recording can wait
             self._capture.start()
             while first := self.backlog.take():
@@ -224,13 +234,12 @@ class LiveTable:
         if watch is None or (watch.spec, watch.size_px) != (first.spec, first.frame.size_px):
             if watch and watch.spec == first.spec:
                 self.notify("view_changed")
-            judge = self._pipeline.table_judge(hands, self._store.trust.is_on, calibration.saved)
+            judge = self._pipeline.table_judge(hands, self._store.settings.is_trusting, calibration.saved)
             watch = Watch(first.spec, first.frame.size_px, judge)
             self._calls.awaited.view_is_now(watch)
             self._view.forget()
             if (playlist := self.playlist) and watch.spec in playlist.flips:
-                judge.expect(Said(Flipped.ORB))
-                self._calls.awaited.begin(watch, Flipped.ORB, aimed=False, player_id=None)
+                self._calls.awaited.begin(Wait(watch, Said(Flipped.ORB)))
         self._step(watch, first)
         while isinstance(item := self.backlog.take(), Shot):
             self._step(watch, item)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from api.service.errors import BusyError, NotFoundError
 from vision.video.errors import CameraError, TroubleCode
+from vision.video.specs import is_call
 
 if TYPE_CHECKING:
     from vision.video.chunks import Chunk
@@ -30,6 +31,8 @@ SILENCES: dict[TroubleCode, str] = {
     "phone_stopped": "The phone has stopped filming",
     "phone_shut_out": "The new code shut the filming phone out: scan it there",
     "phone_absent": "The phone that filmed last time is not here",
+    "layout_changed": "The call's layout changed: set the box again",
+    "call_unshared": "The call is not being shared: open Watch a call on the laptop",
 }
 
 
@@ -105,6 +108,8 @@ class Phones:
     def _silence_of(self, spec: str) -> CameraError:
         with self._lock:
             code = self._cause_of_silence(self._phones.get(spec))
+        if is_call(spec):
+            code = "layout_changed" if code == "phone_asking" else "call_unshared"
         return CameraError(code, SILENCES[code])
 
     def _cause_of_silence(self, phone: Phone | None) -> TroubleCode:

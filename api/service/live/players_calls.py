@@ -6,15 +6,21 @@ import logging
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from api.service.calls.corrections import check_can_aim
+from api.service.calls.corrections import check_outcome
 from api.service.errors import ConflictError, NotFoundError, TapNeeded
 from api.service.judging.entered import no_view_jpeg, unmeasured
+from api.service.live.flip_watch import Wait
 from api.store.evidence import Part
-from api.store.records import CallRecord, Override, Source
+from api.store.records import CallRecord, Override, SeriesKind, Source
+from referee.dexterity.aiming import check_aim
+from referee.dexterity.thrown_cards import Flipped
 from referee.refusal import Refusal
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from api.service.calls.views import CallView
+    from api.service.game.series import SeriesState
     from api.service.judging.said import Said
     from api.service.judging.table_judge import Moment
     from api.service.live.flip_watch import FlipWatch
@@ -22,7 +28,6 @@ if TYPE_CHECKING:
     from api.service.live.live_table import LiveTable
     from api.service.live.watch import Watch
     from api.store.store import Store
-    from referee.dexterity.flip import Flipped
 
 log = logging.getLogger(__name__)
 
@@ -36,11 +41,30 @@ class PlayersCalls:
         self._calls = calls
 
     def expect(self, said: Said, view_id: str | None, player: str | None) -> FlipWatch:
-        assert said.card
+        if self._calls.awaited.series.is_open and said.card is not Flipped.ORB:
+            raise ConflictError("a flip-off or practice is under way, with the Orb: end that first")
         watch, moment = self._looking_at(said, view_id)
         player_id = player and self._store.players.enrol(player).id
-        watch.judge.expect(said, moment)
-        return self._calls.awaited.begin(watch, said.card, aimed=said.has_taps, player_id=player_id)
+        return self._calls.awaited.begin(Wait(watch, said, moment, player_id))
+
+    def begin_series(
+        self, kind: SeriesKind, names: Sequence[str], said: Said, view_id: str | None
+    ) -> SeriesState:
+        """Without a picture, its flips can still be entered."""
+        awaited = self._calls.awaited
+        if said.has_taps or self._live.view().has_view:
+            self.expect(said, view_id, None)
+        try:
+            state = awaited.series.begin(kind, names)
+        except Refusal:
+            awaited.end()
+            raise
+        awaited.wind_up()
+        return state
+
+    def end_series(self) -> SeriesState:
+        self._calls.awaited.end()
+        return self._calls.awaited.series.end()
 
     def call_now(self, said: Said, view_id: str | None, player: str | None, same: bool | None) -> CallView:
         watch, moment = self._looking_at(said, view_id)
@@ -60,6 +84,7 @@ class PlayersCalls:
             raise Refusal("a jump needs at least one creature in the row: say how many there were")
         measurement, game = unmeasured(card, call.creatures or 0), self._store.history.current_game()
         record = CallRecord(measurement, Source.LIVE, game, override=call, entered=True, player=player)
+        check_outcome(record)
         files = self._as_seen(with_scene=card is None) or {Part.PICTURE: no_view_jpeg()}
         view = self._calls.enter(record, files, after)
         self._live.tell_phones()
@@ -67,8 +92,8 @@ class PlayersCalls:
 
     def _looking_at(self, said: Said, view_id: str | None) -> tuple[Watch, Moment | None]:
         """A camera that was lost may still have seen the throw. One that is paused is not meant to."""
-        if said.aimed_at is not None:
-            check_can_aim(said.card)
+        if said.card:
+            check_aim(said.card, said.aimed_at)
         watch, table = self._live.watch, self._live.view()
         if watch is None or table.state == "paused":
             raise ConflictError(f"there is no picture to judge a {said.kind} from. {table.hint}")

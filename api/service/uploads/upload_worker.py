@@ -83,7 +83,7 @@ def _judge_video(job: Job, store: Store, send: Callable[[Message], None]) -> Upl
     report = job.pipeline.judge_recording(
         store.uploads.file(upload.id),
         upload.flipped,
-        trusting=store.trust.is_on(),
+        trusting=store.settings.is_trusting(),
         max_duration_s=job.max_duration_s,
         on_progress=lambda fraction: send(float(fraction)),
         on_judged=keep,

@@ -20,8 +20,8 @@ from api.store.errors import StoreError
 from api.store.files import discard
 from api.store.records import Override, UploadRecord, UploadStatus
 from api.store.store import Store
-from referee.dexterity.flip import Flipped
 from referee.dexterity.outcome import Outcome
+from referee.dexterity.thrown_cards import Flipped
 
 STOP_TIMEOUT_S = 3.0
 CANCELLED = "the upload was cancelled"

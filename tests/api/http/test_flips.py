@@ -2,6 +2,7 @@ import pytest
 
 from api.service.judging.pipeline import Pipeline
 from api.service.live import flip_watch
+from referee.dexterity.thrown_cards import CARDS
 from tests import scripted
 from tests.flip_tables import BARE_AT, ORB_CLIP, UNTOUCHED_AT, flipping_table, stored_flip
 from tests.serving import wait_for
@@ -110,3 +111,31 @@ def test_flips_count_in_a_players_record_which_follows_a_new_name(desk):
 
 def test_without_a_camera_no_flip_is_awaited(desk):
     assert desk.api.put("/flips/watch", json={}).status_code == 409
+
+
+def test_an_old_school_table_must_say_what_was_chosen_and_the_star_takes_a_list(server):
+    assert server.api.put("/flips/rules", json={"old_school": True}).json() == {"old_school": True}
+    server.restart()
+    flip = server.flip(card="star")
+    assert (flip["outcome"], flip["reason"], flip["aimed_at"]) == ("undecided", "not_aimed", None)
+    aimed = server.api.put(f"/flips/{flip['id']}/aim", json={"card": "star", "aimed_at": [2, 1]}).json()
+    assert (aimed["outcome"], aimed["aimed_at"]) == ("hit", [1, 2]) and "O7" in aimed["rulings"]
+    tapped = server.flip(card="star", aimed_at=[[0.75, 0.5]])
+    assert (tapped["outcome"], tapped["aimed_at"]) == ("missed", [2])
+
+
+@pytest.mark.parametrize(("card", "rules"), CARDS.items())
+def test_every_card_is_awaited_sent_entered_and_overridden(server, tmp_path, card, rules):
+    won, lost, _ = rules.outcomes
+    live = server.flip(card=card, player="Red")
+    assert (live["card"], live["outcome"], server.get("/game")["last_flipped"]) == (card, won, card)
+    [sent_id] = server.upload(scripted.video(tmp_path / "flip.mp4", "flip"), flip=card.value)["flips"]
+    assert server.get(f"/flips/{sent_id}")["outcome"] == won
+    assert server.api.post("/flips", json={"card": card, "outcome": lost}).json()["outcome"] == lost
+    assert server.api.put(f"/flips/{live['id']}/override", json={"outcome": lost}).json()["outcome"] == lost
+    foreign = "hit" if won == "landed" else "landed"
+    assert server.api.put(f"/flips/{live['id']}/override", json={"outcome": foreign}).status_code == 422
+    assert server.api.post("/flips", json={"card": card, "outcome": foreign}).status_code == 422
+    assert server.video(live, "clip").headers["content-type"] == "video/mp4"
+    [red] = server.get("/players")["items"]
+    assert red["flips"]["this_game"]["flips"] == (1 if card in ("orb", "star") else 0)

@@ -6,8 +6,9 @@ from referee.desk.cards.card import Card
 from referee.desk.cards.effects import Animation, Effect
 from referee.desk.cards.terms import ITSELF
 from referee.dexterity.calls import verdict_on, with_names
-from referee.dexterity.flip import Flip, Flipped, Permanent
+from referee.dexterity.flip import Flip, Permanent
 from referee.dexterity.named import Named, named
+from referee.dexterity.thrown_cards import Flipped
 from referee.dexterity.verdict import decide
 from tests.scripted import attempt
 
@@ -34,7 +35,7 @@ def flip_on(card, names, gap_mm=-9.0):
         (
             Flipped.ORB,
             [QUEEN, Named()],
-            "It also lies on 1 unnamed card, which is destroyed unless it is a token.",
+            "It also touches 1 unnamed card, which is destroyed unless it is a token.",
         ),
         (
             Flipped.STAR,

@@ -1,11 +1,13 @@
-"""Whether a card that has come to rest was dropped there, and not laid, tossed or knocked."""
+"""Whether a card that has come to rest was dropped or thrown there, and not laid or knocked."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from vision.detect.cards.card import apart
+from vision.detect.cards.card import apart, scaled
 from vision.detect.hands.hand import WindowSearch
+from vision.motion.difference import substantial
 from vision.motion.reference import RegisteredFrame
 from vision.pictures import Millimetres
 from vision.table.change import Change
@@ -18,15 +20,16 @@ from vision.throws.landing import find_landing
 from vision.throws.track import read_approach
 
 LOOK_BACK_S = 6.0
-SLOWNESSES = (4.0, 8.0)  # as phones film
+SLOWNESSES = (2.0, 4.0, 8.0)  # as phones film
 SLOWER_GAIN = 1.3  # of support, that it takes to believe in slower motion
+EARLIER_S, AROUND, CLEAR_CARDS = (0.0, 0.6, 1.5, 4.0), 3.0, 0.25
 HIT_WITHIN_MM = 110.0  # between middles
 
 
 @dataclass(frozen=True, eq=False)
 class Arrival:
     falls: Falls
-    fall: Fall  # the best from above
+    fall: Fall  # the best course by which its kind of card comes
     belief: Belief
 
     @property
@@ -38,6 +41,22 @@ class Arrival:
     def before(self) -> RegisteredFrame:
         return self.falls.earliest
 
+    @cached_property
+    def clear_before(self) -> RegisteredFrame:
+        """From before it came, with the least of the hand that takes aim in front of its place."""
+        change = self.falls.landing.change
+        table_map, now = change.table_map, change.still.frame
+        around = table_map.mask_of(scaled(self.rest_mm, AROUND)) & ~table_map.mask_of(
+            scaled(self.rest_mm, 1.15)
+        )
+        hidden: dict[RegisteredFrame, float] = {}
+        for ago_s in EARLIER_S:
+            for frame in change.footage.nearest(self.before.time_s - ago_s * self.falls.slowness):
+                hidden[frame] = table_map.cards_in(substantial(frame.minus(now)) & around)
+                if hidden[frame] < CLEAR_CARDS:
+                    return frame
+        return min(hidden, key=hidden.__getitem__, default=self.before)
+
     @property
     def landed(self) -> RegisteredFrame:
         """The first frame to show it lying there."""
@@ -45,41 +64,47 @@ class Arrival:
 
 
 def find_arrival(
-    change: Change, rest_mm: Millimetres, card: TableCard | None, hands: WindowSearch, prior: Prior
+    change: Change,
+    rest_mm: Millimetres,
+    card: TableCard | None,
+    hands: WindowSearch,
+    cause: Cause,
+    prior: Prior,
 ) -> Arrival | None:
     """None if it has lain there for as long as the footage tells. Without a `card`, it was not made out."""
     landing = find_landing(change, rest_mm, LOOK_BACK_S)
     if landing.lay_there_before:
         return None
     falls, approach = Falls.before(landing), read_approach(landing, hands)
-    falls, fall = (falls, falls.from_above()) if approach.is_in_hand else _at_best_speed(falls)
-    approach = approach if falls.slowness == 1 else read_approach(landing, hands, falls.slowness)
-    left = vacated(change, falls.earliest.time_s)
+    if not approach.is_in_hand and (falls := _at_best_speed(falls)).slowness > 1:
+        approach = read_approach(landing, hands, falls.slowness)
+    left, fall, toss = vacated(change, falls.earliest.time_s), falls.from_above, falls.from_table()
     features = Features(
         slowness=falls.slowness,
         filmed_share=falls.filmed_share,
         fall_frames=fall.support,
-        toss_lead_frames=falls.from_table().support - fall.support,
+        aloft_frames=max(falls.likeliest.support, toss.support),
+        toss_lead_frames=toss.support - fall.support,
         rise_lead_frames=_rise_lead_frames(falls, fall, left),
         narrowest_share=fall.narrowest_share,
         origin_likeness=origin_likeness(change, card, left, falls.earliest.time_s) if card else 0.0,
     )
     features |= landing.features(falls.earliest) | approach
-    return Arrival(falls, fall, Belief(Cause.DROPPED, features, prior))
+    course = falls.from_afar if cause is Cause.TOSSED else fall
+    return Arrival(falls, course, Belief(cause, features, prior))
 
 
-def _at_best_speed(falls: Falls) -> tuple[Falls, Fall]:
+def _at_best_speed(falls: Falls) -> Falls:
     """The footage may be in slow motion."""
-    fall, slower = falls.from_above(), falls
+    slower = falls
     for slowness in SLOWNESSES:
         if not slower.began_earlier:
             break
         slower = Falls.before(falls.landing, slowness)
-        slow_fall = slower.from_above()
-        was_filmed = slow_fall.launch_s > slower.earliest.time_s
-        if was_filmed and slow_fall.support > SLOWER_GAIN * max(fall.support, 2):
-            falls, fall = slower, slow_fall
-    return falls, fall
+        was_filmed = slower.likeliest.launch_s > slower.earliest.time_s
+        if was_filmed and slower.likeliest.support > SLOWER_GAIN * max(falls.likeliest.support, 2):
+            falls = slower
+    return falls
 
 
 def _rise_lead_frames(falls: Falls, fall: Fall, left: list[TableCard]) -> float | None:

@@ -1,37 +1,41 @@
 """From a card's fall to the facts that the referee rules on."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from calibration.plane import inverse
-from referee.dexterity.facts import Doubt, PointMm
+from referee.dexterity.facts import Doubt, Met, PointMm
 from vision.detect.cards.card import Card
 from vision.games.flip.arrival import Arrival
 from vision.games.flip.contact import Contact, contact_between
-from vision.games.flip.permanents import permanents_round
-from vision.games.flip.release import Release, find_release
-from vision.games.flip.turn import turned_over
+from vision.games.flip.permanents import Permanents, permanents_round
+from vision.games.flip.release import Release
+from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.lane import Lane
 from vision.table.model import TableCard
+from vision.throws.causes import Cause, Prior
 from vision.throws.thrown import Thrown, Trace
 from vision.video.frame import Frame
 
 
 @dataclass(frozen=True, eq=False)
 class MeasuredFlip(Thrown):
-    """Its cards are in the pixels of the change's picture. Without an Orb, it has no permanents."""
+    """Its cards are in the pixels of the change's picture. None stands for "not seen"."""
 
     change: Change
     arrival: Arrival
-    orb: Card | None
-    permanents: list[Card]
-    cards_unclear: bool
-    release: Release | None
-    turned_over: bool | None
     doubt: Doubt | None
-    card: TableCard | None = None  # the Orb, in the model
+    card: TableCard | None = None  # the thrown one, in the model
+    orb: Card | None = None  # the same, in that picture
+    permanents: Permanents = field(default_factory=lambda: Permanents({}, unclear=False))
+    release: Release | None = None
+    turned_over: bool | None = None
+    face_up: bool | None = None
+    came_from: Millimetres | None = None  # a unit vector on the plane
+    met: Mapping[Card, Met] | None = None  # on the way
 
     @property
     def trace(self) -> Trace:
@@ -50,15 +54,21 @@ class MeasuredFlip(Thrown):
     def rest_s(self) -> float | None:
         return None if self.doubt is Doubt.REST_UNSEEN else self.arrival.landed.time_s
 
+    @property
+    def origin_px(self) -> tuple[int, int]:
+        return self.change.still.frame.thumbnail.frame.origin_px or (0, 0)
+
     def contacts(self) -> list[Contact]:
         """With every permanent, since any may turn out to be the one that was aimed at."""
-        cards = self.permanents
+        cards = list(self.permanents.shifts_mm)
         return [contact_between(self.orb, card, self.lane, cards) for card in cards if self.orb]
 
     def corners_at_rest_px(self, card: Card) -> tuple[PointMm, ...]:
-        """In the frame of `rest_s`."""
+        """In the whole picture of `rest_s`."""
         to_landed = inverse(self.arrival.landed.to_reference) @ self.change.still.frame.to_reference
-        return tuple((x, y) for x, y in np.round(card.moved(to_landed).corners_px, 1).tolist())
+        return tuple(
+            (x, y) for x, y in np.round(card.moved(to_landed).corners_px + self.origin_px, 1).tolist()
+        )
 
     def frames_from(self, start_s: float) -> list[tuple[Frame, Lane]]:
         """Up to the resting one, each with the plane as it shows it."""
@@ -67,17 +77,25 @@ class MeasuredFlip(Thrown):
         return [(frame, lane.seen_from(footage.roughly_to_reference(frame.time_s))) for frame in frames]
 
 
-def measure_flip(
-    change: Change, arrival: Arrival, arrived: TableCard | None, doubt: Doubt | None = None
-) -> MeasuredFlip:
-    release = find_release(change, arrival)
-    if arrived is None:
-        return MeasuredFlip(change, arrival, None, [], False, release, None, Doubt.REST_UNCLEAR).believed(
-            arrival.belief
-        )
-    orb = arrived.outline.moved(inverse(change.still.frame.to_reference))
-    permanents = permanents_round(change, arrival, arrived)
-    turned = turned_over(change, arrival, release)
-    return MeasuredFlip(
-        change, arrival, orb, permanents.cards, permanents.unclear, release, turned, doubt, arrived
-    ).believed(arrival.belief)
+@dataclass(frozen=True, slots=True)
+class ThrownCard:
+    """How one kind of card comes, and what is measured of it besides its gaps."""
+
+    arrives_by: Cause
+    steps: tuple[Callable[[MeasuredFlip], MeasuredFlip], ...]
+
+    def measure(
+        self, change: Change, arrival: Arrival, arrived: TableCard | None, doubt: Doubt | None = None
+    ) -> MeasuredFlip:
+        if arrived is None:
+            flip = MeasuredFlip(change, arrival, Doubt.REST_UNCLEAR)
+        else:
+            orb = arrived.outline.moved(inverse(change.still.frame.to_reference))
+            flip = MeasuredFlip(
+                change, arrival, doubt, arrived, orb, permanents_round(change, arrival, arrived)
+            )
+        for step in self.steps:
+            flip = step(flip)
+        if flip.turned_over:  # no hand turns a card right round as it lays it down
+            return flip.believed(replace(arrival.belief, prior=Prior.CALLED))
+        return flip.believed(replace(arrival.belief, contested=arrival.belief.features.is_in_hand))

@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from shapely import Geometry, Polygon, contains_xy, union_all
 
-from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, overlap, scaled, shared_area
+from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, apart, area, overlap, scaled, shared_area
 from vision.detect.cards.fitting import EVEN_SIGMA_MM
 from vision.detect.cards.patches import Pyramid
 from vision.games.flip.arrival import Arrival
@@ -19,34 +20,41 @@ from vision.table.reading import KNOCK_REACH, MOSTLY, SAME_PLACE
 from vision.table.search import Region, cards_at
 from vision.table.tracking import TableView, track
 
-SEARCH_MM = 150.0
+AROUND_MM = 95.0
 NEAR = 1.7  # of the Orb: a card beyond that is clear of it, even if it has been nudged
 HIDDEN_FOR_S = 5.0  # by the hand that takes aim
 UNMOVED_MM, TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.4, 0.2, 4.0
 UNCHANGED_SHARE = 0.15
 FOUND_LIKELIHOOD = 0.3
 SURE_LIKELIHOOD, TABLE_TONES, BARE_SHARE = 0.995, 18, 0.7
-STRAY_COVER, STRAY_MM2, COVER_STEP_MM = 0.7, 200.0, 3.0
-RIM_MM, PILE_MM = 5.0, 20.0
+STRAY_COVER, STRAY_MM2, COVER_STEP_MM = 0.5, 200.0, 3.0
+RIM_MM, PILE_MM = 3.0, 20.0
 
 
 @dataclass(frozen=True, eq=False)
 class Permanents:
-    cards: list[Card]  # in the pixels of the picture at rest
+    shifts_mm: dict[
+        Card, float
+    ]  # how far each has moved since the launch; in the pixels of the picture at rest
     unclear: bool  # something else that looks like a card lay where the Orb lies
 
 
-def permanents_round(change: Change, arrival: Arrival, orb: TableCard) -> Permanents:
-    lane, before = change.table_map.lane, arrival.before
+def permanents_round(
+    change: Change, arrival: Arrival, orb: TableCard, way_mm: Millimetres | None = None
+) -> Permanents:
+    """`way_mm` is a convex area round all that it may have touched, if that is more than its rest."""
+    area_mm = arrival.rest_mm if way_mm is None else way_mm
+    (x_mm, y_mm), reach_mm = cv2.minEnclosingCircle(area_mm.astype(np.float32))
+    lane, before = change.table_map.lane, arrival.clear_before
     pyramid, plane = Pyramid(before.colour()), change.model.plane.seen_from(before.to_reference)
-    region = Region.around(pyramid, plane, arrival.rest_mm.mean(axis=0), SEARCH_MM)
+    region = Region.around(pyramid, plane, np.array([x_mm, y_mm]), reach_mm + AROUND_MM)
     laid = _known_before(change, arrival, orb)
 
     def is_new(corners_mm: Millimetres) -> bool:
         return all(overlap(corners_mm, card.corners_mm(lane)) < MOSTLY for card in laid)
 
     def shows_stray_card() -> bool:
-        return _shows_stray_card(region, arrival.rest_mm, [card.corners_mm(lane) for card in laid])
+        return _shows_stray_card(region, area_mm, [card.corners_mm(lane) for card in laid])
 
     fresh_px = [guess_px for guess_px in region.guesses_px if is_new(plane.to_mm(guess_px))]
     for card in cards_at(pyramid, plane, fresh_px):
@@ -56,9 +64,13 @@ def permanents_round(change: Change, arrival: Arrival, orb: TableCard) -> Perman
             laid.append(TableCard.seen(0, card, pyramid, before.to_reference, before.time_s))
     real = [card for card in laid if not _is_bare_table(lane, card, laid)]
     vague = [card for card in real if _is_vague(card)]
-    cards = (_at_rest(change, arrival, card) for card in real if card not in vague)
-    on_vague = any(shared_area(card.corners_mm(lane), arrival.rest_mm) for card in vague)
-    return Permanents([card for card in cards if card], on_vague or shows_stray_card())
+    resting = {card: now for card in real if card not in vague and (now := _at_rest(change, arrival, card))}
+    now_lane = lane.seen_from(change.still.frame.to_reference)
+    shifts_mm = {
+        now: apart(card.corners_mm(lane), now_lane.to_mm(now.corners_px)) for card, now in resting.items()
+    }
+    on_vague = any(shared_area(card.corners_mm(lane), area_mm) for card in vague)
+    return Permanents(shifts_mm, on_vague or shows_stray_card())
 
 
 def _is_vague(card: TableCard) -> bool:
@@ -74,7 +86,7 @@ def _is_vague(card: TableCard) -> bool:
 
 def _known_before(change: Change, arrival: Arrival, orb: TableCard) -> list[TableCard]:
     """The model notices a card a little after it is laid, and loses one for as long as a hand hides it."""
-    model, before, launch_s = change.model, arrival.before, arrival.fall.launch_s
+    model, before, launch_s = change.model, arrival.clear_before, arrival.fall.launch_s
     believed = model.at(launch_s)
 
     def lay_there(card: TableCard) -> bool:
@@ -148,7 +160,7 @@ def _shows_stray_card(region: Region, orb_mm: Millimetres, known_mm: list[Millim
     orb, known = Polygon(orb_mm), [Polygon(corners_mm) for corners_mm in known_mm]
     piles = (card.buffer(PILE_MM) for card in known if card.intersects(orb))
     unknown = union_all([orb.buffer(RIM_MM), *piles]) - union_all(known).buffer(RIM_MM)
-    places_mm = _places_round(orb_mm, SEARCH_MM)
+    places_mm = _places_round(orb_mm, np.ptp(orb_mm, axis=0).max() + AROUND_MM / 2)
     stray = _within(unknown, places_mm) & (region.cover_at(places_mm) > STRAY_COVER)
     return bool(stray.sum() * COVER_STEP_MM**2 > STRAY_MM2)
 

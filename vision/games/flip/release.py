@@ -31,6 +31,7 @@ MISFIT_WEIGHT = 4.0  # a tilt explains most of what is wrong with an outline, an
 SIZE_SIGMA = 0.035  # a finger hides a side, and the printed frame passes for the edge
 BOW_SIGMA_MM = 6.0  # a held card is neither flat nor level, and a phone moves
 LEAST_SUPPORT, COURSE_SLACK = 0.5, 1.0  # in frames
+FOOT_MM, CENTRE_SIGMA = 305.0, 0.02  # a whole picture has the lens at its middle, which tells its height
 AMPLE_MM = 340.0  # a second look could only make it higher still
 HIGHER_MM = 120.0
 LONGEST_UNSEEN_S = 0.2  # between its last moment in place and its fall: in longer, the hand may have risen
@@ -109,7 +110,11 @@ def _held_in(change: Change, arrival: Arrival, frame: RegisteredFrame) -> Releas
         on_table = any(overlap(corners_px, each_px) > SAME_CARD_OVERLAP for each_px in lying_px)
         if on_table or card.likelihood < HELD_LIKELIHOOD or any(_is_panel(card, other) for other in found):
             continue
-        middle_mm, sigma_mm = _located(plane, card, shapes(arrival.rest_mm)[0])
+        middle_mm, sigma_mm = _located(plane, card, size_mm := shapes(arrival.rest_mm)[0])
+        # A picture may have been cropped, so a foul is never called on the strength of this.
+        if middle_mm[2] > FOOT_MM and frame.thumbnail.frame.origin_px is None:
+            surer = _located(plane.centred(CENTRE_SIGMA), card, size_mm)
+            middle_mm, sigma_mm = surer if surer[0][2] > FOOT_MM else (middle_mm, sigma_mm)
         if middle_mm[2] > LEAST_HEIGHT_MM and np.linalg.norm(middle_mm[:2] - rest_mm) < REACH_MM:
             held.append(Release(frame, corners_px, middle_mm, sigma_mm, frame.time_s))
     return max(held, key=lambda each: each.middle_mm[2], default=None)

@@ -9,7 +9,7 @@ import numpy as np
 from referee.dexterity.facts import Doubt
 from vision.detect.hands.hand import WindowSearch
 from vision.games.flip.arrival import Arrival, find_arrival
-from vision.games.flip.measuring import MeasuredFlip, measure_flip
+from vision.games.flip.measuring import MeasuredFlip, ThrownCard
 from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.flat import card_at
@@ -34,21 +34,21 @@ class FlipSpotter:
         self.hands = hands
         self.ledger = Ledger()
         self._is_live = is_live
-        self._is_awaited = False
+        self._awaited: ThrownCard | None = None
         self._landed_s = -math.inf
         self._held: MeasuredFlip | None = None
 
     @property
     def is_keen(self) -> bool:
-        return self._is_awaited
+        return self._awaited is not None
 
     @property
     def first_mm(self) -> None:
         return None
 
-    def set_awaited(self, awaited: bool) -> None:
+    def set_awaited(self, awaited: ThrownCard | None) -> None:
         """It looks for a flip only while one is (H9)."""
-        self._is_awaited, self._held = awaited, None
+        self._awaited, self._held = awaited, None
 
     def restart(self) -> None:
         self._landed_s, self._held = -math.inf, None
@@ -58,7 +58,7 @@ class FlipSpotter:
         flips = self._flips(change, time_s, last=False)
         if (
             self._is_live
-            and self._is_awaited
+            and self._awaited
             and not (flips or self.tracker.lost)
             and (now := self.tracker.now())
         ):
@@ -69,18 +69,18 @@ class FlipSpotter:
     def finish(self, change: Change | None, time_s: float, *, claimed: bool) -> list[MeasuredFlip]:
         return self._flips(change, math.inf, last=True)
 
-    def latest(self) -> MeasuredFlip | None:
+    def latest(self, kind: ThrownCard) -> MeasuredFlip | None:
         """The players say that there has just been one (H9): the last card that fell in the last minute."""
-        flip = self._latest()
+        flip = self._latest(kind)
         return flip and self.ledger.entered(flip)
 
     def _flips(self, change: Change | None, time_s: float, *, last: bool) -> list[MeasuredFlip]:
         if change and change.is_first:
             self.ledger.forget()
-        if not self._is_awaited:
+        if self._awaited is None:
             return []
         flips = []
-        if change and (flip := self._look(change, last=last)):
+        if change and (flip := self._look(change, self._awaited, last=last)):
             flips += self._release() if self._held and not _are_one(self._held.arrival, flip.arrival) else []
             self._held = max(filter(None, [self._held, flip]), key=_rank)
         held = self._held
@@ -93,25 +93,25 @@ class FlipSpotter:
         self._landed_s = flip.arrival.landed.time_s
         return [self.ledger.entered(flip)]
 
-    def _look(self, change: Change, *, last: bool) -> MeasuredFlip | None:
+    def _look(self, change: Change, kind: ThrownCard, *, last: bool) -> MeasuredFlip | None:
         # A lone permanent can go unfound until a second card lies beside it.
         late_start = change.is_first and change.footage.footage.between()[0].time_s < change.time_s
         cards = change.model.cards if late_start else change.arrived
-        if found := self._likeliest(change, cards, Prior.ANNOUNCED, self._landed_s):
+        if found := self._likeliest(change, cards, kind, Prior.ANNOUNCED, self._landed_s):
             arrival, card = found
             at_rest = not last or change.still.holds_still(change.model.plane, arrival.rest_mm)
-            return measure_flip(change, arrival, card, None if at_rest else Doubt.REST_UNSEEN)
+            return kind.measure(change, arrival, card, None if at_rest else Doubt.REST_UNSEEN)
         places_mm = () if self._held else change.unexplained_mm
         for middle_mm in (each for each in places_mm if _is_among_cards(change, each)):
             unclear = find_arrival(
-                change, card_at(middle_mm, np.array([0.0, 1])), None, self.hands, Prior.NONE
+                change, card_at(middle_mm, np.array([0.0, 1])), None, self.hands, kind.arrives_by, Prior.NONE
             )
             # With no card to show for it, even a plain fall is only worth a question.
             if unclear and unclear.belief.is_sure and unclear.landed.time_s > self._landed_s + SAME_FLIP_S:
-                return replace(measure_flip(change, unclear, None), in_doubt=True)
+                return replace(kind.measure(change, unclear, None), in_doubt=True)
         return None
 
-    def _latest(self) -> MeasuredFlip | None:
+    def _latest(self, kind: ThrownCard) -> MeasuredFlip | None:
         now = self.tracker.now()
         assert now
         recent = (card for card in (*now.model.cards, *now.model.gone) if card.since_s > now.time_s - KEEP_S)
@@ -119,18 +119,19 @@ class FlipSpotter:
         for since_s in sorted({card.since_s for card in recent}, reverse=True)[:MOST_ARRIVALS]:
             if change := self.tracker.at(since_s):
                 cards = [card for card in change.model.at(since_s) if card.since_s == since_s]
-                if found := self._likeliest(change, cards, Prior.CALLED, -math.inf):
+                if found := self._likeliest(change, cards, kind, Prior.CALLED, -math.inf):
                     if found[0].belief.is_sure:  # a plain fall counts for more than a later, doubtful one
-                        return measure_flip(change, *found)
+                        return kind.measure(change, *found)
                     unsure = unsure or (change, *found)
-        return measure_flip(*unsure) if unsure else None
+        return kind.measure(*unsure) if unsure else None
 
     def _likeliest(
-        self, change: Change, cards: Sequence[TableCard], prior: Prior, last_landed_s: float
+        self, change: Change, cards: Sequence[TableCard], kind: ThrownCard, prior: Prior, last_landed_s: float
     ) -> tuple[Arrival, TableCard] | None:
         found = []
         for card in cards:
-            arrival = find_arrival(change, card.corners_mm(change.table_map.lane), card, self.hands, prior)
+            rest_mm = card.corners_mm(change.table_map.lane)
+            arrival = find_arrival(change, rest_mm, card, self.hands, kind.arrives_by, prior)
             if arrival and arrival.belief.is_possible and arrival.landed.time_s > last_landed_s + SAME_FLIP_S:
                 origin = change.model.place_before(card)
                 knocked = origin is not None and change.shows(origin, arrival.before)

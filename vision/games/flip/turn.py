@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 from operator import attrgetter
 
 import cv2
 import numpy as np
 
 from calibration.plane import inverse, transform
-from vision.detect.cards.card import area, overlap, scaled
+from vision.detect.cards.card import area, overlap
 from vision.detect.cards.patches import SQUARE, card_to_picture
 from vision.games.flip.arrival import Arrival
 from vision.games.flip.look import LOOK_PX, look_at
 from vision.games.flip.release import Release
-from vision.motion.difference import changed
-from vision.motion.masks import grown, opened
+from vision.games.flip.sides import changed_sides_twice
+from vision.motion.masks import grown
 from vision.motion.reference import RegisteredFrame
 from vision.motion.registration import resizing
 from vision.pictures import Picture, Pixels
@@ -33,18 +33,13 @@ UNEXPLAINED_SHARE = 0.4  # of what differs from the table there
 LEVEL_SHARE = 0.55  # of its length or its width, that a tilt may leave
 NOISE_TONES, PRINT_SHARE = 7.0, 0.6
 HELD_STEP, HELD_FRAMES, LEAST_FRAMES = 0.06, 2, 4  # the step is a share of its size
-BROADSIDE = 0.55  # of a flat card's area
-SAME_SIDE, OTHER_SIDE = 1.0, 1.8  # distances between colours, in the units below
-COLOUR_UNITS = np.array([45.0, 5.0, 5.0])  # a tilt changes the light, but hardly the two tints
-TINT_SLACK = 0.15
-TABLE_SHARES = np.linspace(0, 0.45, 4)[:, None]  # of the colour of a blurred card
 
 
 def turned_over(change: Change, arrival: Arrival, release: Release | None) -> bool | None:
     """None: not seen (H10)."""
-    if _fell_flat(change, arrival, release):
-        return False
-    return _changed_sides_twice(change, arrival, release) or None
+    if changed_sides_twice(change, arrival, release):
+        return True
+    return False if _fell_flat(change, arrival, release) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,43 +158,3 @@ def _smeared(look: Picture, by_px: Pixels) -> Picture:
     x, y = np.round(by_px.clip(-10, 10) / 2).astype(int).tolist()
     streak = cv2.line(np.zeros((11, 11), np.float32), (5 - x, 5 - y), (5 + x, 5 + y), 1)
     return cv2.filter2D(look, -1, streak / streak.sum(), borderType=cv2.BORDER_REPLICATE)
-
-
-def _changed_sides_twice(change: Change, arrival: Arrival, release: Release | None) -> bool:
-    """From level to level, that takes a whole turn. Between any two sides it must have been edge on."""
-    now, table_map = change.still.frame, change.table_map
-    look = look_at(now.tones, table_map.to_px(scaled(arrival.rest_mm, 0.9)))
-    whole, *parts = (_colour(each) for each in (look, *np.split(look, 2), *np.split(look, 4)))
-    glimpses = arrival.fall.glimpses
-    masks = [(each.frame, opened(each.mask, 3)) for each in glimpses if each.share > BROADSIDE]
-    if release:
-        inside = np.zeros(now.tones.shape[:2], np.uint8)
-        cv2.fillConvexPoly(inside, scaled(release.small_px, 0.7).round().astype(np.int32), 1)
-        masks.insert(0, (release.frame, inside & changed(release.frame.minus(now))))
-    sides = []
-    for frame, mask in (each for each in masks if each[1].any()):
-        seen, table = (_colour(each.tones[mask > 0]) for each in (frame, arrival.before))
-        # A part of the print may be all that stands out from the table.
-        own, *of_parts = (
-            _distance(seen, TABLE_SHARES * table + (1 - TABLE_SHARES) * colour) for colour in (whole, *parts)
-        )
-        sides += [True] * bool(own < SAME_SIDE) + [False] * bool(min(own, *of_parts) > OTHER_SIDE)
-    glimpsed = {each.frame.time_s for each in glimpses}
-    between = [
-        blobs
-        for blobs in arrival.falls.seen
-        if min(glimpsed, default=0) < blobs.frame.time_s < max(glimpsed, default=0)
-    ]
-    edge_on = len(between) + 2 > len(glimpsed) > 1  # it vanished for a frame
-    return (edge_on or arrival.fall.narrows) and len(list(groupby([*sides, True]))) > 2
-
-
-def _distance(colour: Pixels, others: Pixels) -> float:
-    """To the nearest. A strong tint changes with the light more than a weak one."""
-    slack = 1 + TINT_SLACK * np.abs(colour[1:]).max() * np.array([0, 1, 1])
-    return float(np.linalg.norm((colour - others) / slack, axis=1).min())
-
-
-def _colour(tones: Picture) -> Pixels:
-    blue, green, red = tones.reshape(-1, 3).mean(axis=0)
-    return np.asarray(np.array([green, blue - green, red - green]) / COLOUR_UNITS)

@@ -115,7 +115,7 @@ class LookBack:
     @cached_property
     def _fall_frames(self) -> float:
         assert self._landing
-        return Falls.before(self._landing).from_above().support
+        return Falls.before(self._landing).from_above.support
 
     def _with_fall(self, features: Features) -> Features:
         """Where no launch was seen, the card may have come from above."""

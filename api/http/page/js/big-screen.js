@@ -5,6 +5,7 @@ import { connect } from "./connection.js";
 import { byId, element, redraw, setText } from "./dom.js";
 import { callBanner, flashCalls, onLatestCall } from "./latest-call.js";
 import { followCamera } from "./live-view.js";
+import { showScoreIn } from "./series-score.js";
 import { standings } from "./standings.js";
 import { isOnline, liveQuestions, state, watch } from "./store.js";
 import { askingElsewhere, margin } from "./words.js";
@@ -54,5 +55,6 @@ watch(["paired"], () => {
 });
 if (isOverlay) flashCalls(byId("latest-call"), OVERLAID_MS);
 else onLatestCall(showCall);
+showScoreIn(byId("score"));
 followCamera(byId("live-view"), byId("live-blank"), byId("live"));
 connect();

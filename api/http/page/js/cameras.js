@@ -6,12 +6,12 @@ import { byId, element, icon, redraw, sleep } from "./dom.js";
 import { isOnline, state, watch } from "./store.js";
 
 const LIST_AGAIN_MS = 2000; // a webcam may be plugged in while the list is open
-const NEEDS_A_CAMERA = ["no_webcam", "phone_stopped", "phone_absent", "phone_shut_out"];
-const KINDS = { webcam: "Webcam", phone: "Its filming page is open", stream: "Stream", recording: "Recording" };
-const ABSENT = { webcam: "Unplugged", phone: "Not filming" };
+const NEEDS_A_CAMERA = ["no_webcam", "phone_stopped", "phone_absent", "phone_shut_out", "call_unshared"];
+const KINDS = { webcam: "Webcam", phone: "Its filming page is open", call: "A shared tab", stream: "Stream", recording: "Recording" };
+const ABSENT = { webcam: "Unplugged", phone: "Not filming", call: "Not shared" };
 
 export function startCameras() {
-  byId("camera-offer").append(filmButton());
+  byId("camera-offer").append(filmButton(), ...callButtons());
   // Under Settings too, since a verdict takes the place of the row on the table's screen.
   for (const id of ["camera-row", "choose-camera"]) onTap(byId(id), showCameras);
   watch(["table"], () => {
@@ -25,6 +25,15 @@ export function startCameras() {
 
 const filmButton = () => button([icon("camera"), "Film with this phone"], explainFilming, { class: "wide primary" });
 
+const callButtons = () => (matchMedia("(pointer: fine)").matches ? [button("Watch a call", openCallPage, { class: "wide" })] : []);
+
+/** A browser shares a tab only with a secure page, which localhost is without any certificate. */
+async function openCallPage() {
+  const link = new URL((await api.invitation()).url);
+  link.hostname = "localhost";
+  open(isSecureContext ? "/call" : `${link}&then=call`);
+}
+
 async function showCameras() {
   let listed = await api.cameras();
   const list = element("div.stack");
@@ -33,7 +42,7 @@ async function showCameras() {
     sheet.close();
   };
   const draw = () => redraw(list, listed.items.map((camera) => cameraButton(camera, choose)));
-  const sheet = openSheet("Choose the camera", list, filmButton());
+  const sheet = openSheet("Choose the camera", list, filmButton(), callButtons());
   const keepListing = async () => {
     for (await sleep(LIST_AGAIN_MS); !sheet.signal.aborted; await sleep(LIST_AGAIN_MS)) {
       const before = JSON.stringify(listed);

@@ -6,10 +6,11 @@ import { button, guarded, openSheet } from "./controls.js";
 import { element } from "./dom.js";
 import { playerFor } from "./evidence.js";
 import { countField, textField } from "./fields.js";
-import { KINDS, kindOf } from "./kinds.js";
+import { kindOf } from "./kinds.js";
 import { askForTaps, askForTapsOnPhoto } from "./pointing.js";
 import { keep, nameOf, state, watch } from "./store.js";
-import { FLIPPED, HEADLINES, measurementOf, when } from "./words.js";
+import { CARDS } from "./thrown-cards.js";
+import { HEADLINES, measurementOf, when } from "./words.js";
 
 const MOST_CREATURES = 99;
 const LONGEST_NOTE = 500;
@@ -40,7 +41,7 @@ export function openSheetAbout(verdict, title) {
   const sheet = openSheet(title);
   const name = () => {
     const call = state.calls.get(verdict.id);
-    const parts = [nameOf(call.player_id), FLIPPED[call.card] ?? "Jump", when(call)].filter(Boolean);
+    const parts = [nameOf(call.player_id), CARDS[call.card]?.title ?? "Jump", when(call)].filter(Boolean);
     sheet.subject.dataset.outcome = call.outcome;
     sheet.subject.replaceChildren(element("strong", parts.join(" · ")), call.summary);
   };
@@ -65,11 +66,11 @@ export function decide(verdict, outcome) {
 export const creaturesField = (value, fewest) => countField("Creatures in the row", value, fewest, MOST_CREATURES);
 
 /** While one of them is at work, so are the others. */
-export function callButtons(kind, onCall) {
+export function callButtons(about, onCall) {
   const row = element("div.buttons.calls");
   const choose = guarded(row, onCall);
   const call = ([outcome, label]) => button(label, () => choose(outcome), { "data-outcome": outcome });
-  row.append(...Object.entries(KINDS[kind].outcomes).map(call));
+  row.append(...Object.entries(kindOf(about).outcomes).map(call));
   return row;
 }
 
@@ -94,7 +95,7 @@ export function changeCall(verdict) {
     }
   };
   const sheet = openSheetAbout(verdict, "Change the call");
-  sheet.show(creatures?.element, note.element, callButtons(verdict.kind, call));
+  sheet.show(creatures?.element, note.element, callButtons(verdict, call));
 }
 
 export function measureAgain(verdict) {

@@ -9,12 +9,12 @@ import { KINDS } from "./kinds.js";
 import { knownByNow } from "./latest-call.js";
 import { playerField } from "./names.js";
 import { nameOf, state } from "./store.js";
-import { FLIPPED } from "./words.js";
+import { CARDS } from "./thrown-cards.js";
 
 export function enterByHand(kind, { card, player_id: pickedId } = {}) {
   const [wasKnown, latestId] = [knownByNow(), state.latest_call.call?.id ?? ""];
   const upId = kind === "jump" ? state.players.up_id : null;
-  const sheet = openSheet(card ? `Enter a flip of ${FLIPPED[card]}` : "Enter a jump");
+  const sheet = openSheet(card ? `Enter a flip of ${CARDS[card].title}` : "Enter a jump");
   const creatures = kind === "jump" && creaturesField(null, 1);
   const player = playerField(`Who ${KINDS[kind].threw}? (optional)`, "player", nameOf(pickedId ?? upId), sheet.signal, { needed: null });
 
@@ -41,7 +41,7 @@ export function enterByHand(kind, { card, player_id: pickedId } = {}) {
     await enter({ outcome, card, ...who, creatures: count ?? undefined }, latestId);
   }
 
-  sheet.show(creatures && creatures.element, player.element, callButtons(kind, call));
+  sheet.show(creatures && creatures.element, player.element, callButtons({ kind, card }, call));
 }
 
 export function askIfSame(other, why, onAnswer) {

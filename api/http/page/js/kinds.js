@@ -1,8 +1,9 @@
 // All that the page knows of each kind of call: its addresses and its words.
 
+import { CARDS } from "./thrown-cards.js";
 import { counted, margin } from "./words.js";
 
-/** @import { Call, Contact, Flip, Jump, KindName } from "./types.js" */
+/** @import { Call, Contact, Flip, Flipped, Jump, KindName } from "./types.js" */
 
 /**
  * @template [Its=Call]
@@ -23,8 +24,10 @@ import { counted, margin } from "./words.js";
 export const gapTo = ({ number, name, gap_mm: mm, uncertainty_mm: bound }) =>
   `Card ${number}${name ? `, ${name}` : ""}: ${Math.abs(mm)} mm (±${bound}) ${mm > 0 ? "apart" : "overlap"}`;
 
+const seen = (/** @type {boolean | null} */ fact) => ({ true: "yes", false: "no", null: "unseen" })[`${fact}`];
+
 /** @param {Flip} flip Whether what it touches decides it. */
-export const goesByContact = (flip) => !flip.override && flip.outcome !== "illegal";
+export const goesByContact = (flip) => !flip.override && flip.outcome !== "illegal" && !CARDS[flip.card].goesByFace;
 
 /** @type {{ jump: Kind<Jump>, flip: Kind<Flip> }} */
 export const KINDS = {
@@ -53,13 +56,18 @@ export const KINDS = {
     settling: { hit: "It hit", missed: "It missed" },
     dismissal: "Not a flip",
     marks: "their numbers and the closest call",
-    figures: ({ closest, height_mm: height, height_uncertainty_mm: bound, turned_over: turned }) => [
-      closest
+    figures({ card, closest, touched, height_mm: height, height_uncertainty_mm: bound, turned_over: turned, face_up: faceUp }) {
+      /** @type {[string, string]} */
+      const gap = closest
         ? [`${closest.gap_mm < 0 ? "Over" : "Gap to"} card ${closest.number}`, `${Math.abs(closest.gap_mm)} mm`]
-        : ["Gap", "unknown"],
-      height === null ? ["Height", "unseen"] : [`Height (±${bound})`, `${height} mm`],
-      ["Full turn", { true: "yes", false: "no", null: "unseen" }[`${turned}`]],
-    ],
+        : ["Gap", "unknown"];
+      if (CARDS[card].isThrown) return [gap, ["Touched", touched.length], ["Three feet", "unseen"]];
+      return [
+        CARDS[card].goesByFace ? ["Face up", seen(faceUp)] : gap,
+        height === null ? ["Height", "unseen"] : [`Height (±${bound})`, `${height} mm`],
+        ["Full turn", seen(turned)],
+      ];
+    },
     inBrief(flip) {
       if (!goesByContact(flip)) return [];
       return [flip.outcome === "hit" ? counted(flip.touched.length, "card") : flip.closest && gapTo(flip.closest)];
@@ -67,5 +75,12 @@ export const KINDS = {
   },
 };
 
-/** @param {{ kind: KindName }} call */
-export const kindOf = (call) => /** @type {Kind} */ (KINDS[call.kind]);
+const BY_FACE = {
+  ...KINDS.flip,
+  outcomes: { landed: "Face up", flopped: "Face down", illegal: "Illegal" },
+  settling: { landed: "It is face up", flopped: "It is face down" },
+  marks: "the flipped one's among them",
+};
+
+/** @param {{ kind: KindName, card?: Flipped }} call */
+export const kindOf = ({ kind, card }) => /** @type {Kind} */ (card && CARDS[card].goesByFace ? BY_FACE : KINDS[kind]);

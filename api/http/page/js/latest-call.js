@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { state, watch } from "./store.js";
+import { CARDS } from "./thrown-cards.js";
 import { HEADLINES, margin } from "./words.js";
 
 const STILL_NEWS_MS = 30 * 60_000; // last week's call must not greet a screen as if it were tonight's
@@ -37,7 +38,7 @@ export function callBanner(verdict) {
   return element(
     "div.call",
     { "data-outcome": verdict.outcome },
-    verdict.player && element("p.who", verdict.player),
+    (verdict.player || verdict.card) && element("p.who", [verdict.player, CARDS[verdict.card]?.title].filter(Boolean).join(" · ")),
     element("h2", element("span", HEADLINES[verdict.outcome]), margin(verdict) && element("span.margin", margin(verdict))),
     element("p.sentence", verdict.summary),
   );

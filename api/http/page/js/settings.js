@@ -1,6 +1,6 @@
 // Letting a latecomer in, speech, and the table's trust in the flick.
 
-import { api, urls } from "./api.js";
+import { api, ask, urls } from "./api.js";
 import { showLinks } from "./big-screen-links.js";
 import { button, onTap, openSheet, report } from "./controls.js";
 import { byId, element } from "./dom.js";
@@ -22,8 +22,14 @@ export function startSettings() {
   });
   onTap(byId("trust-accept"), () => api.setTrust(true));
   onTap(byId("trust-decline"), () => api.setTrust(false));
-  byId("trust").addEventListener("change", ({ target }) =>
-    api.setTrust(target.checked).catch((error) => {
+  onSwitch("trust", api.setTrust);
+  watch(["table_rules"], () => (byId("old-school").checked = state.table_rules.old_school));
+  onSwitch("old-school", (oldSchool) => ask("PUT", "/flips/rules", { old_school: oldSchool }));
+}
+
+function onSwitch(id, send) {
+  byId(id).addEventListener("change", ({ target }) =>
+    send(target.checked).catch((error) => {
       target.checked = !target.checked;
       report(error);
     }),

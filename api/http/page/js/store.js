@@ -2,12 +2,14 @@
 
 import { on, publish } from "./connection.js";
 
-/** @import { Call, ComingFlip, Deck, Player, Question, Table, Token } from "./types.js" */
+/** @import { Call, ComingFlip, Deck, Flipped, Player, Question, Series, Table, Token } from "./types.js" */
 
 /** Each part has the name of the event that brings it. */
 const UNHEARD = {
   table: /** @type {Table} */ ({ state: "connecting", hint: "Connecting to the table" }),
-  game: { number: 0, history_locked: false },
+  game: { number: 0, history_locked: false, last_flipped: /** @type {Flipped} */ ("orb") },
+  table_rules: { old_school: false },
+  series: { series: /** @type {Series | null} */ (null) },
   trust: { trusting: false, offered: false },
   players: { up_id: /** @type {string | null} */ (null), items: /** @type {Player[]} */ ([]) },
   contortionists: { items: /** @type {Token[]} */ ([]) },

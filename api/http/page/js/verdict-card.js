@@ -1,9 +1,10 @@
 // One call in full, a jump or a flip. A card keeps itself up to date with corrections from any phone.
 
-import { aimingButtons, contacts } from "./aiming.js";
+import { aimingButtons, askForAim, contacts, wantsAim } from "./aiming.js";
 import { api } from "./api.js";
 import { on } from "./connection.js";
 import { button, settling, toast } from "./controls.js";
+import { copyButton } from "./copying.js";
 import { changeCall, decide, measureAgain, nameThrower, openSheetAbout, saveAsTestCase, showToTable, undoOverride, undoRemeasure, useMeasuredCount } from "./corrections.js";
 import { element, figure, icon, redraw } from "./dom.js";
 import { Evidence } from "./evidence.js";
@@ -88,7 +89,7 @@ export class VerdictCard {
 }
 
 function announcement(verdict) {
-  const undecided = verdict.outcome === "undecided";
+  const undecided = verdict.outcome === "undecided" && !wantsAim(verdict);
   const call = ([outcome, label]) => button(label, () => decide(verdict, outcome), { class: verdict.leaning === outcome && "primary" });
   const cameraHasCall = !verdict.entered || verdict.remeasured || verdict.rest_s !== null;
   const undoable = verdict.override && (verdict.earlier_override || cameraHasCall || verdict.outcome === "no_attempt");
@@ -102,6 +103,7 @@ function announcement(verdict) {
     verdict.override?.note && element("p.shame", `“${verdict.override.note}”`),
     verdict.override && cameraHasCall && element("p.quiet", `The camera said: ${verdict.measured_summary}`),
     element("ul.tags", words.tags(verdict).map((tag) => element("li", tag))),
+    wantsAim(verdict) && element("div.buttons", button("Say what was chosen", () => askForAim(verdict), { class: "primary" })),
     undecided && element("div.buttons", Object.entries(kindOf(verdict).settling).map(call)),
     element(
       "div.chips",
@@ -120,6 +122,7 @@ function actions(verdict) {
     MEASURING_AGAIN[verdict.kind](verdict),
     verdict.outcome !== "no_attempt" && button(kindOf(verdict).dismissal, () => decide(verdict, "no_attempt")),
     verdict.replay !== "none" && button("Save as test case", () => saveAsTestCase(verdict)),
+    copyButton(() => verdict),
     verdict.shown_at && button("Show to the table again", () => showToTable(verdict)),
   );
 }

@@ -1,16 +1,18 @@
 // How the page puts a verdict into words.
 
+import { CARDS } from "./thrown-cards.js";
+
 export const HEADLINES = {
   cleared: "Cleared!",
   failed: "Failed",
   hit: "Hit!",
   missed: "Missed",
+  landed: "Face up!",
+  flopped: "Face down",
   illegal: "Illegal",
   undecided: "Your call",
   no_attempt: "No attempt",
 };
-
-export const FLIPPED = { orb: "Chaos Orb", star: "Falling Star" };
 
 export const linkTo = (verdict) => `#verdict/${verdict.id}/${verdict.kind}`;
 export const askingElsewhere = (question) => `${question.summary} Answer on a phone`;
@@ -54,8 +56,9 @@ export function leaning(verdict) {
 
 export function tags(verdict) {
   return [
-    FLIPPED[verdict.card],
-    verdict.aimed_at && `aimed at card ${verdict.aimed_at}`,
+    CARDS[verdict.card]?.title,
+    { flip_off: "flip-off", practice: "practice" }[verdict.series],
+    verdict.aimed_at && `aimed at ${verdict.aimed_at.length > 1 ? "cards" : "card"} ${[verdict.aimed_at].flat().join(", ")}`,
     verdict.override && "players' call",
     verdict.entered && "entered by hand",
     verdict.remeasured && "measured again",

@@ -122,12 +122,12 @@ class FlipExhibit:
                 from_mm, to_mm = lane.from_plane(card.gap_mm)
                 gap = Gap(from_mm, to_mm, f"Card {permanent.number}: {gap_in_words(permanent)}")
             colour = _colour_of(permanent, flip)
-            marked = colour != pen.LYING or permanent.number == flip.aim
+            marked = colour != pen.LYING or permanent.number in flip.aim
             strokes.append(Stroke(lane.from_plane(card.corners_mm), colour, weight=1.5 if marked else 0.6))
-            if permanent.gap_mm < NUMBERED_MM or permanent == flip.closest:
+            if flip.counted and (marked or permanent.gap_mm < NUMBERED_MM or permanent == flip.closest):
                 labels.append(Label(str(permanent.number), lane.from_plane(card.number_mm), colour))
         strokes += [] if self.orb_mm is None else [Stroke(lane.from_plane(self.orb_mm), pen.THROWN)]
-        low = self.held if flip.is_low else None
+        low = self.held if flip.is_low and flip.rules.must_turn else None
         inset = Inset(low.picture, f"{flip.height_mm:.0f} mm up", pen.FOUL) if low else None
         return draw_evidence(picture, lane, [*strokes, *labels], headline=headline, gap=gap, inset=inset)
 

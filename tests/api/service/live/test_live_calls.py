@@ -10,7 +10,7 @@ from api.service.errors import ConflictError
 from api.service.judging.said import Said
 from api.service.judging.table_judge import TableJudge
 from api.service.live.watch import Watch
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
 from tests.grading import hand_finder, labelled_clips, timed_pictures
 from tests.media import CLIPS, picture_at
 from tests.serving import ThreadServer, address

@@ -1,7 +1,7 @@
 import pytest
 
 from fixtures.generator.flips import FlipKind
-from referee.dexterity.flip import Flipped
+from referee.dexterity.thrown_cards import Flipped
 from tests.generated_flips import film_flip, grade
 from tests.grading import judge_pictures
 from tests.media import clip, stalled

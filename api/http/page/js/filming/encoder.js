@@ -35,13 +35,14 @@ export class Encoder {
     return this.#quality > 0;
   }
 
-  add(video, timeUs) {
+  /** With `box`, only those pixels are taken. */
+  add(video, timeUs, box = { x: 0, y: 0, width: video.videoWidth, height: video.videoHeight }) {
     if (this.isCoarse && performance.now() - this.#qualitySetMs > BETTER_AGAIN_MS) this.#setQuality(this.#quality - 1);
     const tooSoon = timeUs - this.#latestUs < 0.6e6 / QUALITIES[this.#quality].framerate;
     if (tooSoon || !video.videoWidth || this.#encoder?.encodeQueueSize >= MOST_UNENCODED_FRAMES) return;
-    this.#configureFor(video);
+    this.#configureFor(box);
     // Through a canvas, because a frame taken straight from the camera may lie on its side.
-    this.#canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, this.#canvas.width, this.#canvas.height);
+    this.#canvas.getContext("2d", { alpha: false }).drawImage(video, box.x, box.y, box.width, box.height, 0, 0, this.#canvas.width, this.#canvas.height);
     const frame = new VideoFrame(this.#canvas, { timestamp: timeUs });
     const keyFrame = timeUs - this.#latestKeyUs >= KEY_EVERY_US;
     this.#encoder.encode(frame, { keyFrame });
@@ -66,6 +67,10 @@ export class Encoder {
     return body;
   }
 
+  close() {
+    if (this.#encoder?.state === "configured") this.#encoder.close();
+  }
+
   askForKey() {
     this.#latestKeyUs = 0;
   }
@@ -85,13 +90,13 @@ export class Encoder {
     this.#qualitySetMs = performance.now();
   }
 
-  #configureFor(video) {
-    const scale = Math.min(1, LONG_SIDE_PX / Math.max(video.videoWidth, video.videoHeight));
-    const [width, height] = [video.videoWidth, video.videoHeight].map((px) => 2 * Math.round((px * scale) / 2));
+  #configureFor(box) {
+    const scale = Math.min(1, LONG_SIDE_PX / Math.max(box.width, box.height));
+    const [width, height] = [box.width, box.height].map((px) => 2 * Math.round((px * scale) / 2));
     const config = { ...CODEC, ...QUALITIES[this.#quality], width, height };
     const running = this.#encoder?.state === "configured"; // a browser closes one that fails, or lies idle
     if (running && JSON.stringify(config) === this.#setting) return;
-    if (running) this.#encoder.close();
+    this.close();
     Object.assign(this.#canvas, { width, height });
     this.#encoder = new VideoEncoder({ output: (chunk) => this.#keep(chunk), error: () => this.failures++ });
     this.#encoder.configure(config);

@@ -1,0 +1,53 @@
+"""What is measured of the cards that do not go by their rest alone."""
+
+import cv2
+import numpy as np
+import pytest
+
+from fixtures.generator.cards import Sleeve
+from fixtures.generator.flip_film import FlipTrait
+from fixtures.generator.flips import FlipKind, gap_mm
+from referee.dexterity.thrown_cards import Flipped
+from tests.generated import stock
+from tests.generated_flips import SEED, film_flip, grade
+from tests.grading import judge_pictures
+from vision.games.trapeze import CARD_PX, is_face_up
+
+SLEEVES = [
+    None,
+    *(Sleeve((66.0, 91.0), colour) for colour in (None, (20, 20, 20), (240, 240, 240), (30, 60, 120))),
+]
+
+
+def test_no_side_is_taken_for_the_other_in_any_sleeve_and_most_are_told():
+    rng, told = np.random.default_rng(1), []
+    for card in (stock(SEED).card(rng, sleeve) for sleeve in SLEEVES * 6):
+        for side, is_face in ((card.front, True), (card.back, False)):
+            answer = is_face_up(cv2.resize(side[..., :3], CARD_PX.tolist(), interpolation=cv2.INTER_AREA))
+            assert answer in (is_face, None)
+            told.append(answer is not None)
+    assert np.mean(told) > 0.8
+
+
+def _skids_right_over_one(script):
+    return any(gap_mm(script.orb, script.fall.skidding(0.2), each) < -20 for each in script.permanents)
+
+
+@pytest.mark.slow
+def test_the_mantis_touches_what_it_skids_over_and_a_dart_does_not():
+    films = (film_flip(number, FlipKind.MISS, traits=[FlipTrait.FROM_AFAR]) for number in range(99))
+    film = next(each for each in films if _skids_right_over_one(each.script))
+    frames, want = [(time_s, picture.copy()) for time_s, picture in film.frames()], film.truth
+    [mantis], [dart] = (judge_pictures(frames, card) for card in (Flipped.MANTIS, Flipped.DART))
+    assert (mantis.verdict.outcome, dart.verdict.outcome, mantis.in_doubt) == ("hit", "missed", False)
+    assert grade("miss", want | {"touched_px": want["met_px"]}, [mantis.verdict.to_json()]) == "right"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("kind", "traits", "turned"), [(FlipKind.MISS, [], True), (FlipKind.FLAT, [FlipTrait.HALF_TURN], None)]
+)
+def test_a_whole_turn_is_confirmed_and_half_of_one_is_not(kind, traits, turned):
+    film = film_flip(3, kind, traits=traits)
+    [flip] = judge_pictures(((time_s, picture.copy()) for time_s, picture in film.frames()), Flipped.TRAPEZE)
+    assert (flip.verdict.turned_over, flip.verdict.face_up) == (turned, film.truth["face_up"])
