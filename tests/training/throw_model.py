@@ -47,6 +47,7 @@ HAND_MODELS = ("hand_gap_mm", "way_hand_gap_mm")
 HANDLESS_WEIGHT = 0.3  # of each row again, as if the hand model had found nothing: a real hand may elude it
 ASIDE_WEIGHT, HIDDEN_SHARE = 0.15, 0.15  # the weight of a row on which no call hangs
 TOSS_WEIGHT = 0.3  # to take a toss for the flip that was announced is a small fault
+JUMP_WEIGHT = 2.0  # to take a jump for it is not, and few jumps are read that way
 PLAY = ("idle-", "game-")
 KNOT_COUNT, TAIL_SHARE = 4, 0.02
 # A drawn hand's fingertip lies right on its card, and a real one's landmarks may be a finger's width off.
@@ -63,7 +64,7 @@ STIFFNESS = 0.15  # the penalty on a weight's square
 FOLDS = 5
 # Budgets, as shares of the false candidates on films that are made to mislead.
 FALSE_CALL_SHARE, LEAST_CALL = 0.01, 0.75
-IDLE_SHARES = {Cause.FLICKED: 0.075, Cause.DROPPED: 0.03, Cause.TOSSED: 0.03}
+IDLE_SHARES = {Cause.FLICKED: 0.075, Cause.DROPPED: 0.02, Cause.TOSSED: 0.03}
 
 
 def fit(rows):
@@ -127,7 +128,11 @@ def _is_arguable(row, cause):
 
 def _is_misread(row):
     """A true jump, from another time or start than its own."""
-    return row["cause"] != Cause.FLICKED and (row["throw"] or "").startswith(Cause.FLICKED)
+    return row["cause"] != Cause.FLICKED and _was_jump(row)
+
+
+def _was_jump(row):
+    return (row["throw"] or "").startswith(Cause.FLICKED)
 
 
 def _forks(rows):
@@ -157,7 +162,7 @@ def _answer(fork, row):
             return cause == Cause.FLICKED, ASIDE_WEIGHT if row["start"] and _is_misread(row) else 1.0
         case Fork.DROPPED if not features.has_start:
             half_tossed = in_play and cause == Cause.DROPPED  # from so low
-            weight = TOSS_WEIGHT if cause == Cause.TOSSED else 1.0
+            weight = JUMP_WEIGHT if _was_jump(row) else TOSS_WEIGHT if cause == Cause.TOSSED else 1.0
             return cause == Cause.DROPPED, 0.0 if half_tossed else weight
         case Fork.TOSSED if not features.has_start and cause != Cause.DROPPED:
             return cause == Cause.TOSSED, ASIDE_WEIGHT if cause == Cause.TOSSED and in_play else 1.0

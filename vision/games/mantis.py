@@ -4,7 +4,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from shapely import Geometry, MultiPoint, Polygon, union_all
+from shapely import MultiPoint, Polygon, get_coordinates, union_all
+from shapely.geometry.base import BaseGeometry
 
 from referee.dexterity.facts import Met
 from vision.games.flip.measuring import MeasuredFlip
@@ -21,7 +22,7 @@ def with_way(flip: MeasuredFlip) -> MeasuredFlip:
         return flip
     skidded, maybe = _swept(flip)
     rest, met = Polygon(flip.arrival.rest_mm), {}
-    way_mm = np.array(union_all([rest, maybe]).convex_hull.exterior.coords[:-1])
+    way_mm = get_coordinates(union_all([rest, maybe]).convex_hull)[:-1]
     permanents = permanents_round(flip.change, flip.arrival, flip.card, way_mm)
     for card, shift_mm in permanents.shifts_mm.items():
         outline = Polygon(flip.lane.to_mm(card.corners_px))
@@ -34,7 +35,7 @@ def with_way(flip: MeasuredFlip) -> MeasuredFlip:
     return replace(flip, permanents=permanents, met=met)
 
 
-def _swept(flip: MeasuredFlip) -> tuple[Geometry, Geometry]:
+def _swept(flip: MeasuredFlip) -> tuple[BaseGeometry, BaseGeometry]:
     """Where it surely slid, and where it may have been down already, between two frames."""
     arrival = flip.arrival
     skid = find_skid(arrival.falls.landing, arrival.clear_before, arrival.falls.slowness)
@@ -50,5 +51,5 @@ def _swept(flip: MeasuredFlip) -> tuple[Geometry, Geometry]:
     return surely, _strip([*outlines_mm, outlines_mm[-1] + unseen_mm * back]).buffer(1)
 
 
-def _strip(outlines_mm: list[Millimetres]) -> Geometry:
+def _strip(outlines_mm: list[Millimetres]) -> BaseGeometry:
     return union_all([MultiPoint(np.r_[one, other]).convex_hull for one, other in pairwise(outlines_mm)])

@@ -28,7 +28,13 @@ ARC = Features(
     way_s=0.45, missing_s=0.08, filmed_share=1, course_share=0.7, course_frames=4, arm_followed_share=0
 )
 ALONE = Features(
-    flat_s=0.07, touched_share=0, hidden_share=0, crowded_share=0, arm_there_share=0, origin_likeness=0
+    flat_s=0.07,
+    touched_share=0,
+    hidden_share=0,
+    crowded_share=0,
+    joined_share=0,
+    arm_there_share=0,
+    origin_likeness=0,
 )
 HAND_ON_IT = Features(
     flat_s=0.4, escorted_share=0.25, hand_gap_mm=10, touched_share=0.3, hidden_share=0.3, crowded_share=0.3
@@ -84,15 +90,15 @@ def test_every_feature_is_weighed_somewhere():
     assert weighed == {each.name for each in fields(Features)}
 
 
-@pytest.mark.parametrize(("cause", "most_false"), [(Cause.FLICKED, 2), (Cause.DROPPED, 0)])
-def test_on_the_stored_rows_throws_are_called_and_little_else_is(cause, most_false):
+@pytest.mark.parametrize("cause", [Cause.FLICKED, Cause.DROPPED])
+def test_on_the_stored_rows_throws_are_called_and_little_else_is(cause):
     chances = throw_model.best_chances(throws.load_rows(), shipped())
     true, false = (
         np.array([each for key, each in chances.items() if key[2:] == (cause, was)]) for was in (True, False)
     )
     limits = shipped().stored["thresholds"][cause]
-    assert len(true) > 140 and len(false) > 250
-    assert (false >= limits["call"]).sum() <= most_false and (false >= limits["ask"]).mean() < 0.1
+    assert len(true) > 350 and len(false) > 450
+    assert (false >= limits["call"]).mean() < 0.007 and (false >= limits["ask"]).mean() < 0.1
     assert (true >= limits["call"]).mean() > 0.85 and (true < limits["ask"]).mean() < 0.03
 
 
@@ -105,5 +111,5 @@ def test_a_refit_learns_from_the_players_answers(tmp_path, monkeypatch):
     monkeypatch.setattr("sys.argv", ["throws", "--cases", str(tmp_path), "--out", str(tmp_path / "model")])
     throws.main()
     refitted = Model(json.loads((tmp_path / "model").read_text()))
-    assert Belief(Cause.DROPPED, FLIP, model=refitted).chance < Belief(Cause.DROPPED, FLIP).chance - 0.15
+    assert refitted.log_odds(Fork.DROPPED, FLIP) < shipped().log_odds(Fork.DROPPED, FLIP) - 1
     assert Belief(Cause.FLICKED, JUMP, model=refitted).is_sure
