@@ -13,7 +13,7 @@ from referee.rulings import RULINGS
 from tests.referee.desk.boards import CARDS, CATALOGUE
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGE = (DOCS / "rulings.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "playing" / "rulings.md").read_text(encoding="utf-8")
 QUESTIONS_PAGE = (DOCS / "rules-questions.md").read_text(encoding="utf-8")
 
 
@@ -23,7 +23,7 @@ def json_under(heading):
 
 
 def test_the_page_has_each_rulings_own_text():
-    rows = re.findall(r"^\| ([A-Z]\d+) \| (.*) \|$", PAGE, re.MULTILINE)
+    rows = re.findall(r"^- \*\*([A-Z]\d+)\*\* (.*)$", PAGE, re.MULTILINE)
     assert rows == [(ruling.id, ruling.text) for ruling in RULINGS.values()]
 
 
