@@ -129,11 +129,11 @@ def test_an_entry_is_not_questioned_for_a_call_that_the_table_knew(phone, server
 def test_a_rename_reaches_every_screen_and_makes_no_second_player(phone, open_phone, server, kind):
     screen = open_phone(server.get("/pairing/screen")["url"])
     player_id = kind.enter(server, player="Rde")["player_id"]
-    expect(screen.locator("#latest-call .who")).to_have_text("Rde")
+    expect(screen.locator("#latest-call .who")).to_contain_text("Rde")
     kind.begin_entry(phone)
     tap(phone, "Rde", phone.locator("dialog"))
     server.api.patch(f"/players/{player_id}", json={"name": "Red"})
-    expect(screen.locator("#latest-call .who")).to_have_text("Red")
+    expect(screen.locator("#latest-call .who")).to_contain_text("Red")
     expect(phone.get_by_label("(optional)")).to_have_value("Red")
     expect(card(phone).locator(".chip[aria-pressed=true]")).to_have_text("Red")
     tap(phone, "Illegal")

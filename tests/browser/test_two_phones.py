@@ -146,7 +146,7 @@ def test_counters_follow_a_new_measurement_after_the_call_was_changed(phone, oth
 def test_measuring_again_heeds_the_trust_that_another_phone_turned_on(phone, other, server):
     server.jump("hand_unseen")
     go_to(other, "Settings")
-    other.get_by_text("For the whole table").tap()
+    other.get_by_text("For the whole table: the hand").tap()
     expect(phone.locator("#trust")).to_be_checked()
     tap(phone, "Measure again")
     tap_picture(phone, ROW)

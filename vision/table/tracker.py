@@ -119,6 +119,11 @@ class TableTracker:
             cards = tuple(replace(card, since_s=-math.inf) for card in tracked.model.cards)
             tracked.model = replace(tracked.model, cards=cards, gone=())
 
+    def forget_lone_card(self) -> None:
+        """If the only card that it ever knew has gone. That may have been held up, and given a false plane."""
+        if (model := self.model) and model.next_id <= 2 and not model.cards:
+            self._tracked, self._searched, self.calibration = None, None, None
+
     def watch(
         self, frame: Frame, first_mm: Millimetres | None = None, *, last: bool = False
     ) -> Change | None:
@@ -147,7 +152,7 @@ class TableTracker:
             return None
         if tracked and frame.origin_px and not self.layout.allows_new_model(thumbnail, tracked.latest):
             return None
-        return self._start_from(thumbnail)
+        return self._start_from(thumbnail, last=last)
 
     def _dozes_at(self, time_s: float) -> bool:
         """A still table is glanced at less often. The footage keeps what a glance comes late for."""
@@ -156,10 +161,10 @@ class TableTracker:
             return False
         return time_s - self._stirred.time_s > DOZE_AFTER_S and 0 <= time_s - tracked.latest.time_s < DOZE_S
 
-    def _start_from(self, thumbnail: Thumbnail) -> Change | None:
+    def _start_from(self, thumbnail: Thumbnail, *, last: bool) -> Change | None:
         if self._searched and not differ(thumbnail.tones, self._searched.tones):
             return None
-        if not self._may_search(thumbnail.time_s):
+        if not (last or self._may_search(thumbnail.time_s)):
             return None
         self._searched, picture, saved = thumbnail, thumbnail.frame.colour(), self.calibration
         scene = read_scene(picture, saved.plane if saved and saved.still_fits(picture) else None)

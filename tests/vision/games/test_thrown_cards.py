@@ -9,7 +9,7 @@ from fixtures.generator.flip_film import FlipTrait
 from fixtures.generator.flips import FlipKind, gap_mm
 from referee.dexterity.thrown_cards import Flipped
 from tests.generated import stock
-from tests.generated_flips import SEED, film_flip, grade
+from tests.generated_flips import SEED, film_flip
 from tests.grading import judge_pictures
 from vision.games.trapeze import CARD_PX, is_face_up
 
@@ -40,7 +40,9 @@ def test_the_mantis_touches_what_it_skids_over_and_a_dart_does_not():
     frames, want = [(time_s, picture.copy()) for time_s, picture in film.frames()], film.truth
     [mantis], [dart] = (judge_pictures(frames, card) for card in (Flipped.MANTIS, Flipped.DART))
     assert (mantis.verdict.outcome, dart.verdict.outcome, mantis.in_doubt) == ("hit", "missed", False)
-    assert grade("miss", want | {"touched_px": want["met_px"]}, [mantis.verdict.to_json()]) == "right"
+    middles_px = [np.mean(card.corners, axis=0) for card in mantis.verdict.touched]
+    assert all(np.linalg.norm(each - want["met_px"], axis=1).min() < 10 for each in middles_px)
+    assert {card.met for card in mantis.verdict.touched} == {"skidded"}
 
 
 @pytest.mark.slow

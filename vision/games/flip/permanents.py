@@ -79,9 +79,8 @@ def _is_vague(card: TableCard) -> bool:
     if card.plain:
         return card.since_s == -math.inf or card.id == 0
     crisp_sides = int((outline.side_sigmas_mm < EVEN_SIGMA_MM).sum())
-    if outline.is_covered:
-        return crisp_sides < 2 or outline.likelihood < VOUCHED
-    return crisp_sides < 2 and outline.likelihood < SURE_LIKELIHOOD
+    is_sure = outline.likelihood >= SURE_LIKELIHOOD and not outline.is_covered
+    return outline.likelihood < VOUCHED or (crisp_sides < 2 and not is_sure)
 
 
 def _known_before(change: Change, arrival: Arrival, orb: TableCard) -> list[TableCard]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, groupby
 
 import cv2
 import numpy as np
@@ -22,6 +22,7 @@ COLOUR_UNITS = np.array([45.0, 5.0, 5.0])  # a tilt changes the light, but hardl
 SAME_SIDE, OTHER_SIDE = 1.5, 1.5  # in those units: between two looks at one side, and more than that again
 SEEN_EDGE_ON_GAIN = 1.5
 TINT_SLACK = 0.15
+LONGEST_SIDE_SHARE = 0.55  # of the fall: a whole turn shows neither side for more than half of it
 TABLE_SHARES = np.linspace(0, 0.25, 4)[:, None]  # of the colour of a blurred card
 
 
@@ -41,6 +42,10 @@ def changed_sides_twice(change: Change, arrival: Arrival, release: Release | Non
         (one, other): min(_distance(looks[one], looks[other]), _distance(looks[other], looks[one]))
         for one, other in combinations(broad, 2)
     }
+    if broad and _lingers(
+        [unlike.get((index, broad[-1]), np.inf) < SAME_SIDE for index in range(len(looks))]
+    ):
+        return False
     for first, second, third in combinations(broad, 3):
         if (alike := unlike[first, third]) < SAME_SIDE and _narrows(shares[first : third + 1]):
             twice = _narrows(shares[first : second + 1]) and _narrows(shares[second : third + 1])
@@ -77,6 +82,11 @@ def _in_flight(glimpse: Glimpse, background: Picture) -> _Look:
     core = cv2.erode(card & glimpse.mask, np.ones((3, 3), np.uint8))
     share = glimpse.share * cv2.countNonZero(card) / cv2.countNonZero(glimpse.mask)
     return _Look(share, _colour(tones, core), _colour(background, core))
+
+
+def _lingers(shows_last_side: Sequence[bool]) -> bool:
+    longest = max((len(list(run)) for shows, run in groupby(shows_last_side) if shows), default=0)
+    return longest > LONGEST_SIDE_SHARE * (len(shows_last_side) - 2)
 
 
 def _narrows(shares: Sequence[float]) -> bool:

@@ -56,6 +56,8 @@ class FlipSpotter:
 
     def see(self, change: Change | None, time_s: float, *, claimed: bool) -> list[MeasuredFlip]:
         flips = self._flips(change, time_s, last=False)
+        if self._awaited and not (flips or self._held):
+            self.tracker.forget_lone_card()
         if (
             self._is_live
             and self._awaited
@@ -100,7 +102,8 @@ class FlipSpotter:
         if found := self._likeliest(change, cards, kind, Prior.ANNOUNCED, self._landed_s):
             arrival, card = found
             at_rest = not last or change.still.holds_still(change.model.plane, arrival.rest_mm)
-            return kind.measure(change, arrival, card, None if at_rest else Doubt.REST_UNSEEN)
+            flip = kind.measure(change, arrival, card, None if at_rest else Doubt.REST_UNSEEN)
+            return flip if card else replace(flip, in_doubt=True)
         places_mm = () if self._held else change.unexplained_mm
         for middle_mm in (each for each in places_mm if _is_among_cards(change, each)):
             unclear = find_arrival(
@@ -127,19 +130,21 @@ class FlipSpotter:
 
     def _likeliest(
         self, change: Change, cards: Sequence[TableCard], kind: ThrownCard, prior: Prior, last_landed_s: float
-    ) -> tuple[Arrival, TableCard] | None:
-        found = []
+    ) -> tuple[Arrival, TableCard | None] | None:
+        """Without its card, if something surely fell, but all that was found is one that lay there before."""
+        found, knocks = [], []
         for card in cards:
             rest_mm = card.corners_mm(change.table_map.lane)
             arrival = find_arrival(change, rest_mm, card, self.hands, kind.arrives_by, prior)
             if arrival and arrival.belief.is_possible and arrival.landed.time_s > last_landed_s + SAME_FLIP_S:
                 origin = change.model.place_before(card)
-                knocked = origin is not None and change.shows(origin, arrival.before)
-                found += [] if knocked else [(arrival, card)]
+                if origin is None or not change.shows(origin, arrival.before):
+                    found.append((arrival, card))
+                elif arrival.belief.is_sure:
+                    knocks.append((arrival, None))
         # The Orb lies on top of what it has knocked.
-        return max(
-            found, key=lambda pair: (not pair[1].outline.is_covered, pair[0].belief.chance), default=None
-        )
+        found.sort(key=lambda pair: (pair[1].outline.is_covered, -pair[0].belief.chance))
+        return next(iter([*found, *knocks]), None)
 
 
 def _are_one(earlier: Arrival, later: Arrival) -> bool:

@@ -7,6 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
+from vision.detect.cards.card import overlap
 from vision.detect.cards.patches import Pyramid
 from vision.games.jump.row import CROOKED_DEG, LIKELY, turn_deg
 from vision.games.jump.starts import LaidCards, Start, implied_starts, laid_starts, with_edge
@@ -31,7 +32,7 @@ FRONT_MM = box(-24, 4, 24, 40)  # of Devil's place
 TAKEN_FOR_S, STEADIED_FOR_S = 0.1, 0.5
 SEARCHED_BEFORE_S = (0.0, 0.12, 0.3)  # from when its place was last taken
 FOLLOW_THROUGH_S = 0.4
-AT_START_MM, HELD_LIKELIHOOD = 45.0, 0.05
+AT_START_MM, HELD_LIKELIHOOD, ITS_PLACE = 45.0, 0.05, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +103,13 @@ class Launches:
         return sorted(hopeful, key=lambda start: -start.promise)[:MOST_STARTS]
 
     def _laid(self, card: TableCard, among: Sequence[TableCard]) -> Iterator[Start]:
-        others = (each for each in among if each.id != card.id)
+        # The bare place that it leaves can pass for a card.
+        here_px = card.outline.corners_px
+        others = (
+            each
+            for each in among
+            if each.id != card.id and overlap(each.outline.corners_px, here_px) < ITS_PLACE
+        )
         return laid_starts(LaidCards.in_model(self._change.model.plane, [card, *others]), [0])
 
     def _of_card(self, start: Start, card: TableCard) -> Leaving | None:

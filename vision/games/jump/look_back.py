@@ -31,6 +31,7 @@ from vision.throws.track import read_approach, read_getaway
 
 KNOCKED_MM = 110.0
 SAME_MOMENT_S = 0.3
+UNRIVALLED = 0.95  # a chance: under it, a hand that covered Devil may have passed for the launch
 OTHER_ORIGIN = 0.5  # a likeness to another card that has moved
 
 
@@ -67,7 +68,7 @@ class LookBack:
         best = None
         for flick in self.flicks():
             best = flick if best is None or flick.belief.chance > best.belief.chance else best
-            if best.belief.is_sure:
+            if best.belief.is_sure and best.belief.chance > UNRIVALLED:
                 break
         return best
 
