@@ -120,7 +120,7 @@ class TableTracker:
             tracked.model = replace(tracked.model, cards=cards, gone=())
 
     def forget_lone_card(self) -> None:
-        """If the only card that it ever knew has gone. That may have been held up, and given a false plane."""
+        """If its only card ever has gone. That may have been held up, and so given a false plane."""
         if (model := self.model) and model.next_id <= 2 and not model.cards:
             self._tracked, self._searched, self.calibration = None, None, None
 

@@ -127,6 +127,12 @@ class Falls:
     def likeliest(self) -> Fall:
         return max(self.from_above, self.from_afar, key=lambda fall: fall.support)
 
+    @property
+    def aloft_s(self) -> float:
+        """The footage's time for which the likeliest course is borne out."""
+        steps_s = np.diff([blobs.frame.time_s for blobs in self.seen])
+        return self.likeliest.support * float(np.median(steps_s)) if len(steps_s) else 0.0
+
     @cached_property
     def from_above(self) -> Fall:
         starts_mm = [

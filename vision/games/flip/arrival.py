@@ -21,8 +21,9 @@ from vision.throws.track import read_approach
 
 LOOK_BACK_S = 6.0
 SLOWNESSES = (2.0, 4.0, 8.0)  # as phones film
-SLOWER_GAIN = 1.3  # of support, that it takes to believe in slower motion
+SLOWER_GAIN, LONGEST_ALOFT_S = 1.25, 0.45  # at true speed, no fall shows for longer
 EARLIER_S, AROUND, CLEAR_CARDS = (0.0, 0.6, 1.5, 4.0), 3.0, 0.25
+SHORTEST_FALL_S = 0.22  # or a skid would pass for a slow fall
 HIT_WITHIN_MM = 110.0  # between middles
 
 
@@ -96,14 +97,14 @@ def find_arrival(
 
 def _at_best_speed(falls: Falls) -> Falls:
     """The footage may be in slow motion."""
-    slower = falls
     for slowness in SLOWNESSES:
-        if not slower.began_earlier:
-            break
         slower = Falls.before(falls.landing, slowness)
-        was_filmed = slower.likeliest.launch_s > slower.earliest.time_s
-        if was_filmed and slower.likeliest.support > SLOWER_GAIN * max(falls.likeliest.support, 2):
+        latest_s = falls.landing.down_s - slowness * SHORTEST_FALL_S
+        was_filmed = slower.earliest.time_s < slower.likeliest.launch_s < latest_s
+        if was_filmed and slower.aloft_s > max(SLOWER_GAIN * falls.aloft_s, LONGEST_ALOFT_S):
             falls = slower
+        elif falls.slowness > 1 or not slower.began_earlier:
+            break
     return falls
 
 
