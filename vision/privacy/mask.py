@@ -6,6 +6,7 @@ same table, all of it is. A mask never changes, so any thread may apply it.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -65,10 +66,6 @@ class Mask:
         own = grown(own, AROUND_CHANGE_PX)
         return replace(mask, table=found.table, kept=kept & ~found.held | own)
 
-    def applied(self, frame: Frame, plane: Plane, long_side_px: int | None = None) -> Picture:
-        """`plane` is roughly as the frame shows it."""
-        return blurred(frame.colour(long_side_px), self.sharp_in(frame, plane))
-
     def still(self) -> Picture:
         """The surveyed picture itself."""
         return blurred(self.surveyed.frame.colour(), self.table | self.kept)
@@ -103,7 +100,7 @@ class Mask:
 
 
 class _MaskedFrame(Frame):
-    __slots__ = ("_frame", "_mask", "_plane")
+    """Both of a throw's videos read it, and it is compared with the table only once."""
 
     def __init__(self, frame: Frame, plane: Plane, mask: Mask) -> None:
         super().__init__(frame.time_s, frame.size_px)
@@ -114,7 +111,11 @@ class _MaskedFrame(Frame):
         return self._frame.nbytes
 
     def colour(self, long_side_px: int | None = None) -> Picture:
-        return self._mask.applied(self._frame, self._plane, long_side_px)
+        return blurred(self._frame.colour(long_side_px), self._sharp)
+
+    @cached_property
+    def _sharp(self) -> Picture | None:
+        return self._mask.sharp_in(self._frame, self._plane)
 
     def compact(self) -> Frame:
         return self
@@ -131,9 +132,8 @@ def blurred(picture: Picture, sharp: Picture | None = None) -> Picture:
     haze = cv2.resize(smooth, size_px)
     if sharp is None:
         return haze
-    clear = cv2.cvtColor(cv2.resize(cv2.blur(255 * sharp, (3, 3)), size_px), cv2.COLOR_GRAY2BGR)
-    return cv2.add(
-        cv2.multiply(picture, clear, scale=1 / 255), cv2.multiply(haze, 255 - clear, scale=1 / 255)
+    return cv2.copyTo(
+        picture, cv2.inRange(cv2.resize(cv2.blur(255 * sharp, (3, 3)), size_px), 128, 255), haze
     )
 
 

@@ -7,6 +7,7 @@ import queue
 import threading
 from typing import TYPE_CHECKING
 
+from api.service import heap
 from api.service.calls.archive import store_videos
 from api.store.store import Store
 
@@ -70,3 +71,4 @@ class ReplayWriter:
                 log.exception("A replay could not be made.")
             self._is_busy = False
             del job  # its frames would otherwise be held until the next throw
+            heap.give_back()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, Field
 
+from api.service import heap
 from api.service.errors import ConflictError, NotFoundError
 from api.service.events import Events
 from api.service.judging.pipeline import Pipeline
@@ -105,6 +106,7 @@ class LiveTable:
         return watch if watch and playlist and watch.spec in playlist.specs else None
 
     def start(self) -> None:
+        heap.share_between_threads()
         self._calls.replays.start()
         self._analysis.start()
 
@@ -212,6 +214,7 @@ class LiveTable:
             while first := self.backlog.take():
                 if isinstance(first, Shot):
                     self._watch_safely(first, hands)
+                    heap.give_back()
 
     def _warn_of_hands(self, warning: str | None) -> None:
         self._hands_warning = warning

@@ -10,7 +10,7 @@ from vision.detect.cards.fitting import fit_cards, fit_in_place
 from vision.detect.cards.patches import Pyramid, is_plain, is_plain_at, patch_mask, side_lengths, whole_patch
 from vision.detect.cards.proposals import map_cards
 from vision.detect.cards.sizing import CardRuler, Sizing
-from vision.pictures import Picture
+from vision.pictures import Picture, Pixels
 
 # From one card that fills the picture to a whole table of them.
 SEARCH_LONG_SIDES_PX = (112, 176, 272, 416, 640, 960)
@@ -18,6 +18,7 @@ HINT_LIKELIHOOD, MIN_LIKELIHOOD, SURE_LIKELIHOOD = 0.05, 0.5, 0.995
 KEPT_LIKELIHOOD = 0.7  # once its size has spoken too
 WARY_LIKELIHOOD = 0.8  # for a card without a print
 LEGIBLE_PX = 18  # across; on anything narrower, a label's lettering is as good as a card's print
+WELL_SHOWN_PX = 40  # a card's length, as the network is shown it
 MAX_HINTS = 16
 NEIGHBOURS = 3
 SAME_CARD_OVERLAP = 0.6
@@ -31,10 +32,10 @@ COVER_SLACK = 0.4  # one white card on another hardly looks covered
 
 def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     """`shrink`, which brings the cards to about BEST_CARD_PX, saves a search through every size."""
-    long_side_px = max(picture.shape[:2])
-    every = [side_px / long_side_px for side_px in SEARCH_LONG_SIDES_PX if side_px <= 1.5 * long_side_px]
-    shrinks = every if shrink is None else [min(shrink, SEARCH_LONG_SIDES_PX[-1] / long_side_px)]
-    guesses = [guess for shrink in shrinks for guess in map_cards(picture, shrink).outlines_px()]
+    finest = SEARCH_LONG_SIDES_PX[-1] / max(picture.shape[:2])
+    guesses = (
+        _guesses_px(picture) if shrink is None else map_cards(picture, min(shrink, finest)).outlines_px()
+    )
     pyramid = Pyramid(picture)
     found = _in_picture(fit_cards(pyramid, guesses, HINT_LIKELIHOOD), picture)
     # Only a printed card, beside it or under it, can tell a sleeve's back from a sticky note.
@@ -57,6 +58,20 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     return [
         card for card in cards if card.likelihood >= WARY_LIKELIHOOD or _shows_print(pyramid, card, cards)
     ]
+
+
+def _guesses_px(picture: Picture) -> list[Pixels]:
+    """The finest search costs as much as all the rest, and is of no use where the cards are large."""
+    long_side_px = max(picture.shape[:2])
+    guesses_px: list[Pixels] = []
+    shown_px: list[float] = []
+    for side_px in (each for each in SEARCH_LONG_SIDES_PX if each <= 1.5 * long_side_px):
+        are_large = len(shown_px) >= NEIGHBOURS and np.quantile(shown_px, 0.25) > WELL_SHOWN_PX
+        if are_large and side_px == SEARCH_LONG_SIDES_PX[-1]:
+            break
+        found_px = map_cards(picture, shrink := side_px / long_side_px).outlines_px()
+        guesses_px, shown_px = guesses_px + found_px, [shrink * side_lengths(it).max() for it in found_px]
+    return guesses_px
 
 
 def _in_picture(cards: list[Card], picture: Picture) -> list[Card]:
