@@ -46,7 +46,7 @@ SIGNS = {
 HAND_MODELS = ("hand_gap_mm", "way_hand_gap_mm")
 HANDLESS_WEIGHT = 0.3  # of each row again, as if the hand model had found nothing: a real hand may elude it
 ASIDE_WEIGHT, HIDDEN_SHARE = 0.15, 0.15  # the weight of a row on which no call hangs
-TOSS_WEIGHT = 0.1  # to take a toss for the flip that was announced is a small fault
+TOSS_WEIGHT = 0.2  # to take a toss for the flip that was announced is a small fault
 JUMP_WEIGHT = 2.0  # to take a jump for it is not, and few jumps are read that way
 PLAY = ("idle-", "game-")
 KNOT_COUNT, TAIL_SHARE = 4, 0.02
@@ -64,7 +64,7 @@ STIFFNESS = 0.15  # the penalty on a weight's square
 FOLDS = 5
 # Budgets, as shares of the false candidates on films that are made to mislead.
 FALSE_CALL_SHARE, LEAST_CALL = 0.01, 0.75
-IDLE_SHARES = {Cause.FLICKED: 0.075, Cause.DROPPED: 0.03, Cause.TOSSED: 0.04}
+IDLE_SHARES = {Cause.FLICKED: 0.075, Cause.DROPPED: 0.02, Cause.TOSSED: 0.03}
 
 
 def fit(rows):

@@ -89,10 +89,6 @@ class Footage:
         frames = self._frames
         return frames[bisect_left(frames, start_s, key=_TIME) : bisect_right(frames, end_s, key=_TIME)]
 
-    def longest_dropout_s(self, start_s: float, end_s: float) -> float:
-        """For how long the source gave no frame. A gap left by thinning does not count."""
-        return max((each.awaited_s(start_s, end_s) for each in self.between(start_s)), default=0.0)
-
     def _age(self) -> None:
         index, stirs_s = self._packed_count, self._stirs_s
         frame = self._frames[index]

@@ -51,9 +51,6 @@ class Photo:
     def to_original(self, points_px: Pixels) -> Pixels:
         return (np.asarray(points_px, np.float64) + 0.5) * self._scale - 0.5
 
-    def from_original(self, points_px: Pixels) -> Pixels:
-        return (np.asarray(points_px, np.float64) + 0.5) / self._scale - 0.5
-
     @property
     def _scale(self) -> Pixels:
         return np.array(self.original_size_px, np.float64) / (self.picture.shape[1], self.picture.shape[0])

@@ -8,6 +8,7 @@ from fixtures.generator.cards import Sleeve
 from fixtures.generator.flip_film import FlipTrait
 from fixtures.generator.flips import FlipKind, gap_mm
 from referee.dexterity.thrown_cards import Flipped
+from tests import throw_films
 from tests.generated import stock
 from tests.generated_flips import SEED, film_flip
 from tests.grading import judge_pictures
@@ -53,3 +54,17 @@ def test_a_whole_turn_is_confirmed_and_half_of_one_is_not(kind, traits, turned):
     film = film_flip(3, kind, traits=traits)
     [flip] = judge_pictures(((time_s, picture.copy()) for time_s, picture in film.frames()), Flipped.TRAPEZE)
     assert (flip.verdict.turned_over, flip.verdict.face_up) == (turned, film.truth["face_up"])
+
+
+@pytest.mark.slow
+def test_a_flat_fall_across_other_colours_is_not_taken_for_a_turn():
+    film = throw_films.shown(100, 33000)[0]
+    [flip] = judge_pictures(((time_s, picture.copy()) for time_s, picture in film.frames()), Flipped.ORB)
+    assert film.truth["turns"] == 0 and not flip.verdict.turned_over
+
+
+@pytest.mark.slow
+def test_a_flip_onto_a_bare_table_is_seen_though_the_held_card_was_found_first():
+    film = throw_films.tumbler(60, 32000)[0]
+    [flip] = judge_pictures(((time_s, picture.copy()) for time_s, picture in film.frames()), Flipped.TRAPEZE)
+    assert not film.script.permanents and flip.verdict.face_up == film.truth["face_up"]

@@ -43,13 +43,17 @@ def test_over_budget_it_thins_out_all_but_a_throw():
     assert len(footage.between(5, 6)) >= 25 > 2 * len(footage.between(20, 21)) > 0
 
 
+def longest_dropout_s(footage, start_s, end_s):
+    return max(each.awaited_s(start_s, end_s) for each in footage.between(start_s))
+
+
 def test_a_stream_that_dropped_is_told_from_footage_that_was_thinned_out():
     footage = filmed(Footage(), 20, moving=False)
     footage.add(Frame.from_picture(21, PICTURE))
-    assert footage.longest_dropout_s(0, 15) < 0.04
-    assert 1 < footage.longest_dropout_s(19, 22) < 1.04
-    assert 0.5 < footage.longest_dropout_s(19, 20.5) < 0.54
+    assert longest_dropout_s(footage, 0, 15) < 0.04
+    assert 1 < longest_dropout_s(footage, 19, 22) < 1.04
+    assert 0.5 < longest_dropout_s(footage, 19, 20.5) < 0.54
 
 
 def test_the_time_before_a_recording_starts_is_a_dropout():
-    assert filmed(Footage(), 1, moving=False).longest_dropout_s(-0.5, 1) == 0.5
+    assert longest_dropout_s(filmed(Footage(), 1, moving=False), -0.5, 1) == 0.5

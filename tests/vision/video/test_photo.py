@@ -81,7 +81,6 @@ def test_a_large_photo_is_shrunk_and_points_map_back(tmp_path, name, size_px):
     found_px = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
     assert photo.picture.shape[1] == 1920
     assert photo.to_original(found_px) == pytest.approx(spot_px, abs=0.3)
-    assert photo.from_original(spot_px) == pytest.approx(found_px, abs=0.1)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this cap on memory")

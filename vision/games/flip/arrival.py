@@ -71,13 +71,15 @@ def find_arrival(
     hands: WindowSearch,
     cause: Cause,
     prior: Prior,
+    *,
+    may_be_slowed: bool = True,
 ) -> Arrival | None:
     """None if it has lain there for as long as the footage tells. Without a `card`, it was not made out."""
     landing = find_landing(change, rest_mm, LOOK_BACK_S)
     if landing.lay_there_before:
         return None
     falls, approach = Falls.before(landing), read_approach(landing, hands)
-    if not approach.is_in_hand and (falls := _at_best_speed(falls)).slowness > 1:
+    if may_be_slowed and not approach.is_in_hand and (falls := _at_best_speed(falls)).slowness > 1:
         approach = read_approach(landing, hands, falls.slowness)
     left, fall, toss = vacated(change, falls.earliest.time_s), falls.from_above, falls.from_table()
     features = Features(

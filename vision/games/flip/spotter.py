@@ -23,7 +23,7 @@ from vision.video.footage import KEEP_S
 SAME_FLIP_S = 1.2  # between landings: what else comes to rest so soon was knocked
 SECOND_CHANCE_S = 1.5  # a doubtful flip waits so long for a likelier card, or for its own to be made out
 MOST_ARRIVALS = 8
-AMONG_CARDS_MM = 250.0
+AMONG_CARDS_MM, PLAIN_FALL = 250.0, 0.85
 
 
 class FlipSpotter:
@@ -106,11 +106,13 @@ class FlipSpotter:
             return flip if card else replace(flip, in_doubt=True)
         places_mm = () if self._held else change.unexplained_mm
         for middle_mm in (each for each in places_mm if _is_among_cards(change, each)):
+            rest_mm = card_at(middle_mm, np.array([0.0, 1]))
             unclear = find_arrival(
-                change, card_at(middle_mm, np.array([0.0, 1])), None, self.hands, kind.arrives_by, Prior.NONE
+                change, rest_mm, None, self.hands, kind.arrives_by, Prior.NONE, may_be_slowed=False
             )
             # With no card to show for it, even a plain fall is only worth a question.
-            if unclear and unclear.belief.is_sure and unclear.landed.time_s > self._landed_s + SAME_FLIP_S:
+            is_plain = unclear and unclear.belief.is_sure and unclear.belief.chance > PLAIN_FALL
+            if unclear and is_plain and unclear.landed.time_s > self._landed_s + SAME_FLIP_S:
                 return replace(kind.measure(change, unclear, None), in_doubt=True)
         return None
 
@@ -135,7 +137,9 @@ class FlipSpotter:
         found, knocks = [], []
         for card in cards:
             rest_mm = card.corners_mm(change.table_map.lane)
-            arrival = find_arrival(change, rest_mm, card, self.hands, kind.arrives_by, prior)
+            arrival = find_arrival(
+                change, rest_mm, card, self.hands, kind.arrives_by, prior, may_be_slowed=not self._is_live
+            )
             if arrival and arrival.belief.is_possible and arrival.landed.time_s > last_landed_s + SAME_FLIP_S:
                 origin = change.model.place_before(card)
                 if origin is None or not change.shows(origin, arrival.before):
