@@ -33,13 +33,13 @@ class Scene:
         return shown(self.picture, self.plane.to_px(points_mm))
 
 
-def read_scene(picture: Picture, last_plane: Plane | None = None) -> Scene | None:
+def read_scene(picture: Picture, last_plane: Plane | None = None, *, quickly: bool = False) -> Scene | None:
     """None without a single card. `last_plane` is only a head start, and is dropped if it is stale."""
     pyramid = Pyramid(picture)
     found = []
     if last_plane is not None and last_plane.size_px == pyramid.size_px:
         found = find_cards(picture, best_shrink(last_plane))
-    if not (found := found or find_cards(picture)):
+    if not (found := found or find_cards(picture, quickly=quickly)):
         return None
     plane = plane_from(pyramid.size_px, found, last_plane)
     if not (cards := on_plane(pyramid, plane, found)):

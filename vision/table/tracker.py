@@ -167,7 +167,9 @@ class TableTracker:
         if not (last or self._may_search(thumbnail.time_s)):
             return None
         self._searched, picture, saved = thumbnail, thumbnail.frame.colour(), self.calibration
-        scene = read_scene(picture, saved.plane if saved and saved.still_fits(picture) else None)
+        scene = read_scene(
+            picture, saved.plane if saved and saved.still_fits(picture) else None, quickly=True
+        )
         if scene is None:
             return None
         cards = (

@@ -98,7 +98,8 @@ def test_on_the_stored_rows_throws_are_called_and_little_else_is(cause):
     )
     limits = shipped().stored["thresholds"][cause]
     assert len(true) > 350 and len(false) > 450
-    assert (false >= limits["call"]).mean() < 0.007 and (false >= limits["ask"]).mean() < 0.1
+    assert (false >= limits["call"]).mean() < throw_model.FALSE_CALL_SHARE
+    assert (false >= limits["ask"]).mean() < 0.1
     assert (true >= limits["call"]).mean() > 0.85 and (true < limits["ask"]).mean() < 0.03
 
 

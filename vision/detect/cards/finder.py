@@ -30,11 +30,13 @@ MAX_HIDDEN_SHARE = 0.7
 COVER_SLACK = 0.4  # one white card on another hardly looks covered
 
 
-def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
+def find_cards(picture: Picture, shrink: float | None = None, *, quickly: bool = False) -> list[Card]:
     """`shrink`, which brings the cards to about BEST_CARD_PX, saves a search through every size."""
     finest = SEARCH_LONG_SIDES_PX[-1] / max(picture.shape[:2])
     guesses = (
-        _guesses_px(picture) if shrink is None else map_cards(picture, min(shrink, finest)).outlines_px()
+        _guesses_px(picture, quickly)
+        if shrink is None
+        else map_cards(picture, min(shrink, finest)).outlines_px()
     )
     pyramid = Pyramid(picture)
     found = _in_picture(fit_cards(pyramid, guesses, HINT_LIKELIHOOD), picture)
@@ -60,14 +62,14 @@ def find_cards(picture: Picture, shrink: float | None = None) -> list[Card]:
     ]
 
 
-def _guesses_px(picture: Picture) -> list[Pixels]:
-    """The finest search costs as much as all the rest, and is of no use where the cards are large."""
+def _guesses_px(picture: Picture, quickly: bool) -> list[Pixels]:
+    """The finest search costs as much as all the rest, and adds little where the cards are large."""
     long_side_px = max(picture.shape[:2])
     guesses_px: list[Pixels] = []
     shown_px: list[float] = []
     for side_px in (each for each in SEARCH_LONG_SIDES_PX if each <= 1.5 * long_side_px):
         are_large = len(shown_px) >= NEIGHBOURS and np.quantile(shown_px, 0.25) > WELL_SHOWN_PX
-        if are_large and side_px == SEARCH_LONG_SIDES_PX[-1]:
+        if quickly and are_large and side_px == SEARCH_LONG_SIDES_PX[-1]:
             break
         found_px = map_cards(picture, shrink := side_px / long_side_px).outlines_px()
         guesses_px, shown_px = guesses_px + found_px, [shrink * side_lengths(it).max() for it in found_px]
