@@ -42,6 +42,18 @@ def grade(kind, want, flips, by=None):
     return "no call" if kind in FOULS and result == "right" else result
 
 
+def matched_by_rest(entry, flips):
+    """A throw from afar starts out of the picture, and slow motion stretches any error in a launch's time."""
+    want = entry["flip"]
+    if not (want and {"from_afar", "slow_motion"} & set(entry["kind"].split("+"))):
+        return flips
+
+    def is_it(got):
+        return got["launch_s"] < want["rest_s"] and (got["rest_s"] or want["rest_s"]) > want["launch_s"]
+
+    return [got | {"launch_s": want["launch_s"]} if is_it(got) else got for got in flips]
+
+
 def grade_face(kind, want, flips):
     return grade(
         kind, want, flips, lambda want, got: "right" if got["face_up"] is want["face_up"] else "wrong"

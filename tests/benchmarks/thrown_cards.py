@@ -8,7 +8,7 @@ from referee.dexterity.flip import LEAST_HEIGHT_MM
 from referee.dexterity.thrown_cards import Flipped
 from tests.benchmarks.processes import conclude
 from tests.benchmarks.throws import judged, run, with_films
-from tests.generated_flips import grade, grade_face
+from tests.generated_flips import grade, grade_face, matched_by_rest
 
 RIGHT_SHARE, CONFIRMED_SHARE = 0.8, 0.7
 SPARE_MM, SPARE_TURNS = 50, 0.25
@@ -20,8 +20,7 @@ def throws(options):
     for entry, calls, questions in run(partial(judged, options, SCRIPTS[card], card), options, 100):
         want, kind, found = entry["flip"], entry["kind"].split("+")[0], [each.to_json() for each in calls]
         want = want | {"touched_px": want["met_px"]} if card is Flipped.MANTIS else want
-        if SCRIPTS[card] == "dart":  # its launch is out of the picture, so it is known by its rest
-            found = [got | {"launch_s": want["launch_s"]} if _rests_as(got, want) else got for got in found]
+        found = matched_by_rest(entry, found)
         result = (grade if SCRIPTS[card] == "dart" else grade_face)(kind, want, found)
         grades[result := result if calls else "asked" if questions else "unseen"] += 1
         left_some = result == "no call" and any(got["outcome"] == "hit" for got in found)
@@ -33,10 +32,6 @@ def throws(options):
         (f"no wrong call: {dict(grades)}", not grades["wrong"] + grades["phantom"]),
         (f"at least {RIGHT_SHARE:.0%} right", grades["right"] >= RIGHT_SHARE * grades.total()),
     )
-
-
-def _rests_as(got, want):
-    return got["launch_s"] < want["rest_s"] and (got["rest_s"] or want["rest_s"]) > want["launch_s"]
 
 
 def confirming(options):

@@ -14,7 +14,7 @@ from referee.dexterity.thrown_cards import Flipped
 from tests.benchmarks.processes import conclude, on_all_cores
 from tests.benchmarks.uncertainty_plot import plot
 from tests.generated import SEED
-from tests.generated_flips import grade
+from tests.generated_flips import grade, matched_by_rest
 from tests.grading import CLOSE_MM, LAUNCH_TOLERANCE_S, Tally, calls_and_questions, hand_finder
 from tests.throw_films import GAME_S, kept
 from vision.video.recording import Recording
@@ -70,7 +70,7 @@ def flips(options):
     script = "again" if options.again else "flip"
     for entry, calls, questions in run(partial(judged, options, script, Flipped.ORB), options, 220):
         want, names, found = entry["flip"], entry["kind"].split("+"), [each.to_json() for each in calls]
-        result = grade(names[0], want, found)
+        result = grade(names[0], want, matched_by_rest(entry, found))
         if result == "no call" and not calls:
             result = "asked" if questions else "unseen"
         elif questions:

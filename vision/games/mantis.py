@@ -24,13 +24,18 @@ def with_way(flip: MeasuredFlip) -> MeasuredFlip:
     rest, met = Polygon(flip.arrival.rest_mm), {}
     way_mm = get_coordinates(union_all([rest, maybe]).convex_hull)[:-1]
     permanents = permanents_round(flip.change, flip.arrival, flip.card, way_mm)
-    for card, shift_mm in permanents.shifts_mm.items():
+    moved = [
+        card for card, mm in permanents.shifts_mm.items() if mm > MOVED_MM + 2 * card.side_sigmas_mm.min()
+    ]
+    # A camera that sways is held still by the cards, so of two it cannot tell which one moved.
+    any_may_have = moved and len(permanents.shifts_mm) <= 2 and not flip.change.still.frame.placement.unmoved
+    for card in permanents.shifts_mm:
         outline = Polygon(flip.lane.to_mm(card.corners_px))
         if outline.intersects(skidded):
             met[card] = Met.SKIDDED
-        elif shift_mm > MOVED_MM + 2 * card.side_sigmas_mm.min() and outline.distance(rest) < LONGEST_SKID_MM:
+        elif card in moved and not any_may_have and outline.distance(rest) < LONGEST_SKID_MM:
             met[card] = Met.MOVED
-        elif outline.intersects(maybe):
+        elif any_may_have or outline.intersects(maybe):
             met[card] = Met.MAYBE
     return replace(flip, permanents=permanents, met=met)
 
@@ -46,7 +51,7 @@ def _swept(flip: MeasuredFlip) -> tuple[BaseGeometry, BaseGeometry]:
         return Polygon(), Polygon(outlines_mm[-1]).buffer(unseen_mm)
     # In its earliest clear pose it may have been just above the table.
     clear = max(index for index, pose in enumerate(skid.poses) if pose.is_clear)
-    touchdown_mm = outlines_mm[clear] - min(skid.poses[clear].away_mm, PLACE_ERROR_MM) * back
+    touchdown_mm = outlines_mm[clear] - min(skid.poses[clear].away_mm, 3 * PLACE_ERROR_MM) * back
     surely = _strip([arrival.rest_mm, *outlines_mm[:clear], touchdown_mm]).buffer(-PLACE_ERROR_MM)
     return surely, _strip([*outlines_mm, outlines_mm[-1] + unseen_mm * back]).buffer(1)
 

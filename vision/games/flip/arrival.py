@@ -23,6 +23,7 @@ LOOK_BACK_S = 6.0
 SLOWNESSES = (2.0, 4.0, 8.0)  # as phones film
 SLOWER_GAIN, LONGEST_ALOFT_S = 1.25, 0.45  # at true speed, no fall shows for longer
 EARLIER_S, AROUND, CLEAR_CARDS = (0.0, 0.6, 1.5, 4.0), 3.0, 0.25
+CLOSE_FIT = 0.8  # of support for each glimpse: a hand that takes aim follows a slow course only loosely
 SHORTEST_FALL_S = 0.22  # or a skid would pass for a slow fall
 HIT_WITHIN_MM = 110.0  # between middles
 
@@ -103,7 +104,8 @@ def _at_best_speed(falls: Falls) -> Falls:
         slower = Falls.before(falls.landing, slowness)
         latest_s = falls.landing.down_s - slowness * SHORTEST_FALL_S
         was_filmed = slower.earliest.time_s < slower.likeliest.launch_s < latest_s
-        if was_filmed and slower.aloft_s > max(SLOWER_GAIN * falls.aloft_s, LONGEST_ALOFT_S):
+        fits = slower.likeliest.support > CLOSE_FIT * len(slower.likeliest.glimpses)
+        if was_filmed and fits and slower.aloft_s > max(SLOWER_GAIN * falls.aloft_s, LONGEST_ALOFT_S):
             falls = slower
         elif falls.slowness > 1 or not slower.began_earlier:
             break

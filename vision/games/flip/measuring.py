@@ -98,4 +98,6 @@ class ThrownCard:
             flip = step(flip)
         if flip.turned_over:  # no hand turns a card right round as it lays it down
             return flip.believed(replace(arrival.belief, prior=Prior.CALLED))
-        return flip.believed(replace(arrival.belief, contested=arrival.belief.features.is_in_hand))
+        features = arrival.belief.features
+        just_appeared = not (arrival.fall.glimpses or features.flat_s)
+        return flip.believed(replace(arrival.belief, contested=features.is_in_hand or just_appeared))

@@ -28,7 +28,7 @@ UNCHANGED_SHARE = 0.15
 FOUND_LIKELIHOOD = 0.3
 SURE_LIKELIHOOD, TABLE_TONES, BARE_SHARE = 0.995, 18, 0.7
 STRAY_COVER, STRAY_MM2, COVER_STEP_MM = 0.5, 200.0, 3.0
-RIM_MM, PILE_MM = 3.0, 20.0
+RIM_MM, BESIDE_MM, PILE_MM = 3.0, 10.0, 20.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +158,7 @@ def _shows_stray_card(region: Region, orb_mm: Millimetres, known_mm: list[Millim
     """Where the Orb lies, or sticking out from under a card that it lies on, as in a fan of lands."""
     orb, known = Polygon(orb_mm), [Polygon(corners_mm) for corners_mm in known_mm]
     piles = (card.buffer(PILE_MM) for card in known if card.intersects(orb))
-    unknown = union_all([orb.buffer(RIM_MM), *piles]) - union_all(known).buffer(RIM_MM)
+    unknown = union_all([orb.buffer(BESIDE_MM), *piles]) - union_all(known).buffer(RIM_MM)
     places_mm = _places_round(orb_mm, np.ptp(orb_mm, axis=0).max() + AROUND_MM / 2)
     stray = _within(unknown, places_mm) & (region.cover_at(places_mm) > STRAY_COVER)
     return bool(stray.sum() * COVER_STEP_MM**2 > STRAY_MM2)

@@ -8,12 +8,12 @@ import numpy as np
 
 from calibration.fit import shapes
 from calibration.plane import Plane, Term, transform
-from vision.detect.cards.card import Card, area, overlap, shared_area
+from vision.detect.cards.card import Card, area, overlap, scaled, shared_area
 from vision.detect.cards.fitting import fit_cards
 from vision.detect.cards.patches import SQUARE, Pyramid
 from vision.games.flip.arrival import Arrival
 from vision.games.flip.look import look_at
-from vision.motion.difference import changed
+from vision.motion.difference import changed, solid
 from vision.motion.reference import RegisteredFrame
 from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Pixels
@@ -26,6 +26,7 @@ REACH_MM = 180.0  # from straight above its rest
 HINT_LIKELIHOOD, HELD_LIKELIHOOD = 0.03, 0.25
 LEAST_HEIGHT_MM = 50.0
 NEW_SHARE, SAME_CARD_OVERLAP = 0.7, 0.45
+WITH_HAND, OPAQUE_SHARE = 1.6, 0.1  # the shadow of a card that is held out of sight has its shape too
 MISFIT_SHARE = 0.07  # of its size, by which a corner may miss a true card's
 MISFIT_WEIGHT = 4.0  # a tilt explains most of what is wrong with an outline, and the misfit is what it leaves
 SIZE_SIGMA = 0.035  # a finger hides a side, and the printed frame passes for the edge
@@ -104,11 +105,13 @@ def _held_in(change: Change, arrival: Arrival, frame: RegisteredFrame) -> Releas
     lying_px = [
         card.outline.corners_px for card in change.model.cards if card.since_s < arrival.before.time_s
     ]
-    held = []
+    held, opaque = [], solid(frame.minus(change.still.frame))
     for card in found:
         corners_px = transform(card.corners_px, frame.to_reference)
         on_table = any(overlap(corners_px, each_px) > SAME_CARD_OVERLAP for each_px in lying_px)
         if on_table or card.likelihood < HELD_LIKELIHOOD or any(_is_panel(card, other) for other in found):
+            continue
+        if change.table_map.share_under(scaled(corners_px, WITH_HAND), opaque) < OPAQUE_SHARE:
             continue
         middle_mm, sigma_mm = _located(plane, card, size_mm := shapes(arrival.rest_mm)[0])
         # A picture may have been cropped, so a foul is never called on the strength of this.

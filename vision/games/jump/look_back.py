@@ -31,7 +31,7 @@ from vision.throws.track import read_approach, read_getaway
 
 KNOCKED_MM = 110.0
 SAME_MOMENT_S = 0.3
-UNRIVALLED = 0.95  # a chance: under it, a hand that covered Devil may have passed for the launch
+BEYOND_RIVALS, RIVAL_CHANCE, QUICK_S = 0.95, 0.5, 0.8
 OTHER_ORIGIN = 0.5  # a likeness to another card that has moved
 
 
@@ -45,6 +45,14 @@ class Flicked:
     @property
     def launch_s(self) -> float:
         return self.throw.launch.time_s
+
+    @property
+    def is_beyond_rivals(self) -> bool:
+        """By sight alone."""
+        return replace(self.belief, prior=Prior.NONE).chance > BEYOND_RIVALS
+
+    def is_rivalled_by(self, other: "Flicked") -> bool:
+        return not self.is_beyond_rivals and other.belief.chance > RIVAL_CHANCE
 
 
 @dataclass(eq=False)
@@ -65,11 +73,22 @@ class LookBack:
     @cached_property
     def likeliest(self) -> Flicked | None:
         """However unlikely. None if no start is in question."""
-        best = None
+        flicks = []
         for flick in self.flicks():
-            best = flick if best is None or flick.belief.chance > best.belief.chance else best
-            if best.belief.is_sure and best.belief.chance > UNRIVALLED:
+            flicks.append(flick)
+            # After a long way, a hand that covered Devil may have passed for its launch.
+            if (
+                flick.belief.is_sure
+                and flick.is_beyond_rivals
+                and (flick.belief.features.way_s or 0) < QUICK_S
+            ):
                 break
+        best = max(flicks, key=lambda each: each.belief.chance, default=None)
+        if best and any(
+            best.is_rivalled_by(each) and apart(each.start.on_plane_mm, best.start.on_plane_mm) > KNOCKED_MM
+            for each in flicks
+        ):
+            return replace(best, belief=replace(best.belief, contested=True))
         return best
 
     @property

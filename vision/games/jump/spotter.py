@@ -121,15 +121,17 @@ class JumpSpotter:
                 self._on_considered(look)
             return []
         rival = self._held if self._held and self._held.is_of(flick) else None
-        if self.ledger.has_launch_at(look.at_s) or (
-            rival and rival.flick.belief.chance >= flick.belief.chance
-        ):
+        if self.ledger.has_launch_at(look.at_s):
+            return []
+        if rival and rival.flick.belief.chance >= flick.belief.chance:
+            self._held = rival.beside(flick)
             return []
         if (jump := self._measured(look, flick, last=last)) is None:
             self._on_considered(look)
             return []
         earlier = [] if rival else self._release()
-        self._held, self.setup = HeldJump(jump, flick), None
+        held, self.setup = HeldJump(jump, flick), None
+        self._held = held.beside(rival.flick) if rival else held
         self._departure = self._departure if jump.in_doubt else None  # its search of the lane goes on
         self.tracker.footage.treasure(look.at_s - LEAD_IN_S, look.change.time_s)
         if self._held.must_wait:
@@ -157,7 +159,7 @@ class JumpSpotter:
             self._held = None
             if self._departure and held.is_of(self._departure.flick):
                 self._departure = None
-            return [self.remember(held.jump)]
+            return [self.remember(held.checked(now).jump)]
         return []
 
     def _note_departure(self, change: Change, *, thorough: bool = False) -> None:

@@ -7,7 +7,7 @@ from api.service.judging.recordings import judge_recording
 from api.service.judging.table_judge import TableJudge
 from fixtures.generator.jumps import Kind
 from fixtures.generator.traits import Trait
-from tests import generated
+from tests import generated, throw_films
 from tests.grading import Tally, hand_finder, judge_pictures, labelled_clips, timed_pictures
 from tests.media import CLIPS, clip, encode, picture_at, stalled
 from tests.throw_films import QUICK_H264
@@ -61,6 +61,20 @@ def test_a_misleading_game_gets_the_true_margin_over_the_whole_row(seed, number,
     [verdict] = (judged.verdict for judged in judge_pictures(frames))
     assert verdict.creatures == truth["creatures"] and verdict.outcome in (truth["outcome"], "undecided")
     assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
+
+
+LURES = {
+    "a stall hides the flight, and leaves the skid": 239,
+    "a stall holds Devil still in mid-air": 399,
+    "a land is tapped while Devil is slowly in the air": 457,
+}
+
+
+@pytest.mark.parametrize("number", LURES.values(), ids=LURES)
+def test_a_wild_jump_is_right_or_left_to_the_players(number, tmp_path):
+    path, entry = throw_films.kept(tmp_path, "jump", number, 35000)
+    [judged], [truth] = judge_pictures(timed_pictures(path)), entry["attempts"]
+    assert judged.verdict.outcome in (truth["outcome"], "undecided")
 
 
 def test_a_codecs_noise_on_a_strongly_coloured_floor_is_no_hand(tmp_path):
