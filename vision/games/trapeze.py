@@ -14,7 +14,7 @@ INSIDE, WAIST, ART, TEXT = np.s_[5:-5, 5:-5], np.s_[16:-14, 5:-5], np.s_[7:17, 6
 DARK_LEVELS = 30
 ONE_COLOUR_LEVELS = 1.6
 # These are logarithms of ratios of brightness.
-PLAIN, PRINTED, FRAMED, INKED = 0.014, 0.02, 0.05, 0.35
+PLAIN, PRINTED, BUSY, FRAMED, INKED = 0.014, 0.03, 0.055, 0.05, 0.35
 FAINT_LINE, CLEAR_LINE = 0.04, 0.2
 ALIKE_HALVES = 0.18
 BROWN_REDS, BROWN_SHARE = (0.08, 0.9), 0.65
@@ -45,9 +45,10 @@ def is_face_up(card: Picture) -> bool | None:
     if ((red - green > BROWN_REDS[0]) & (red - green < BROWN_REDS[1]) & (green > blue)).mean() > BROWN_SHARE:
         halves = np.abs(np.median(tones[ART], axis=(0, 1)) - np.median(tones[TEXT], axis=(0, 1))).max()
         if halves < ALIKE_HALVES:
-            return False if line < CLEAR_LINE / 2 else None
+            return False if line < CLEAR_LINE / 2 and detail < BUSY else None
         return True if line > CLEAR_LINE else None
-    return True if line > FAINT_LINE and detail > PRINTED and not is_sleeve else None
+    is_printed = line > (FAINT_LINE if detail > PRINTED else CLEAR_LINE) and detail > PLAIN
+    return True if is_printed and not is_sleeve else None
 
 
 def _is_one_colour(picture: Picture) -> bool:
