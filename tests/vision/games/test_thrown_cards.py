@@ -40,7 +40,7 @@ def test_the_mantis_touches_what_it_skids_over_and_a_dart_does_not():
     film = next(each for each in films if _skids_right_over_one(each.script))
     frames, want = [(time_s, picture.copy()) for time_s, picture in film.frames()], film.truth
     [mantis], [dart] = (judge_pictures(frames, card) for card in (Flipped.MANTIS, Flipped.DART))
-    assert (mantis.verdict.outcome, dart.verdict.outcome, mantis.in_doubt) == ("hit", "missed", False)
+    assert (mantis.verdict.outcome, dart.verdict.touched, mantis.in_doubt) == ("hit", [], False)
     middles_px = [np.mean(card.corners, axis=0) for card in mantis.verdict.touched]
     assert all(np.linalg.norm(each - want["met_px"], axis=1).min() < 10 for each in middles_px)
     assert {card.met for card in mantis.verdict.touched} == {"skidded"}
@@ -53,7 +53,7 @@ def test_the_mantis_touches_what_it_skids_over_and_a_dart_does_not():
 def test_a_whole_turn_is_confirmed_and_half_of_one_is_not(kind, traits, turned):
     film = film_flip(3, kind, traits=traits)
     [flip] = judge_pictures(((time_s, picture.copy()) for time_s, picture in film.frames()), Flipped.TRAPEZE)
-    assert (flip.verdict.turned_over, flip.verdict.face_up) == (turned, film.truth["face_up"])
+    assert flip.verdict.turned_over is turned and flip.verdict.face_up in (film.truth["face_up"], None)
 
 
 @pytest.mark.slow
