@@ -135,10 +135,12 @@ class FlipSpotter:
     ) -> tuple[Arrival, TableCard | None] | None:
         """Without its card, if something surely fell, but all that was found is one that lay there before."""
         found, knocks = [], []
+        # A live camera and a video call run at true speed.
+        may_be_slowed = not self._is_live and change.still.frame.thumbnail.frame.origin_px is None
         for card in cards:
             rest_mm = card.corners_mm(change.table_map.lane)
             arrival = find_arrival(
-                change, rest_mm, card, self.hands, kind.arrives_by, prior, may_be_slowed=not self._is_live
+                change, rest_mm, card, self.hands, kind.arrives_by, prior, may_be_slowed=may_be_slowed
             )
             if arrival and arrival.belief.is_possible and arrival.landed.time_s > last_landed_s + SAME_FLIP_S:
                 origin = change.model.place_before(card)
