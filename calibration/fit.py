@@ -24,6 +24,7 @@ FIT_TOLERANCE_MM = 5.0
 START_TILTS_DEG = (15, 30, 45, 57, 68)
 STARTS_TRIED = 4
 STEP = 1e-5
+STEP_SHARES = np.array([0, 0.05, 0.3, 1, 1.8])[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,24 +76,26 @@ def shapes(corners_mm: Floats) -> tuple[Floats, Floats]:
 class _Problem:
     size_px: tuple[int, int]
     cards: Rectangles
-    in_sleeve: NDArray[np.bool_]
+    in_sleeve: NDArray[np.bool_]  # (n,), or (tries, n) to solve several sortings at once
     squeezed: bool = False
 
     def residuals(self, terms: Floats) -> Floats:
-        """(planes, terms) to (planes, residuals), in sigmas. The prior's come last."""
-        sizes_mm, flaws_mm = shapes(unproject(terms, self.size_px, self.cards.corners_px))
-        wanted_mm = CARD_MM + (terms[:, Term.SLEEVE_EXTRA_MM, None] * self.in_sleeve)[..., None]
+        """(..., planes, terms) to (..., planes, residuals), in sigmas. The prior's come last."""
+        corners_px = self.cards.corners_px
+        corners_mm = unproject(terms.reshape(-1, len(Term)), self.size_px, corners_px)
+        sizes_mm, flaws_mm = shapes(corners_mm.reshape(*terms.shape[:-1], *corners_px.shape))
+        extras_mm = terms[..., Term.SLEEVE_EXTRA_MM, None] * self.in_sleeve[..., None, :]
         sigmas_mm = self.cards.sigmas_mm[:, None]
-        sizes = (sizes_mm - wanted_mm) / np.hypot(np.sqrt(2) * sigmas_mm, SIZE_SPREAD_MM)
+        sizes = (sizes_mm - CARD_MM - extras_mm[..., None]) / np.hypot(np.sqrt(2) * sigmas_mm, SIZE_SPREAD_MM)
         flaws = flaws_mm / np.hypot(1.5 * sigmas_mm, 0.1)
-        measured = np.concatenate([sizes, flaws], axis=-1).reshape(len(terms), -1)
-        sigmas = np.r_[PRIOR_SIGMAS[:-1], STRETCH_SIGMA] if self.squeezed else PRIOR_SIGMAS
-        return np.concatenate([measured, (terms - PRIOR) / sigmas], axis=1)
+        measured = np.concatenate([sizes, flaws], axis=-1).reshape(*terms.shape[:-1], -1)
+        sigmas = np.append(PRIOR_SIGMAS[:-1], STRETCH_SIGMA) if self.squeezed else PRIOR_SIGMAS
+        return np.concatenate([measured, (terms - PRIOR) / sigmas], axis=-1)
 
     def costs(self, terms: Floats) -> Floats:
         squares = self.residuals(terms) ** 2
-        robust = OUTLIER_SIGMAS**2 * np.log1p(squares[:, : -len(Term)] / OUTLIER_SIGMAS**2)
-        return np.asarray(robust.sum(axis=1) + squares[:, -len(Term) :].sum(axis=1))
+        robust = OUTLIER_SIGMAS**2 * np.log1p(squares[..., : -len(Term)] / OUTLIER_SIGMAS**2)
+        return np.asarray(robust.sum(axis=-1) + squares[..., -len(Term) :].sum(axis=-1))
 
     def cost(self, terms: Floats) -> float:
         return float(self.costs(terms[None])[0] + SQUEEZE_COST * self.squeezed)
@@ -100,8 +103,8 @@ class _Problem:
     def searched(self) -> Floats:
         """Loose at first, so that a rough start is not trapped by calling good cards outliers."""
         loose = replace(self, cards=replace(self.cards, sigmas_mm=self.cards.sigmas_mm + 1))
-        solved = np.array([loose.solve(terms) for terms in loose.starts()])
-        return np.asarray(solved[loose.costs(solved).argmin()])
+        solved, costs = loose.solve(loose.starts())
+        return np.asarray(solved[costs.argmin()])
 
     def starts(self) -> Floats:
         tilts = np.outer(np.radians(START_TILTS_DEG), np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
@@ -113,31 +116,34 @@ class _Problem:
         terms[:, Term.LOG_SPAN_MM] -= np.median(np.log((sizes_mm + 1e-6) / CARD_MM).mean(axis=-1), axis=1)
         return np.asarray(terms[np.argsort(self.costs(terms))[:STARTS_TRIED]])
 
-    def solve(self, terms: Floats) -> Floats:
-        """Gauss-Newton with reweighting, taking the best of a few step lengths.
+    def solve(self, terms: Floats) -> tuple[Floats, Floats]:
+        """From (tries, terms), to each one's best terms and their cost.
 
-        SciPy is too large a dependency to take on for this one loop.
+        Gauss-Newton with reweighting, taking the best of a few step lengths. SciPy is too large a dependency
+        to take on for this one loop.
         """
         for _ in range(15):
-            jacobian, residuals = self._weighted(terms)
-            step = np.linalg.solve(jacobian.T @ jacobian, -jacobian.T @ residuals)
-            tried = terms + np.outer([0, 0.05, 0.3, 1, 1.8], step / max(1.0, np.abs(step).max()))
+            slopes, residuals = self._weighted(terms)
+            step = np.linalg.solve(slopes @ slopes.mT, -slopes @ residuals[..., None]).mT
+            tried = terms[:, None] + STEP_SHARES * step / np.abs(step).max(axis=-1, keepdims=True, initial=1)
             costs = self.costs(tried)
-            terms = tried[costs.argmin()]
-            if costs[0] - costs.min() < 0.01:
+            terms, least = tried[np.arange(len(tried)), costs.argmin(axis=1)], costs.min(axis=1)
+            if (costs[:, 0] - least).max() < 0.01:
                 break
-        return terms
+        return terms, least
 
     def covariance(self, terms: Floats) -> Floats:
-        jacobian, residuals = self._weighted(terms)
+        slopes, residuals = self._weighted(terms)
         misfit = max(1.0, float(residuals @ residuals) / (len(residuals) - len(Term)))
-        return np.asarray(np.linalg.inv(jacobian.T @ jacobian) * misfit)
+        return np.asarray(np.linalg.inv(slopes @ slopes.T) * misfit)
 
     def _weighted(self, terms: Floats) -> tuple[Floats, Floats]:
-        nudged = self.residuals(terms + STEP * np.eye(len(Term) + 1, len(Term), -1))
-        weights = 1 / np.sqrt(1 + (nudged[0] / OUTLIER_SIGMAS) ** 2)
-        weights[-len(Term) :] = 1
-        return ((nudged[1:] - nudged[0]) / STEP * weights).T, nudged[0] * weights
+        """(..., terms, residuals) slopes, and (..., residuals)."""
+        nudged = self.residuals(terms[..., None, :] + STEP * np.eye(len(Term) + 1, len(Term), -1))
+        residuals = nudged[..., :1, :]
+        weights = 1 / np.sqrt(1 + (residuals / OUTLIER_SIGMAS) ** 2)
+        weights[..., -len(Term) :] = 1
+        return (nudged[..., 1:, :] - residuals) / STEP * weights, (residuals * weights)[..., 0, :]
 
 
 def _sort_sleeves(problem: _Problem, terms: Floats) -> tuple[_Problem, Floats]:
@@ -148,12 +154,10 @@ def _sort_sleeves(problem: _Problem, terms: Floats) -> tuple[_Problem, Floats]:
     largest_first = np.argsort(np.argsort(-sizes_mm))
     guesses = [problem.in_sleeve, sizes_mm > np.median(sizes_mm) + 1.5, sizes_mm > np.median(sizes_mm) - 1.5]
     guesses += [largest_first < 0, largest_first >= 0]
-    results = []
-    for in_sleeve in np.unique(guesses, axis=0):
-        sorted_problem = replace(problem, in_sleeve=in_sleeve)
-        solved = sorted_problem.solve(terms)
-        results.append((sorted_problem.cost(solved) + looks_cost @ in_sleeve, sorted_problem, solved))
-    return min(results, key=lambda result: result[0])[1:]
+    sortings = np.unique(guesses, axis=0)
+    solved, costs = replace(problem, in_sleeve=sortings).solve(np.tile(terms, (len(sortings), 1)))
+    best = np.argmin(costs + sortings @ looks_cost)
+    return replace(problem, in_sleeve=sortings[best]), solved[best]
 
 
 def _sleeve_doubt(problem: _Problem) -> float:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ Floats = NDArray[np.float64]
 
 LEAST_SQUEEZE = 0.04  # less may be only the shape of a brand of sleeves
 MIN_RAY_DROP = 0.02  # a ray flatter than this meets the table nowhere useful
+CORNER_RADIUS_SQUARED = 2.0  # the lens's model ends there
+BENDING_RADII = np.sqrt(np.linspace(0, CORNER_RADIUS_SQUARED, 512))
 
 
 class Term(IntEnum):
@@ -42,7 +44,7 @@ class Plane:
 
     def seen_from(self, to_here: Floats) -> "Plane":
         """The plane in another picture, whose pixels the homography `to_here` brings to this one's."""
-        return replace(self, to_fitted=self.to_fitted @ to_here)
+        return _seen_from(self, np.asarray(to_here, float).tobytes())
 
     @property
     def tilt_deg(self) -> float:
@@ -73,10 +75,9 @@ class Plane:
         if isinstance(drop_mm, np.ndarray):
             drop_mm = np.broadcast_to(drop_mm, points_mm.shape[:-1]).ravel()
         rays = self._rotation[:2].T @ offsets_mm + self._rotation[2, :, None] * drop_mm
-        seen = ideal = rays[:2] * (np.exp(self.terms[Term.LOG_FOCAL]) / np.maximum(rays[2], 1.0))
-        for _ in range(5):
-            seen = ideal / _unbent(seen[0], seen[1], self.terms[Term.BARREL])
-        return np.ascontiguousarray(_mapped(seen[0], seen[1], self._from_seen).T).reshape(points_mm.shape)
+        x, y = rays[:2] * (np.exp(self.terms[Term.LOG_FOCAL]) / np.maximum(rays[2], 1.0))
+        bent = np.interp(x * x + y * y, *self._bending)
+        return np.ascontiguousarray(_mapped(x * bent, y * bent, self._from_seen).T).reshape(points_mm.shape)
 
     def px_per_mm(self, at_mm: Floats) -> tuple[float, float]:
         """Along the most foreshortened direction there, and the least."""
@@ -143,8 +144,20 @@ class Plane:
         return inverse(self._to_seen)
 
     @cached_property
+    def _bending(self) -> tuple[Floats, Floats]:
+        """`_unbent` backwards, as a table: by the square of a true radius, the share of it that shows."""
+        unbent = _unbent(BENDING_RADII, np.zeros(1), self.terms[Term.BARREL])
+        return np.maximum.accumulate((BENDING_RADII * unbent) ** 2), 1 / unbent
+
+    @cached_property
     def _rotation(self) -> Floats:
         return np.asarray(_rotations(self.terms[None])[0])
+
+
+@lru_cache(maxsize=64)
+def _seen_from(plane: Plane, homography: bytes) -> Plane:
+    """A camera that stands still asks for the same view in every frame, and each has its own tables."""
+    return replace(plane, to_fitted=plane.to_fitted @ np.frombuffer(homography).reshape(3, 3))
 
 
 def transform(points: Floats, homography: Floats) -> Floats:
@@ -185,8 +198,7 @@ def _units_per_px(terms: Floats, size_px: tuple[int, int]) -> Floats:
 
 
 def _unbent(x: Floats, y: Floats, barrel: Floats | float) -> Floats:
-    radius_squared = np.minimum(x * x + y * y, 2.0)  # the model ends at the corners
-    return np.asarray(1 + barrel * radius_squared)
+    return np.asarray(1 + barrel * np.minimum(x * x + y * y, CORNER_RADIUS_SQUARED))
 
 
 def _rotations(terms: Floats) -> Floats:

@@ -18,6 +18,12 @@ Millimetres = NDArray[np.float64]
 SAMPLED_ROW = 1024  # OpenCV refuses 32,767 points in a row or a column
 
 
+def brightest(picture: Picture) -> Picture:
+    """Each pixel's largest channel. NumPy takes twenty times as long over so short an axis."""
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)
+
+
 def sampled(
     picture: Picture, points_px: Pixels, smoothing: int = cv2.INTER_LINEAR, beyond: int = cv2.BORDER_REPLICATE
 ) -> Picture:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.pictures import Picture
+from vision.pictures import Picture, brightest
 
 TONES_PER_E_FOLD = 80
 DARK_OFFSET = 14  # grey levels: keeps noise in the shadows from looking like a large ratio
@@ -30,19 +30,14 @@ def difference(now: Picture, then: Picture, *, forgiving: bool = False) -> Pictu
     signed -= bands[:, bands.shape[1] // 2, None, None].clip(-MAX_BAND_TONES, MAX_BAND_TONES)
     if not forgiving:
         return signed
-    above = cv2.subtract(cv2.dilate(then, NEIGHBOURS), then, dtype=cv2.CV_16S)
-    below = cv2.subtract(cv2.erode(then, NEIGHBOURS), then, dtype=cv2.CV_16S)
-    return np.asarray(signed - np.clip(signed, below // 2, above // 2))
-
-
-def strength(signed: Picture) -> Picture:
-    blue, green, red = cv2.split(cv2.convertScaleAbs(signed))
-    return cv2.max(cv2.max(blue, green), red)
+    above = cv2.subtract(cv2.dilate(then, NEIGHBOURS), then, dtype=cv2.CV_16S) >> 1
+    below = cv2.subtract(cv2.erode(then, NEIGHBOURS), then, dtype=cv2.CV_16S) >> 1
+    return cv2.subtract(signed, cv2.min(cv2.max(signed, below), above))
 
 
 def changed(signed: Picture, threshold_tones: int = CHANGE_TONES) -> Picture:
     """A mask of 0 and 1."""
-    return cv2.threshold(strength(signed), threshold_tones, 1, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(brightest(cv2.convertScaleAbs(signed)), threshold_tones, 1, cv2.THRESH_BINARY)[1]
 
 
 def differ(first: Picture, second: Picture) -> bool:
@@ -54,19 +49,31 @@ def differ(first: Picture, second: Picture) -> bool:
     return bool(changed(difference(first, second)).mean() > STIR_SHARE)
 
 
-def solid(signed: Picture, threshold_tones: int = CHANGE_TONES) -> Picture:
+def solid(signed: Picture) -> Picture:
     """A mask of what changed and is more than a shadow."""
-    blue, green, red = cv2.split(signed)
-    lightest, darkest = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
-    shadow = (
-        (lightest < 0) & (darkest > -SHADOW_TONES) & (lightest - darkest < SHADOW_TINT_TONES - darkest // 8)
-    )
-    return np.asarray(changed(signed, threshold_tones) & ~shadow, np.uint8)
+    lightest, darkest = _extremes(signed)
+    return np.asarray(_is_change(lightest, darkest) & ~_is_shadow(lightest, darkest)).view(np.uint8)
 
 
 def substantial(signed: Picture) -> Picture:
     """A mask of what changed, and is neither a shadow that has come nor one that has gone."""
-    return np.asarray(solid(signed) & solid(-signed))
+    lightest, darkest = _extremes(signed)
+    shading = _is_shadow(lightest, darkest) | _is_shadow(-darkest, -lightest)
+    return np.asarray(_is_change(lightest, darkest) & ~shading).view(np.uint8)
+
+
+def _extremes(signed: Picture) -> tuple[Picture, Picture]:
+    blue, green, red = cv2.split(signed)
+    return cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
+
+
+def _is_change(lightest: Picture, darkest: Picture) -> Picture:
+    return np.asarray((lightest > CHANGE_TONES) | (darkest < -CHANGE_TONES))
+
+
+def _is_shadow(lightest: Picture, darkest: Picture) -> Picture:
+    is_grey = lightest - darkest < SHADOW_TINT_TONES - darkest // 8
+    return np.asarray((lightest < 0) & (darkest > -SHADOW_TONES) & is_grey)
 
 
 def _light(signed: Picture) -> Picture:

@@ -2,11 +2,11 @@
 
 import math
 from bisect import bisect_left, insort
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import itemgetter
 
 import cv2
@@ -23,7 +23,8 @@ from vision.video.frame import Frame
 REPEAT_TONES = 6  # an encoder's touch-ups to a frame that is shown again
 STEADY_S = 0.25  # a camera that stood in its place this shortly before and after has not been away
 ONE_CARD_SHARE = 0.06  # of the picture, with its shadow
-CACHED_FRAMES = 48
+CACHED_FRAMES = 32
+GLANCES_KEPT_S, GLANCE_S = 2.4, 0.095  # the second is between two, where nothing is about to be thrown
 
 _TIME = itemgetter(0)
 
@@ -69,6 +70,7 @@ class RegisteredFootage:
         self._anchor = Anchor(reference.small, marks_mask)
         self._placements: list[tuple[float, Placement]] = [(reference.time_s, UNMOVED)]
         self._cache: OrderedDict[Frame, RegisteredFrame | None] = OrderedDict()
+        self._glances = deque([reference])
 
     def rebased(self, frame: RegisteredFrame, marks_mask: Picture) -> "RegisteredFootage":
         """The same footage, with that frame for its reference."""
@@ -78,12 +80,37 @@ class RegisteredFootage:
             (time_s, each if frame.placement.unmoved else Placement(to_new @ each.to_anchor, each.sigma_px))
             for time_s, each in self._placements
         ]
+        rebased._glances = self._glances.copy()
         return rebased
 
     def restart(self, footage: Footage) -> None:
         """Go on with other footage from the same camera, whose clock may have started again."""
         self.footage, self._placements = footage, [(-math.inf, self._placements[-1][1])]
         self._cache.clear()
+        self._glances.clear()
+
+    def note_glance(self, thumbnail: Thumbnail) -> None:
+        """The tracker's look at a frame that differs from its last. Those are free to look at again."""
+        glances = self._glances
+        glances.append(thumbnail)
+        while len(glances) > 1 and glances[1].time_s <= thumbnail.time_s - GLANCES_KEPT_S:
+            glances.popleft()
+
+    def glances(self, from_s: float, to_s: float) -> Iterator[RegisteredFrame]:
+        """Backwards, up to the one that stands for `to_s`. Frames are opened only beyond those kept."""
+        for thumbnail in [each for each in reversed(self._glances) if each.time_s <= from_s]:
+            if registered := self.register(thumbnail):
+                yield registered
+                if thumbnail.time_s <= to_s:
+                    return
+            from_s = thumbnail.time_s - GLANCE_S
+        yield from self.backwards(from_s, to_s, GLANCE_S)
+
+    def glances_at(self, *times_s: float) -> Iterator[RegisteredFrame]:
+        """How the table looked at about each of those times."""
+        for time_s in times_s:
+            is_kept = self._glances and self._glances[0].time_s <= time_s
+            yield from islice(self.glances(time_s, time_s), 1) if is_kept else self.nearest(time_s)
 
     def register(self, thumbnail: Thumbnail) -> RegisteredFrame | None:
         frame = thumbnail.frame
@@ -108,12 +135,16 @@ class RegisteredFootage:
         frames = self.footage.between(start_s, end_s)
         if most and len(frames) > most:
             frames = [frames[index] for index in np.linspace(0, len(frames) - 1, most).round().astype(int)]
-        return [each for frame in frames if (each := self.register(Thumbnail(frame)))]
+        return [each for frame in frames if (each := self._opened(frame))]
 
-    def backwards(self, from_s: float, to_s: float, step_s: float = 0.0) -> Iterator[RegisteredFrame]:
-        next_s = from_s
+    def backwards(
+        self, from_s: float, to_s: float, step_s: float = 0.0, slack_s: float = 0.0
+    ) -> Iterator[RegisteredFrame]:
+        """A step may be longer by `slack_s`, if that brings it to a glance."""
+        next_s, glanced_s = from_s, [each.time_s for each in self._glances]
         for frame in reversed(self.footage.between(to_s, from_s)):
-            if frame.time_s <= next_s and (registered := self.register(Thumbnail(frame))):
+            is_due = frame.time_s <= next_s and not any(0 < frame.time_s - it < slack_s for it in glanced_s)
+            if is_due and (registered := self._opened(frame)):
                 next_s = frame.time_s - step_s
                 yield registered
 
@@ -122,12 +153,15 @@ class RegisteredFootage:
         frames = self.footage.between()
         kept_s = np.array([frame.time_s for frame in frames])
         chosen = dict.fromkeys(frames[int(np.abs(kept_s - time_s).argmin())] for time_s in times_s)
-        return [each for frame in chosen if (each := self.register(Thumbnail(frame)))]
+        return [each for frame in chosen if (each := self._opened(frame))]
 
     def roughly_to_reference(self, time_s: float) -> Pixels:
         """By the nearest frame that has been registered already."""
         nearest = min(self._around(time_s), key=lambda pair: abs(pair[0] - time_s))
         return at_full_size(nearest[1], self.reference)
+
+    def _opened(self, frame: Frame) -> RegisteredFrame | None:
+        return self.register(next((each for each in self._glances if each.frame is frame), Thumbnail(frame)))
 
     def _around(self, time_s: float) -> list[tuple[float, Placement]]:
         index = bisect_left(self._placements, time_s, key=_TIME)

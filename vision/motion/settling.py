@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.plane import inverse
-from vision.motion.difference import changed, difference, solid
+from vision.motion.difference import changed, difference
 from vision.motion.masks import closed, grown, opened, pieces
 from vision.motion.reference import RegisteredFrame
 from vision.motion.registration import warped
@@ -43,15 +43,12 @@ class Settling:
 
     def see(self, frame: RegisteredFrame) -> None:
         earlier, self._frame = self._frame, frame
-        signed = frame.minus(earlier)
-        moving = opened(changed(signed), 2)
+        moving = opened(changed(frame.minus(earlier)), 2)
         if cv2.countNonZero(moving) > STIR_PX:
             # Slow motion may hold each frame for a while, and a held frame is no rest.
             beats_s = BEATS_TO_SETTLE * (frame.time_s - self._stirred_s)
             self.settle_s, self._stirred_s = float(np.clip(beats_s, SETTLE_S, LONGEST_SETTLE_S)), frame.time_s
-            # The shadow of a hand that reaches for a card must not keep that card from being read.
-            shaded = moving & ~solid(signed) & ~solid(-signed) & solid(self.unsettled)
-            self._moved_s[grown(moving & ~shaded, 3) > 0] = frame.time_s
+            self._moved_s[grown(moving, 3) > 0] = frame.time_s
         shift_px = (frame.placement.to_anchor - earlier.placement.to_anchor)[:2, 2]
         self.camera_rests = bool(np.abs(shift_px).max() < RESTING_PX)
         self.unsettled = difference(frame.tones, self._settled, forgiving=not frame.placement.unmoved)

@@ -5,7 +5,7 @@ same table, all of it is. A mask never changes, so any thread may apply it.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -17,7 +17,7 @@ from vision.motion.masks import closed, grown, opened
 from vision.motion.registration import Anchor, resizing, warped
 from vision.motion.thumbnail import Thumbnail
 from vision.pictures import Picture, Pixels
-from vision.privacy.survey import survey
+from vision.privacy.survey import Survey, survey
 from vision.table.lane import Lane
 from vision.table.scene import Scene
 from vision.video.frame import Frame
@@ -30,45 +30,31 @@ OTHER_VIEW_SHARE = 0.5  # of the picture, changed: two arms and their shadows ch
 
 @dataclass(frozen=True, eq=False)
 class Mask:
-    """Its masks are in the small pixels of the surveyed picture."""
+    """What has moved since the `earlier` frames is not table. A photo has none; with None, all may have.
 
-    surveyed: Thumbnail
-    plane: Plane
-    anchor: Anchor
-    table: Picture  # sharp while it looks as it did
-    kept: Picture  # sharp whatever moves there
+    A throw's path is `kept_px`, where held cards stay blurred, and its own cards and hand are `own_px`. All
+    are convex. The table is surveyed when the first picture is asked for.
+    """
 
-    @classmethod
-    def of(
-        cls,
-        scene: Scene,
-        earlier: Iterable[tuple[Frame, Plane]] = (),
-        kept_px: Sequence[Pixels] = (),
-        own_px: Sequence[Pixels] = (),
-    ) -> "Mask":
-        """What has moved since the `earlier` frames is not table. A photo has none.
+    scene: Scene
+    earlier: Sequence[tuple[Frame, Plane]] | None = ()
+    kept_px: Sequence[Pixels] = ()
+    own_px: Sequence[Pixels] = ()
 
-        A throw's path is `kept_px`, where held cards stay blurred, and its own cards and hand are `own_px`.
-        All are convex.
-        """
-        surveyed = Thumbnail(Frame.from_picture(0, scene.picture))
-        kept, own, cards = (
-            _filled(surveyed, polygons_px)
-            for polygons_px in (kept_px, own_px, [card.corners_px for card in scene.cards])
-        )
-        anchor = Anchor(surveyed.small, grown(cards, 4 * AROUND_CHANGE_PX) | kept)
-        stirring = np.zeros_like(kept)
-        mask = cls(surveyed, scene.plane, anchor, stirring, kept)
-        for frame, plane in earlier:
-            compared = mask._compared(frame, plane)
-            stirring = stirring | (compared[1] if compared else 1)
-        found = survey(scene, surveyed, stirring)
-        own = grown(own, AROUND_CHANGE_PX)
-        return replace(mask, table=found.table, kept=kept & ~found.held | own)
+    @property
+    def table(self) -> Picture:
+        """Sharp while it looks as it did. Masks are in the small pixels of the surveyed picture."""
+        return self._survey.table if self.earlier is not None else np.zeros_like(self._survey.table)
+
+    @cached_property
+    def kept(self) -> Picture:
+        """Sharp whatever moves there."""
+        path, own = (_filled(self._surveyed, each) for each in (self.kept_px, self.own_px))
+        return path & ~self._survey.held | grown(own, AROUND_CHANGE_PX)
 
     def still(self) -> Picture:
         """The surveyed picture itself."""
-        return blurred(self.surveyed.frame.colour(), self.table | self.kept)
+        return blurred(self._surveyed.frame.colour(), self.table | self.kept)
 
     def film(self, frames: Iterable[tuple[Frame, Lane]]) -> list[tuple[Frame, Lane]]:
         """The same frames, which give only masked pixels."""
@@ -82,15 +68,33 @@ class Mask:
         sharp = self.table & ~change | self.kept
         return warped(sharp, inverse(to_surveyed), np.zeros_like(sharp))
 
+    @cached_property
+    def _surveyed(self) -> Thumbnail:
+        return Thumbnail(Frame.from_picture(0, self.scene.picture))
+
+    @cached_property
+    def _anchor(self) -> Anchor:
+        cards = _filled(self._surveyed, [card.corners_px for card in self.scene.cards])
+        marked = grown(cards, 4 * AROUND_CHANGE_PX) | _filled(self._surveyed, self.kept_px)
+        return Anchor(self._surveyed.small, marked)
+
+    @cached_property
+    def _survey(self) -> Survey:
+        stirring = _filled(self._surveyed, ())
+        for frame, plane in self.earlier or ():
+            compared = self._compared(frame, plane)
+            stirring = stirring | (compared[1] if compared else 1)
+        return survey(self.scene, self._surveyed, stirring)
+
     def _compared(self, frame: Frame, plane: Plane) -> tuple[Pixels, Picture] | None:
         """The homography from its small pixels to the surveyed ones, and a mask of what differs."""
-        surveyed, thumbnail = self.surveyed, Thumbnail(frame)
+        surveyed, thumbnail = self._surveyed, Thumbnail(frame)
         if frame.size_px != surveyed.frame.size_px:
             return None
         from_small = resizing(thumbnail.small.shape[1::-1], frame.size_px)
-        guess = inverse(self.plane.to_fitted @ from_small) @ plane.to_fitted @ from_small
+        guess = inverse(self.scene.plane.to_fitted @ from_small) @ plane.to_fitted @ from_small
         guess = np.eye(3) if np.allclose(guess, np.eye(3)) else guess
-        if (placement := self.anchor.place(thumbnail.small, guess)) is None:
+        if (placement := self._anchor.place(thumbnail.small, guess)) is None:
             return None
         tones = warped(thumbnail.tones, placement.to_anchor, surveyed.tones)
         change = opened(changed(difference(tones, surveyed.tones, forgiving=not placement.unmoved)), 2)

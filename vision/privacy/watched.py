@@ -1,7 +1,7 @@
 """Masks for a table that is being watched. Whoever asks must keep the tracker from being fed meanwhile."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -31,8 +31,7 @@ def filmed_mask(
         for back_s in (STILL_FOR_S, STILL_FOR_S / 2)
         for frame in footage.footage.between(end_s=time_s - back_s)[-1:]
     ]
-    mask = Mask.of(scene, earlier, kept_px, own_px)
-    return mask if len(earlier) == 2 else replace(mask, table=np.zeros_like(mask.table))
+    return Mask(scene, earlier if len(earlier) == 2 else None, kept_px, own_px)
 
 
 @dataclass(frozen=True, eq=False)

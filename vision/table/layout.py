@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.plane import transform
-from vision.motion.difference import CHANGE_TONES, strength
+from vision.motion.difference import changed
 from vision.motion.reference import RegisteredFrame
 from vision.motion.thumbnail import Thumbnail
 from vision.table.lane import box
@@ -59,4 +59,4 @@ def _has_jumped(frame: RegisteredFrame, earlier: RegisteredFrame) -> bool:
 
 def _differing(first: Thumbnail, second: Thumbnail) -> float:
     """With no allowance for the light, in which two plain tables would be the same."""
-    return float((strength(cv2.absdiff(first.tones, second.tones)) > CHANGE_TONES).mean())
+    return float(changed(cv2.absdiff(first.tones, second.tones)).mean())

@@ -137,6 +137,8 @@ class TableTracker:
         if self._stirred is None or differ(thumbnail.tones, self._stirred.tones):
             self._stirred = thumbnail
             self.footage.note_stir(frame.time_s)
+            if tracked:
+                tracked.footage.note_glance(thumbnail)
         elif tracked and not self.lost and not tracked.settling.is_waiting:
             tracked.latest = RegisteredFrame(thumbnail, tracked.latest.placement, tracked.latest.tones)
             return None

@@ -1,8 +1,8 @@
 """When a card came to lie where it lies, and what was round it then."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from vision.detect.cards.card import scaled
 from vision.motion.difference import changed, substantial
@@ -13,6 +13,7 @@ from vision.table.change import Change
 from vision.table.table_map import TableMap
 from vision.throws.features import Features
 from vision.throws.movement import arms, share_round
+from vision.video.frame import NUDGE_S
 
 STILL_LIKENESS = 0.96
 LOOK_BACK_S, PASSING_S = 2.0, 0.25  # a hand or its shadow may pass over a card that lies there already
@@ -41,12 +42,10 @@ class Landing:
 
     @cached_property
     def lay_there_before(self) -> bool:
-        """For as far back as is looked. Frames as old as these are costly to open."""
+        """For as far back as is looked."""
         footage, lane = self.change.footage, self.table_map.lane
         resting = appearance_in(self.change.still.frame, lane, self.corners_mm)
-        long_before = (
-            frame for ago_s in LONG_BEFORE_S for frame in footage.nearest(self.seen.time_s - ago_s)
-        )
+        long_before = footage.glances_at(*(self.seen.time_s - ago_s for ago_s in LONG_BEFORE_S))
         looks = (appearance_in(frame, lane, self.corners_mm) for frame in long_before)
         return not self.was_ever_away or any(is_same(look, resting) for look in looks)
 
@@ -93,16 +92,35 @@ def find_landing(change: Change, corners_mm: Millimetres, look_back_s: float = L
     rimmed_mm = scaled(corners_mm, WITH_RIM)
     resting, rimmed = (appearance_in(rest, lane, each) for each in (corners_mm, rimmed_mm))
 
-    def shows_in_shadow(frame: RegisteredFrame) -> bool:
-        return detail_likeness(appearance_in(frame, lane, rimmed_mm), rimmed) > SAME_LOOK
+    @cache
+    def look_in(frame: RegisteredFrame) -> Picture:
+        return appearance_in(frame, lane, corners_mm)
 
-    seen, earlier, still_s = rest, None, rest.time_s
-    for frame in footage.backwards(rest.time_s, rest.time_s - look_back_s):
-        look = appearance_in(frame, lane, corners_mm)
-        if is_same(look, resting) or shows_in_shadow(frame):
-            seen, earlier = frame, None
-            still_s = frame.time_s if likeness(look, resting) > STILL_LIKENESS else still_s
-        elif (earlier := earlier or frame) and seen.time_s - frame.time_s > PASSING_S:
+    def shows(frame: RegisteredFrame) -> bool:
+        return (
+            is_same(look_in(frame), resting)
+            or detail_likeness(appearance_in(frame, lane, rimmed_mm), rimmed) > SAME_LOOK  # in a shadow
+        )
+
+    def is_still(frame: RegisteredFrame) -> bool:
+        return likeness(look_in(frame), resting) > STILL_LIKENESS
+
+    def first_of_spell(
+        frame: RegisteredFrame, holds: Callable[[RegisteredFrame], bool]
+    ) -> tuple[RegisteredFrame, RegisteredFrame | None]:
+        """Frame by frame from a glance, and with the frame before."""
+        for earlier in footage.backwards(frame.time_s - NUDGE_S / 2, from_s):
+            if not holds(earlier):
+                return frame, earlier
+            frame = earlier
+        return frame, None
+
+    seen = still = rest
+    for frame in footage.glances(rest.time_s, from_s := rest.time_s - look_back_s):
+        if shows(frame):
+            seen, still = frame, frame if is_still(frame) else still
+        elif seen.time_s - frame.time_s > PASSING_S:
             break
+    (seen, earlier), still_s = first_of_spell(seen, shows), first_of_spell(still, is_still)[0].time_s
     passing, hiding = (changed(frame.minus(rest)) for frame in (seen, earlier or seen))
     return Landing(change, corners_mm, seen, seen.time_s, still_s, earlier is not None, passing, hiding)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from calibration.saved import Calibration
+from vision.motion.reference import GLANCE_S
 from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.tracker import TableTracker
 from vision.throws.thrown import Thrown
 from vision.video.frame import Frame
 
-WATCH_EVERY_S = 0.095  # the footage keeps the frames between, for a look back
-KEEN_WATCH_EVERY_S = 0.06
+KEEN_GLANCE_S = 0.06  # the footage keeps the frames between, for a look back
 
 
 class Spotter(Protocol):
@@ -50,7 +50,7 @@ class TableWatch:
             return []
         self._latest = kept
         keen = any(spotter.is_keen for spotter in self.spotters)
-        if kept.time_s - self._watched_s < (KEEN_WATCH_EVERY_S if keen else WATCH_EVERY_S):
+        if kept.time_s - self._watched_s < (KEEN_GLANCE_S if keen else GLANCE_S):
             return []
         self._watched_s = kept.time_s
         first_mm = next((area for each in self.spotters if (area := each.first_mm) is not None), None)

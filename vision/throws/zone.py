@@ -11,7 +11,7 @@ from vision.detect.hands.hand import Window
 from vision.motion.difference import difference, solid, tones
 from vision.motion.masks import opened
 from vision.motion.reference import RegisteredFrame
-from vision.pictures import Millimetres, Picture, Pixels
+from vision.pictures import Millimetres, Picture, Pixels, brightest
 from vision.table.lane import Lane
 
 ZONE_PX, NOISE_PX = 320, 1.2
@@ -54,7 +54,7 @@ class Zone:
 
     @cached_property
     def contrast_tones(self) -> Picture:
-        return np.asarray(_contrast(self.tones).max(axis=2))
+        return brightest(_contrast(self.tones))
 
     @cached_property
     def from_card_mm(self) -> Picture:
@@ -82,7 +82,7 @@ class Zone:
 
     def muted(self) -> "Zone":
         """A strong colour leaves one channel nearly empty, and there a codec's noise is many tones."""
-        floor = self.picture.max(axis=2, keepdims=True) // MUTED_RATIO
+        floor = brightest(self.picture)[..., None] // MUTED_RATIO
         return replace(self, picture=np.maximum(self.picture, floor))
 
     def minus(self, other: "Zone") -> Picture:

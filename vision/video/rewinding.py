@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, cast
 import av
 
 CODECS = ("h264", "hevc")
-MOST_PACKETS = 150  # from a key frame: to reach a later frame would cost more than to compress it
+MOST_PACKETS = 300  # from a key frame: to reach a later frame would cost more than to compress it
 MOST_BYTES_EACH = 30_000  # on average; a minute of larger packets would not fit in the footage
 MOST_PIXELS = 1280 * 720  # so few larger frames fit the window that a look back decodes each many times
 ASKED_KEPT = 4  # each step of a look back tends to ask for the same few

@@ -1,6 +1,6 @@
 """Where vision meets the referee: a throw of any kind, measured, with its evidence."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,7 +19,7 @@ class Judged:
     """Its pictures and videos are made only when they are asked for."""
 
     measurement: Measurement
-    exhibit: Exhibit
+    make_exhibit: Callable[[], Exhibit]
     film: Film | None = None
     camera: CameraTrack = ()  # of footage that is stored already
     packed: bytes | None = None  # its scene, if that is unchanged: packing it again would blur it
@@ -27,6 +27,10 @@ class Judged:
     in_doubt: bool = False  # it may have been no throw, so the players are asked (H13)
     features: Mapping[str, float | None] = field(default_factory=dict)
     recording_s: float | None = None  # the length of the video that it was found in
+
+    @property
+    def exhibit(self) -> Exhibit:
+        return self.make_exhibit()
 
     @property
     def verdict(self) -> Verdict | FlipVerdict:

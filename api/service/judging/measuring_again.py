@@ -52,7 +52,8 @@ def remeasure(scenes: Sequence[bytes], said: Said, *, trusting: bool) -> Judged:
 
 
 def redraw(scene: bytes, measurement: Measurement) -> Judged:
-    return Judged(measurement, unpack_scene(scene).exhibit, packed=scene)
+    exhibit = unpack_scene(scene).exhibit
+    return Judged(measurement, lambda: exhibit, packed=scene)
 
 
 def build_on(

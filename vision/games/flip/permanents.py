@@ -11,7 +11,7 @@ from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, apart, area, overlap
 from vision.detect.cards.fitting import EVEN_SIGMA_MM
 from vision.detect.cards.patches import Pyramid
 from vision.games.flip.arrival import Arrival
-from vision.motion.difference import solid, tones
+from vision.motion.difference import substantial, tones
 from vision.pictures import Millimetres, Picture, sampled
 from vision.table.change import Change
 from vision.table.lane import Lane, grid
@@ -149,8 +149,8 @@ def _untracked_sigma_mm(change: Change, arrival: Arrival, card: TableCard, lying
     if shared_area(laid_mm, arrival.rest_mm) > MOSTLY * area(laid_mm):
         return BURIED_SIGMA_MM
     showing = table_map.mask_of(scaled(laid_mm, 1.1)) & ~table_map.mask_of(scaled(arrival.rest_mm, 1.15))
-    signed = change.still.frame.minus(arrival.before)
-    unchanged = (showing & solid(signed) & solid(-signed)).sum() < UNCHANGED_SHARE * showing.sum()
+    new = substantial(change.still.frame.minus(arrival.before))
+    unchanged = (showing & new).sum() < UNCHANGED_SHARE * showing.sum()
     return 2 * UNMOVED_MM if unchanged else 2 * HIDDEN_SIGMA_MM
 
 

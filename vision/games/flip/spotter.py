@@ -17,7 +17,7 @@ from vision.table.model import TableCard
 from vision.table.tracker import TableTracker
 from vision.throws.causes import Prior
 from vision.throws.thrown import Ledger
-from vision.throws.watching import KEEN_WATCH_EVERY_S
+from vision.throws.watching import KEEN_GLANCE_S
 from vision.video.footage import KEEP_S
 
 SAME_FLIP_S = 1.2  # between landings: what else comes to rest so soon was knocked
@@ -65,7 +65,7 @@ class FlipSpotter:
             and (now := self.tracker.now())
         ):
             # The look back needs every frame registered, and the tracker takes only every other one.
-            now.footage.between(now.time_s - KEEN_WATCH_EVERY_S, math.inf)
+            now.footage.between(now.time_s - KEEN_GLANCE_S, math.inf)
         return flips
 
     def finish(self, change: Change | None, time_s: float, *, claimed: bool) -> list[MeasuredFlip]:

@@ -12,7 +12,7 @@ from vision.detect.cards.patches import Pyramid
 from vision.games.folds.face import tones_in
 from vision.games.folds.impressions import impressions
 from vision.games.folds.shape import OUTLINED_AS_FOLDS, Shape, gaze_for, middle, outlines_px
-from vision.motion.difference import changed, solid
+from vision.motion.difference import changed, substantial
 from vision.motion.masks import closed, grown, opened, pieces
 from vision.motion.reference import RegisteredFrame
 from vision.motion.thumbnail import Thumbnail
@@ -107,7 +107,7 @@ class Search:
         """What is large and new, and is no card."""
         table_map, frame = now.table_map, now.still.frame
         earlier = [each for thumbnail in self._without_hands if (each := now.footage.register(thumbnail))]
-        votes = sum(solid(signed) & solid(-signed) for signed in map(frame.minus, earlier))
+        votes = sum(substantial(frame.minus(each)) for each in earlier)
         new = table_map.near & (2 * votes > len(earlier))
         for card in now.model.cards:
             if card.since_s > self.since_s - BEFORE_S[1] and _is_whole(card):

@@ -209,9 +209,8 @@ class Launches:
         """Against the table both as the card landed and now, as a hand may be over the start in either."""
         now = self._change.still.frame
         landed = self._landing.seen if self._landing else now
-        frames = self._footage.backwards(
-            self._end_s, self._end_s - USUAL_FLIGHT_S - STEADIED_FOR_S / 2, step_s=0.06
-        )
+        from_s = self._end_s - USUAL_FLIGHT_S - STEADIED_FOR_S / 2
+        frames = self._footage.backwards(self._end_s, from_s, step_s=0.06, slack_s=0.05)
         return [(f, changed(f.minus(now)) & changed(f.minus(landed))) for f in list(frames) or [now]]
 
     def _card_at(self, start: Start, frame: RegisteredFrame) -> tuple[TableCard | None, float]:

@@ -9,7 +9,7 @@ from referee.dexterity.facts import Doubt
 from vision.detect.cards.card import Card, shared_area
 from vision.games.jump.row import COVERED, LIKELY, Row, read_row
 from vision.games.jump.starts import LaidCards, laid_starts, with_edge
-from vision.pictures import Millimetres, Picture
+from vision.pictures import Millimetres, Picture, brightest
 from vision.table.flat import CARD_SIZE_MM
 from vision.table.lane import Lane, grid
 from vision.table.scene import Scene
@@ -91,7 +91,7 @@ def layout_doubt(lane: Lane, devil_mm: Millimetres | None, row: Row) -> Doubt | 
 
 
 def is_dark(picture: Picture) -> bool:
-    return bool(np.percentile(picture[::4, ::4].max(axis=2), 99) < DARK_LEVEL)
+    return bool(np.percentile(brightest(picture[::4, ::4]), 99) < DARK_LEVEL)
 
 
 def flaws_in(scene: Scene, setup: Setup | None) -> list[Flaw]:

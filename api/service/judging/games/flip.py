@@ -98,7 +98,7 @@ class FlipGame:
         flip = replace(flip, needs_aim=flip.needs_aim or standing.needs_aim)
         if standing.turned_over is not None:
             flip = replace(flip, turned_over=standing.turned_over)
-        return replace(judged, measurement=flip, exhibit=exhibit)
+        return replace(judged, measurement=flip, make_exhibit=lambda: exhibit)
 
 
 def judge_flip(measured: MeasuredFlip, card: Flipped, aimed: Sequence[Target] = ()) -> Judged:
@@ -134,7 +134,7 @@ def judge_flip(measured: MeasuredFlip, card: Flipped, aimed: Sequence[Target] = 
         cards_mm=tuple(tuple(map(tuple, each.round(1).tolist())) for each in around_mm),
         origin_px=measured.origin_px,
     )
-    return Judged(flip, exhibit, film)
+    return Judged(flip, lambda: exhibit, film)
 
 
 def _targets(said: Said, tapped_on: Change | None) -> list[Target]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -100,9 +101,14 @@ def judge_filmed(jump: MeasuredJump, *, trusting: bool) -> Judged:
     shown_px = np.concatenate([*map(resting.lane.to_px, lane_mm), *others_px])
     verdict = decide(jump.attempt, trusting=trusting)
     film = None if launch_s is None else Film(mask.film(jump.frames_from(launch_s - LEAD_IN_S)))
-    foul = foul_in(jump.throw, verdict.reason, film) if jump.throw and film else None
-    shown = resting.reframed(*crop_to(mask.still(), shown_px))
-    return Judged(verdict, JumpExhibit(jump.attempt, shown, foul), film)
+    attempt, throw = jump.attempt, jump.throw  # the jump itself holds all of the footage
+
+    @cache
+    def exhibit() -> JumpExhibit:
+        foul = foul_in(throw, verdict.reason, film) if throw and film else None
+        return JumpExhibit(attempt, resting.reframed(*crop_to(mask.still(), shown_px)), foul)
+
+    return Judged(verdict, exhibit, film)
 
 
 def judge_photo(picture: Picture, devil_at: Tap, last_creature_at: Tap | None, *, trusting: bool) -> Judged:
@@ -113,7 +119,7 @@ def judge_photo(picture: Picture, devil_at: Tap, last_creature_at: Tap | None, *
     [last_px] = taps_px(picture, last_creature_at)
     with _asking_for_taps():
         attempt, resting = read_as_lying(scene, tapped_px(picture, devil_at), last_px)
-    mask = Mask.of(resting.scene, own_px=[card.corners_px for card in resting.own])
+    mask = Mask(resting.scene, own_px=[card.corners_px for card in resting.own])
     return _judge(JumpExhibit(attempt, replace(resting, picture=mask.still())), trusting=trusting)
 
 
@@ -135,7 +141,7 @@ def cards_as_they_lie(now: Change) -> JumpExhibit:
 
 
 def _judge(exhibit: JumpExhibit, *, trusting: bool) -> Judged:
-    return Judged(decide(exhibit.attempt, trusting=trusting), exhibit)
+    return Judged(decide(exhibit.attempt, trusting=trusting), lambda: exhibit)
 
 
 def _with_what_was_seen(exhibit: JumpExhibit, earlier: Sequence[JumpExhibit]) -> JumpExhibit:
