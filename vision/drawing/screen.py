@@ -9,6 +9,7 @@ from vision.motion.registration import resizing
 from vision.pictures import Picture, Pixels
 
 MIN_CROP_PX = 64
+ALIASING_ZOOM = 0.6  # above it, plain sampling looks as good as averaging at a fraction of the cost
 NARROWEST_CROP = 0.7  # of its other side
 
 
@@ -28,5 +29,5 @@ def crop_to(picture: Picture, points_px: Pixels, long_side_px: int | None = None
     crop = picture[top : top + height, left : left + width]
     zoom = (long_side_px or max(width, height)) / max(width, height)
     shown_px = round(width * zoom), round(height * zoom)
-    crop = cv2.resize(crop, shown_px, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    crop = cv2.resize(crop, shown_px, interpolation=cv2.INTER_AREA if zoom < ALIASING_ZOOM else cv2.INTER_LINEAR)
     return crop, np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ resizing(shown_px, (width, height))

@@ -6,14 +6,14 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
-from av.video.reformatter import VideoReformatter
+import cv2
 
 from vision.pictures import Picture
 from vision.video.errors import SourceError
 
 TICK_S = Fraction(1, 90_000)  # fine enough to keep an uneven frame rate as it was
 NOMINAL_FPS = 30
-PRESET = "superfast"  # a replay is made while the table is being watched
+QUICKEST = {"preset": "ultrafast", "x264-params": "deblock=0,0"}  # the table is being watched meanwhile
 TO_WATCH, TO_MEASURE = 21, 15  # x264's loss: what looks as good can still blur a pen or a card's edge
 
 
@@ -58,21 +58,16 @@ def _encode(
         raise ValueError("a video needs at least one picture")
     start_s, (height, width) = first[0], first[1].shape[:2]
     with av.open(f"file:{path}", "w", format="mp4", options={"movflags": "+faststart"}) as container:
-        stream = container.add_stream(
-            "libx264", rate=NOMINAL_FPS, options={"preset": PRESET, "crf": str(loss)}
-        )
+        stream = container.add_stream("libx264", rate=NOMINAL_FPS, options=QUICKEST | {"crf": str(loss)})
         stream.width, stream.height = width - width % 2, height - height % 2  # yuv420p needs even sides
         stream.pix_fmt = "yuv420p"
         stream.codec_context.time_base = TICK_S
         stream.codec_context.thread_count = 1
         stream.codec_context.max_b_frames = 0
-        converter = VideoReformatter()
         tick = -1
         for time_s, picture in itertools.chain([first], pictures):
-            frame = av.VideoFrame.from_ndarray(
-                picture[: stream.height, : stream.width], "bgr24" if picture.ndim == 3 else "gray"
-            )
-            frame = converter.reformat(frame, stream.width, stream.height, "yuv420p", threads=1)
+            planes = cv2.cvtColor(picture[: stream.height, : stream.width], cv2.COLOR_BGR2YUV_I420)
+            frame = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
             frame.pts = tick = max(tick + 1, round((time_s - start_s) / TICK_S))
             frame.time_base = TICK_S
             container.mux(stream.encode(frame))
