@@ -39,6 +39,7 @@ SIGNS = {
         ("", "filmed_share origin_likeness other_landings"),
     ],
     Fork.FLICKED: [LAYOUT, LEAVING, COURSE, ("toss_lead_frames", "aside_mm filmed_share origin_likeness")],
+    Fork.ITS_OWN: [COURSE, ("", "origin_likeness other_landings flat_s escorted_share")],
     Fork.DROPPED: [TRACK, HAND, FALL, ("fall_frames", "toss_lead_frames rise_lead_frames")],
     Fork.TOSSED: [TRACK, HAND, FALL, ("aloft_frames", "")],
     Fork.UNCOVERED: [("arm_there_share hidden_share", "flat_s origin_likeness")],
@@ -160,6 +161,8 @@ def _answer(fork, row):
             return cause in BY_ITSELF, ASIDE_WEIGHT if cause in BY_ITSELF and aside else 1.0
         case Fork.FLICKED if features.has_start and cause in BY_ITSELF:
             return cause == Cause.FLICKED, ASIDE_WEIGHT if row["start"] and _is_misread(row) else 1.0
+        case Fork.ITS_OWN if features.leaving_s is not None and not _is_misread(row):
+            return cause == Cause.FLICKED, ASIDE_WEIGHT if in_play else 1.0  # there, few cards fly off
         case Fork.DROPPED if not features.has_start:
             half_tossed = in_play and cause == Cause.DROPPED  # from so low
             weight = JUMP_WEIGHT if _was_jump(row) else TOSS_WEIGHT if cause == Cause.TOSSED else 1.0

@@ -29,5 +29,7 @@ def crop_to(picture: Picture, points_px: Pixels, long_side_px: int | None = None
     crop = picture[top : top + height, left : left + width]
     zoom = (long_side_px or max(width, height)) / max(width, height)
     shown_px = round(width * zoom), round(height * zoom)
-    crop = cv2.resize(crop, shown_px, interpolation=cv2.INTER_AREA if zoom < ALIASING_ZOOM else cv2.INTER_LINEAR)
+    crop = cv2.resize(
+        crop, shown_px, interpolation=cv2.INTER_AREA if zoom < ALIASING_ZOOM else cv2.INTER_LINEAR
+    )
     return crop, np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ resizing(shown_px, (width, height))

@@ -14,7 +14,7 @@ INSIDE_SHARE = 0.94  # leaves out the table round the card
 PLAIN_LEVELS = 4.0  # a print with less contrast than this is one colour, such as a sleeve's back
 DETAIL_PX, PLAIN_DETAIL = 7, 1e-4
 SAME_LOOK, SURELY_SAME_LOOK, SAME_DETAIL = 0.7, 0.93, 0.55
-OTHER_LOOK = 0.35
+OTHER_LOOK, OTHER_TINT = 0.35, 0.2
 
 
 def appearance_at(pyramid: Pyramid, corners_px: Pixels) -> Picture:
@@ -51,6 +51,12 @@ def is_same(first: Picture, second: Picture) -> bool:
     """The table's edge, a shadow or another card can match a print's light and dark, but not its detail."""
     alike = likeness(first, second)
     return alike > SURELY_SAME_LOOK or (alike > SAME_LOOK and detail_likeness(first, second) > SAME_DETAIL)
+
+
+def has_tint_of(first: Picture, second: Picture) -> bool:
+    """A shadow's edge across a plain back and across the bare table is one pattern, but in two colours."""
+    ratios = np.log(np.add(cv2.mean(first), 15) / np.add(cv2.mean(second), 15))[:3]
+    return bool(np.ptp(ratios) < OTHER_TINT)
 
 
 def detail_likeness(first: Picture, second: Picture) -> float:

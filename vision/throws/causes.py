@@ -38,6 +38,7 @@ class Fork(StrEnum):
     FLEW_OFF = "flew_off"  # was a card flicked that has left such a place, and was not seen to land?
     BY_ITSELF = "by_itself"  # did a card that landed beyond such a place travel with no hand on it?
     FLICKED = "flicked"  # if so, from that start?
+    ITS_OWN = "its_own"  # or, if one surely flew off from there, is this that card, whatever hand is near?
     DROPPED = "dropped"  # did a card that has no such start fall from above?
     TOSSED = "tossed"  # if not, did it come through the air all the same?
     UNCOVERED = "uncovered"  # if it did not travel by itself, did it travel at all?
@@ -48,7 +49,6 @@ class Prior(IntEnum):
 
     NONE = 1
     ANNOUNCED = 3  # the players say that one is coming
-    FLEW_OFF = 10  # a card surely flew off, and must have come down somewhere
     CALLED = 30  # the players say that one has been made
 
 
@@ -118,6 +118,8 @@ class Belief:
         if self.features.has_start:
             flicked, dropped = yes(Fork.BY_ITSELF) * yes(Fork.FLICKED), 0.0
             tossed = yes(Fork.BY_ITSELF) - flicked
+            flicked += (1 - flicked) * (self.features.flew_off_chance or 0) * yes(Fork.ITS_OWN)
+            tossed = min(tossed, 1 - flicked)
         else:
             flicked, dropped = 0.0, yes(Fork.DROPPED)
             tossed = (1 - dropped) * yes(Fork.TOSSED)

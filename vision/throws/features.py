@@ -31,6 +31,7 @@ class Features:
     bare_after_s: Seen = None  # until its place was bare, with no arm round it
     shot_frames: Seen = None  # in which something loose was near that bare place
     hand_left_share: Seen = None  # round its place, afterwards
+    flew_off_chance: Seen = None  # by all of that alone, where it is sure and a landing needs its help
 
     # The way
     way_s: Seen = None

@@ -8,7 +8,7 @@ from vision.detect.cards.card import scaled
 from vision.motion.difference import changed, substantial
 from vision.motion.reference import RegisteredFrame
 from vision.pictures import Millimetres, Picture
-from vision.table.appearance import SAME_LOOK, appearance_in, detail_likeness, is_same, likeness
+from vision.table.appearance import SAME_LOOK, appearance_in, detail_likeness, has_tint_of, is_same, likeness
 from vision.table.change import Change
 from vision.table.table_map import TableMap
 from vision.throws.features import Features
@@ -47,7 +47,7 @@ class Landing:
         resting = appearance_in(self.change.still.frame, lane, self.corners_mm)
         long_before = footage.glances_at(*(self.seen.time_s - ago_s for ago_s in LONG_BEFORE_S))
         looks = (appearance_in(frame, lane, self.corners_mm) for frame in long_before)
-        return not self.was_ever_away or any(is_same(look, resting) for look in looks)
+        return not self.was_ever_away or any(_is_same_card(look, resting) for look in looks)
 
     def is_touched(self) -> bool:
         """By a hand, as it arrived. An arm of the floor's colour leaves its hand attached to nothing."""
@@ -87,6 +87,10 @@ class Landing:
         return share_round(self.table_map, arms(self.table_map, mask, max_loose_cards), self.corners_mm)
 
 
+def _is_same_card(look: Picture, resting: Picture) -> bool:
+    return is_same(look, resting) and has_tint_of(look, resting)
+
+
 def find_landing(change: Change, corners_mm: Millimetres, look_back_s: float = LOOK_BACK_S) -> Landing:
     footage, lane, rest = change.footage, change.table_map.lane, change.still.frame
     rimmed_mm = scaled(corners_mm, WITH_RIM)
@@ -98,12 +102,12 @@ def find_landing(change: Change, corners_mm: Millimetres, look_back_s: float = L
 
     def shows(frame: RegisteredFrame) -> bool:
         return (
-            is_same(look_in(frame), resting)
+            _is_same_card(look_in(frame), resting)
             or detail_likeness(appearance_in(frame, lane, rimmed_mm), rimmed) > SAME_LOOK  # in a shadow
         )
 
     def is_still(frame: RegisteredFrame) -> bool:
-        return likeness(look_in(frame), resting) > STILL_LIKENESS
+        return likeness(look_in(frame), resting) > STILL_LIKENESS and shows(frame)
 
     def first_of_spell(
         frame: RegisteredFrame, holds: Callable[[RegisteredFrame], bool]

@@ -71,6 +71,16 @@ class Ledger:
         self.traces: dict[int, Trace] = {}  # by number, the latest last
         self._count = 0
 
+    @property
+    def busy_until_s(self) -> float:
+        """No throw is launched while another is under way."""
+        ends_s = (
+            each.launch_s + SAME_LAUNCH_S if each.rest_mm is None else each.seen_s
+            for each in self.traces.values()
+            if each.launch_s is not None
+        )
+        return max(ends_s, default=-math.inf)
+
     def has_launch_at(self, time_s: float) -> bool:
         return any(abs(each.began_s - time_s) < SAME_LAUNCH_S for each in self.traces.values())
 

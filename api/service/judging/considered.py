@@ -12,6 +12,7 @@ from vision.throws.causes import Belief, Fork
 
 LEAST_TERM = 0.05
 OF_LANDING = {Fork.BY_ITSELF: "that it went by itself", Fork.FLICKED: "that it came from the start"}
+OF_FLOWN = {Fork.ITS_OWN: "that it is the card which flew off"}
 OF_DEPARTURE = {Fork.FLEW_OFF: "that it flew off"}
 
 
@@ -61,6 +62,7 @@ def _weighed(belief: Belief) -> str:
 
     chances = ", ".join(f"{cause} {chance:.0%}" for cause, chance in belief.chances.items())
     forks = OF_LANDING if belief.features.has_landing else OF_DEPARTURE
+    forks = forks | OF_FLOWN if belief.features.flew_off_chance else forks
     return " ".join(
         [f"Chances: {chances}.", *(f"Log-odds {words}: {told(fork)}." for fork, words in forks.items())]
     )

@@ -27,6 +27,7 @@ class Departure:
     change: Change
     flick: Flicked
     unexplained_mm: list[Millimetres] = field(default_factory=list)
+    passed_over: list[LookBack] = field(default_factory=list)  # landings that seemed to be a hand's doing
     _contact: Contact | None = None
     _searched_s: float = -math.inf
 
@@ -86,4 +87,9 @@ class Departure:
         flick = next(LookBack(change, None, hands, expected=self.leaving_for(change)).flicks())
         if not flick.belief.is_possible:
             return None
+        chance = flick.belief.chance if flick.belief.is_sure else 0.0
+        landings = {look: look.likeliest.having_flown(chance) for look in self.passed_over if look.likeliest}
+        own = [look for look, each in landings.items() if each.at_start and each.belief.is_sure]
+        if len(own) == 1:
+            return measure(own[0].change, landings[own[0]], own[0].arrived, hands)
         return measure(change, flick, None, hands, doubt, self.contact_for(flick))

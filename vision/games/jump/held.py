@@ -4,13 +4,17 @@ from dataclasses import dataclass, replace
 
 from referee.dexterity.facts import Doubt
 from vision.detect.cards.card import apart, overlap
+from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.look_back import KNOCKED_MM, Flicked
-from vision.games.jump.measuring import MeasuredJump
+from vision.games.jump.measuring import MeasuredJump, measure
 from vision.table.change import Change
+from vision.table.reading import SAME_PLACE
 from vision.throws.throw import SHORTEST_FLIGHT_S
 from vision.throws.thrown import SAME_LAUNCH_S
 
-HELD_FOR_S = 1.5
+HELD_FOR_S, DOUBT_HELD_FOR_S = 1.5, 3.0  # in slow motion, the true landing may be so much later
+UNDER_A_HAND = Doubt.REST_HIDDEN, Doubt.ROW_UNCLEAR
+FETCHED_S = 0.8  # from its rest back to its start, at the soonest
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +25,21 @@ class HeldJump:
     @property
     def must_wait(self) -> bool:
         """For a likelier landing, unless it is beyond doubt and decided."""
-        is_hidden = self.jump.attempt.doubt is Doubt.REST_HIDDEN
-        return not self.flick.is_beyond_rivals or self.jump.in_doubt or is_hidden
+        return not self.flick.is_plain or self.jump.in_doubt or self.jump.attempt.doubt in UNDER_A_HAND
+
+    def in_clearer_view(self, now: Change, hands: WindowSearch) -> "HeldJump":
+        """A hand that follows through hides the row's end, or a part of Devil, only for a moment."""
+        jump, first = self.jump, self.jump.devil
+        if jump.attempt.doubt not in UNDER_A_HAND or now.footage is not jump.footage:
+            return self
+        assert first and jump.throw
+        first_px = first.outline.corners_px
+        unmoved = (
+            card for card in now.model.cards if overlap(card.outline.corners_px, first_px) > SAME_PLACE
+        )
+        devil = next((card for card in unmoved if now.shows(card)), None)
+        again = devil and measure(now, self.flick, devil, hands, contact=jump.throw.contact)
+        return replace(self, jump=again) if again and again.attempt.doubt is None else self
 
     def beside(self, other: Flicked) -> "HeldJump":
         """If another landing is nearly as likely to be Devil's, the players decide."""
@@ -48,8 +65,16 @@ class HeldJump:
 
     def is_disproved(self, now: Change) -> bool:
         """Devil shows in its place again, sooner than anyone could have put it back."""
-        card = self.flick.at_start
-        return bool(card and now.shows_again(card, self.jump.footage))
+        card, devil, footage = self.flick.at_start, self.jump.devil, self.jump.footage
+        is_too_soon = now.time_s < self._rest_s + FETCHED_S
+        is_back = card and now.shows_again(card, footage)
+        return bool(is_back and (is_too_soon or (devil and now.shows_again(devil, footage))))
 
     def is_due(self, time_s: float) -> bool:
-        return time_s > self.jump.frame.time_s + HELD_FOR_S
+        held_for_s = DOUBT_HELD_FOR_S if self.jump.in_doubt else HELD_FOR_S
+        return not self.must_wait or time_s > self._rest_s + held_for_s
+
+    @property
+    def _rest_s(self) -> float:
+        assert self.flick.throw.landing
+        return self.flick.throw.landing.change.time_s

@@ -32,7 +32,6 @@ from vision.throws.track import read_approach, read_getaway
 KNOCKED_MM = 110.0
 SAME_MOMENT_S = 0.3
 BEYOND_RIVALS, RIVAL_CHANCE, QUICK_S = 0.95, 0.5, 0.8
-OTHER_ORIGIN = 0.5  # a likeness to another card that has moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +46,19 @@ class Flicked:
         return self.throw.launch.time_s
 
     @property
-    def is_beyond_rivals(self) -> bool:
-        """By sight alone."""
-        return replace(self.belief, prior=Prior.NONE).chance > BEYOND_RIVALS
+    def is_plain(self) -> bool:
+        """Its way and its landing leave no doubt, whatever else is known."""
+        features = replace(self.belief.features, flew_off_chance=None)
+        return Belief(Cause.FLICKED, features).chance > BEYOND_RIVALS
 
     def is_rivalled_by(self, other: "Flicked") -> bool:
-        return not self.is_beyond_rivals and other.belief.chance > RIVAL_CHANCE
+        by_sight = replace(self.belief, prior=Prior.NONE)
+        return by_sight.chance <= BEYOND_RIVALS and other.belief.chance > RIVAL_CHANCE
+
+    def having_flown(self, chance: float) -> "Flicked":
+        """A card that surely flew off is somewhere, and one that can be no other card is likely to be it."""
+        features = self.belief.features | Features(flew_off_chance=chance)
+        return replace(self, belief=replace(self.belief, features=features, contested=False))
 
 
 @dataclass(eq=False)
@@ -77,11 +83,7 @@ class LookBack:
         for flick in self.flicks():
             flicks.append(flick)
             # After a long way, a hand that covered Devil may have passed for its launch.
-            if (
-                flick.belief.is_sure
-                and flick.is_beyond_rivals
-                and (flick.belief.features.way_s or 0) < QUICK_S
-            ):
+            if flick.belief.is_sure and flick.is_plain and (flick.belief.features.way_s or 0) < QUICK_S:
                 break
         best = max(flicks, key=lambda each: each.belief.chance, default=None)
         if best and any(
@@ -172,18 +174,13 @@ class LookBack:
         features = _at_start(leaving) | throw.features | self._approach | identity
         if not leaving.launch.seen:
             return Flicked(start, throw, None, Belief(Cause.FLICKED, self._with_fall(features), self.prior))
-        belief = Belief(Cause.FLICKED, features, self.prior)
-        return Flicked(start, throw, leaving.card, self._with_departure(belief, leaving))
-
-    def _with_departure(self, belief: Belief, leaving: Leaving) -> Belief:
-        """How a card left tells most where a hand is in the way at its landing."""
-        if belief.is_sure:
-            in_hand = belief.features.is_in_hand and not self._as_departure(leaving).belief.is_sure
-            return replace(belief, contested=in_hand)
-        # A card that surely flew off is somewhere, and one that can be no other card is likely to be it.
-        if_flown = replace(belief, prior=max(self.prior, Prior.FLEW_OFF))
-        may_be_it = if_flown.is_possible and (belief.features.origin_likeness or 0) < OTHER_ORIGIN
-        return if_flown if may_be_it and self._as_departure(leaving).belief.is_sure else belief
+        flick = Flicked(start, throw, leaving.card, Belief(Cause.FLICKED, features, self.prior))
+        if flick.having_flown(1).belief.chance < RIVAL_CHANCE or (flick.is_plain and not features.is_in_hand):
+            return flick
+        # How a card left tells most where a hand is in the way at its landing.
+        if (departure := self._as_departure(leaving).belief).is_sure:
+            return flick.having_flown(replace(departure, prior=Prior.NONE).chance)
+        return replace(flick, belief=replace(flick.belief, contested=features.is_in_hand))
 
     def _as_departure(self, leaving: Leaving) -> Flicked:
         table_map = TableMap(leaving.start.lane, self.change.footage.reference)

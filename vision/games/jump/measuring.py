@@ -111,11 +111,15 @@ def measure(
     if not (now.placement.unmoved and throw.launch.before.placement.unmoved):
         resting = replace(resting, lane=found_again(resting.scene, resting.lane))
     contact = contact or find_contact(change.footage, lane, throw.launch, now.time_s, hands)
+    has_flown = flick.belief.features.flew_off_chance is not None
+    if has_flown and not flick.belief.is_sure:  # there was a jump, but this may be another card
+        doubt = doubt or Doubt.REST_UNCLEAR
     attempt = Attempt(
         resting.layout, contact.flick, flight.airborne, doubt or setup_doubt, throw.launch.time_s, rest_s
     )
     seen = SeenThrow(throw.launch.corners_mm, contact, flight)
-    return MeasuredJump(attempt, resting, change.footage, now, arrived, seen).believed(flick.belief)
+    jump = MeasuredJump(attempt, resting, change.footage, now, arrived, seen).believed(flick.belief)
+    return replace(jump, in_doubt=False) if has_flown else jump
 
 
 def _laid_row(

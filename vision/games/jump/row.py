@@ -123,7 +123,9 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
         ends_mm = np.array([(end_mm[0], front_mm[1]), end_mm])
         unclear |= _peeps_out(region, lane, ends_mm, devil_mm, [*outlines_mm])
     # A plain rectangle may be a sleeve's back, but as well a zone that is filled in, or a deck box.
-    unclear |= any(is_plain_at(scene.pyramid, card.corners_px) for card in creatures)
+    # Between two creatures, nobody leaves room for either.
+    suspects = (card for card in creatures if card.likelihood < SURE or card not in creatures[1:-1])
+    unclear |= any(is_plain_at(scene.pyramid, card.corners_px) for card in suspects)
     return Row(creatures, unclear or not scene.shows(lane.to_plane(end_mm + np.array([0, 15]))))
 
 

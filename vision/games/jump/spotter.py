@@ -17,7 +17,7 @@ from vision.table.change import Change
 from vision.table.lane import Lane
 from vision.table.tracker import TableTracker
 from vision.throws.causes import Cause
-from vision.throws.thrown import SAME_LAUNCH_S, Ledger
+from vision.throws.thrown import Ledger
 
 LEAD_IN_S = 1.5  # before a launch: the hand's approach
 
@@ -98,7 +98,7 @@ class JumpSpotter:
         if change.is_first:
             jumps = self._release() + self._give_up(Doubt.CAMERA_MOVED)
             self.ledger.forget()
-        expected = None
+        expected, self._held = None, self._held and self._held.in_clearer_view(change, self.hands)
         if self._departure and self._departure.was_only_hidden(change):
             self._departure = None
         if self._departure:
@@ -117,6 +117,8 @@ class JumpSpotter:
         if not (flick := look.flick):
             if look.cause is Cause.TOSSED:  # the players may yet say that it was a jump
                 self.tracker.footage.treasure(look.at_s - LEAD_IN_S, look.change.time_s)
+            if self._departure and look.likeliest and look.likeliest.having_flown(1).belief.is_sure:
+                self._departure.passed_over.append(look)
             if not self.ledger.has_launch_at(look.at_s):
                 self._on_considered(look)
             return []
@@ -163,10 +165,7 @@ class JumpSpotter:
         return []
 
     def _note_departure(self, change: Change, *, thorough: bool = False) -> None:
-        called_s = max(
-            (each.launch_s or -math.inf for each in self.ledger.traces.values()), default=-math.inf
-        )
-        look = LookBack(change, None, self.hands, thorough=thorough, after_s=called_s + SAME_LAUNCH_S)
+        look = LookBack(change, None, self.hands, thorough=thorough, after_s=self.ledger.busy_until_s)
         if look.flick and self._is_new(look.flick):
             self._departure, self.setup = Departure(change, look.flick, [*change.unexplained_mm]), None
             self.tracker.footage.treasure(look.at_s - LEAD_IN_S, change.time_s)
