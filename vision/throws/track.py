@@ -90,8 +90,10 @@ def _track(
     table_map, lane, now = change.table_map, change.table_map.lane, change.still.frame
 
     def is_another_card(frame: RegisteredFrame, corners_mm: Millimetres) -> bool:
-        moving = changed(frame.minus(now))[table_map.mask_of(corners_mm) > 0]
-        return not shared_area(corners_mm, lay_mm) and moving.sum() <= moving.size / 3
+        """One that is there still, if only from under this one."""
+        place = table_map.mask_of(corners_mm)
+        moving = changed(frame.minus(now))[(place & ~table_map.mask_of(lay_mm)) > 0]
+        return bool(moving.size > place.sum() / 3 and moving.sum() <= moving.size / 3)
 
     yield (last := _step(change, first, lay_mm, lay_mm))
     speed_mm = np.zeros(2)

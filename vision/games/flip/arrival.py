@@ -21,6 +21,7 @@ from vision.throws.track import read_approach
 
 LOOK_BACK_S = 6.0
 SLOWNESSES = (2.0, 4.0, 8.0)  # as phones film
+SOME_FRAMES = 3  # on a course: fewer may be chance
 SLOWER_GAIN, LONGEST_ALOFT_S = 1.25, 0.45  # at true speed, no fall shows for longer
 EARLIER_S, AROUND, CLEAR_CARDS = (0.0, 0.6, 1.5, 4.0), 3.0, 0.25
 CLOSE_FIT = 0.8  # of support for each glimpse: a hand that takes aim follows a slow course only loosely
@@ -99,16 +100,19 @@ def find_arrival(
 
 
 def _at_best_speed(falls: Falls) -> Falls:
-    """The footage may be in slow motion."""
+    """The footage may be in slow motion, unless the whole of a plain fall shows at its own speed."""
+    if falls.likeliest.support > SOME_FRAMES and not falls.began_earlier:
+        return falls
     for slowness in SLOWNESSES:
         slower = Falls.before(falls.landing, slowness)
-        latest_s = falls.landing.down_s - slowness * SHORTEST_FALL_S
-        was_filmed = slower.earliest.time_s < slower.likeliest.launch_s < latest_s
-        fits = slower.likeliest.support > CLOSE_FIT * len(slower.likeliest.glimpses)
-        if was_filmed and fits and slower.aloft_s > max(SLOWER_GAIN * falls.aloft_s, LONGEST_ALOFT_S):
-            falls = slower
-        elif falls.slowness > 1 or not slower.began_earlier:
+        fall, latest_s = slower.likeliest, falls.landing.down_s - slowness * SHORTEST_FALL_S
+        if fall.support < SOME_FRAMES:
             break
+        fits = slower.earliest.time_s < fall.launch_s < latest_s and fall.support > CLOSE_FIT * len(
+            fall.glimpses
+        )
+        if fits and slower.aloft_s > max(SLOWER_GAIN * falls.aloft_s, LONGEST_ALOFT_S):
+            falls = slower
     return falls
 
 

@@ -20,6 +20,8 @@ from vision.throws.causes import Cause, Prior
 from vision.throws.thrown import Thrown, Trace
 from vision.video.frame import Frame
 
+LEAST_GLIMPSES = 2  # one may be anything that passed
+
 
 @dataclass(frozen=True, eq=False)
 class MeasuredFlip(Thrown):
@@ -99,5 +101,5 @@ class ThrownCard:
         if flip.turned_over:  # no hand turns a card right round as it lays it down
             return flip.believed(replace(arrival.belief, prior=Prior.CALLED))
         features = arrival.belief.features
-        just_appeared = not (arrival.fall.glimpses or features.flat_s)
+        just_appeared = len(arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
         return flip.believed(replace(arrival.belief, contested=features.is_in_hand or just_appeared))

@@ -1,6 +1,7 @@
 """How high a card was held as it was let go, from how large it looks."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import takewhile
 
 import cv2
@@ -36,7 +37,8 @@ FOOT_MM, CENTRE_SIGMA = 305.0, 0.02  # a whole picture has the lens at its middl
 AMPLE_MM = 340.0  # a second look could only make it higher still
 HIGHER_MM = 120.0
 LONGEST_UNSEEN_S = 0.2  # between its last moment in place and its fall: in longer, the hand may have risen
-STILL_FOR_S, SWAY_PX, HELD_TONES = 0.1, 4, 15.0
+STILL_FOR_S, LOW_STILL_FOR_S = 0.1, 0.3
+SWAY_PX, HELD_TONES = 4, 15.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,8 @@ def find_release(change: Change, arrival: Arrival) -> Release | None:
         # A finger can only make it look smaller, and so lower. It is let go as the fingers open.
         again = None if last is frame or held.middle_mm[2] > AMPLE_MM else _held_in(change, arrival, last)
         held = again if again and again.middle_mm[2] > held.middle_mm[2] else held
+        if held.middle_mm[2] < FOOT_MM and not _was_there(change, held, LOW_STILL_FOR_S * slowness):
+            continue  # in slow motion, a card that is half way down hardly moves either
         course = arrival.falls.from_places(held.middle_mm[None], since_s=last.time_s - 0.05 * slowness)
         fell_from_higher = arrival.fall.start_mm[2] > held.middle_mm[2] + HIGHER_MM
         needed = max(LEAST_SUPPORT, (arrival.fall.support - COURSE_SLACK) * fell_from_higher)
@@ -75,18 +79,19 @@ def find_release(change: Change, arrival: Arrival) -> Release | None:
 
 def _last_still(change: Change, held: Release, arrival: Arrival) -> RegisteredFrame | None:
     """The last frame that shows it about there. None if it was only passing."""
-    look = look_at(held.frame.tones, held.small_px)
-
-    def is_there(frame: RegisteredFrame) -> bool:
-        around = look_at(frame.tones, held.small_px, SWAY_PX)
-        return bool(cv2.matchTemplate(around, look, cv2.TM_SQDIFF).min() < look.size * HELD_TONES**2)
-
-    [earlier] = change.footage.nearest(held.frame.time_s - STILL_FOR_S * arrival.falls.slowness) or [
-        held.frame
-    ]
     later = change.footage.between(held.frame.time_s, arrival.landed.time_s)[:-1]
-    still = list(takewhile(is_there, later))
-    return still[-1] if still and earlier is not held.frame and is_there(earlier) else None
+    still = list(takewhile(partial(_is_there, held), later))
+    return still[-1] if still and _was_there(change, held, STILL_FOR_S * arrival.falls.slowness) else None
+
+
+def _was_there(change: Change, held: Release, ago_s: float) -> bool:
+    earlier = change.footage.nearest(held.frame.time_s - ago_s)
+    return any(frame.time_s < held.frame.time_s and _is_there(held, frame) for frame in earlier)
+
+
+def _is_there(held: Release, frame: RegisteredFrame) -> bool:
+    look, around = look_at(held.frame.tones, held.small_px), look_at(frame.tones, held.small_px, SWAY_PX)
+    return bool(cv2.matchTemplate(around, look, cv2.TM_SQDIFF).min() < look.size * HELD_TONES**2)
 
 
 def _held_in(change: Change, arrival: Arrival, frame: RegisteredFrame) -> Release | None:

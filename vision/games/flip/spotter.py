@@ -22,6 +22,7 @@ from vision.video.footage import KEEP_S
 
 SAME_FLIP_S = 1.2  # between landings: what else comes to rest so soon was knocked
 SECOND_CHANCE_S = 1.5  # a doubtful flip waits so long for a likelier card, or for its own to be made out
+ROCKING_S = 0.4
 MOST_ARRIVALS = 8
 AMONG_CARDS_MM, PLAIN_FALL = 250.0, 0.85
 
@@ -86,7 +87,7 @@ class FlipSpotter:
             flips += self._release() if self._held and not _are_one(self._held.arrival, flip.arrival) else []
             self._held = max(filter(None, [self._held, flip]), key=_rank)
         held = self._held
-        is_due = held and (not held.in_doubt or time_s > held.change.time_s + SECOND_CHANCE_S)
+        is_due = held and time_s >= held.change.time_s + _wait_s(held)
         return flips + self._release() if is_due else flips
 
     def _release(self) -> list[MeasuredFlip]:
@@ -151,6 +152,13 @@ class FlipSpotter:
         # The Orb lies on top of what it has knocked.
         found.sort(key=lambda pair: (pair[1].outline.is_covered, -pair[0].belief.chance))
         return next(iter([*found, *knocks]), None)
+
+
+def _wait_s(flip: MeasuredFlip) -> float:
+    """A card that the Orb has knocked comes to rest first, and the Orb's own fall leads to it too."""
+    if flip.in_doubt:
+        return SECOND_CHANCE_S
+    return 0.0 if flip.arrival.belief.chance > PLAIN_FALL else ROCKING_S
 
 
 def _are_one(earlier: Arrival, later: Arrival) -> bool:
