@@ -19,7 +19,7 @@ LAYOUT = (
     "crosswise_cards printed_cards edge_chance card_at_start steadied_s",
     "askew_share first_gap_mm cards_behind cards_beside game_crosswise_share",
 )
-LEAVING = "shot_frames launch_likeness", "leaving_s drawn_back_mm bare_after_s hand_left_share"
+LEAVING = "lain_s shot_frames launch_likeness", "leaving_s drawn_back_mm bare_after_s hand_left_share"
 COURSE = "course_share course_frames start_likeness", "missing_s way_s"
 TRACK = "way_hand_gap_mm", "flat_s escorted_share"
 HAND = (
@@ -61,6 +61,7 @@ KNOTS |= {
 KNOTS |= dict.fromkeys(("fall_frames", "aloft_frames"), (0.0, 1.5, 3.0, 6.0))
 KNOTS |= dict.fromkeys(("card_at_start", "askew_share", "game_crosswise_share"), (0.0, 1.0))
 KNOTS |= dict.fromkeys(("cards_behind", "cards_beside"), (0.0, 1.0, 2.0)) | {"edge_chance": (0.0, 0.75, 1.0)}
+KNOTS |= {"lain_s": (0.0, 0.3, 0.6)}
 STIFFNESS = 0.15  # the penalty on a weight's square
 FOLDS = 5
 # Budgets, as shares of the false candidates on films that are made to mislead.

@@ -30,9 +30,9 @@ def difference(now: Picture, then: Picture, *, forgiving: bool = False) -> Pictu
     signed -= bands[:, bands.shape[1] // 2, None, None].clip(-MAX_BAND_TONES, MAX_BAND_TONES)
     if not forgiving:
         return signed
-    above = cv2.subtract(cv2.dilate(then, NEIGHBOURS), then, dtype=cv2.CV_16S) >> 1
-    below = cv2.subtract(cv2.erode(then, NEIGHBOURS), then, dtype=cv2.CV_16S) >> 1
-    return cv2.subtract(signed, cv2.min(cv2.max(signed, below), above))
+    above = cv2.subtract(cv2.dilate(then, NEIGHBOURS), then, dtype=cv2.CV_16S)
+    below = cv2.subtract(cv2.erode(then, NEIGHBOURS), then, dtype=cv2.CV_16S)
+    return cv2.subtract(signed, cv2.min(cv2.max(signed, below // 2), above // 2))
 
 
 def changed(signed: Picture, threshold_tones: int = CHANGE_TONES) -> Picture:

@@ -137,6 +137,9 @@ class RegisteredFootage:
             frames = [frames[index] for index in np.linspace(0, len(frames) - 1, most).round().astype(int)]
         return [each for frame in frames if (each := self._opened(frame))]
 
+    def forwards(self, from_s: float, to_s: float) -> Iterator[RegisteredFrame]:
+        return filter(None, map(self._opened, self.footage.between(from_s, to_s)))
+
     def backwards(
         self, from_s: float, to_s: float, step_s: float = 0.0, slack_s: float = 0.0
     ) -> Iterator[RegisteredFrame]:

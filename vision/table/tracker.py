@@ -35,6 +35,7 @@ DOZE_AFTER_S, DOZE_S = 2.0, 0.29
 MIN_PATCH_CARDS = 0.12  # a dark card on a dark mat changes little but its print
 LANDING_CARDS = 0.3, 4.5  # with its shadow, its empty start and the creatures that it knocks
 LASTING_S, REACHED_S = 0.7, 0.25
+LATE_BY_S = np.array([1.2, 2.3])
 FAINT_TONES = 7
 LONGEST_STALL_S, FULL_SPEED_CARDS = 0.7, 0.6  # the second is what changes from one frame to the next
 
@@ -255,6 +256,7 @@ class TableTracker:
             reading = read_patch(tracked.model, still, tracked.table_map, patch, renewed)
             if reading.card_like and not reading.arrived:
                 reading = self._read_afresh(reading, still, renewed)
+            reading = _with_latecomers(tracked, still, reading)
             moving = (_may_be_moving(tracked, still, reading.model.plane, card) for card in reading.arrived)
             if not last and any(moving) and tracked.settling.postpone(patch):
                 continue
@@ -317,6 +319,19 @@ def _has_stalled(tracked: _Tracked, frame: RegisteredFrame) -> bool:
     earlier = tracked.footage.backwards(frame.time_s, frame.time_s - LONGEST_STALL_S)
     moving = next((each for each in earlier if not each.repeats(frame)), None)
     return bool(moving and tracked.table_map.cards_in(changed(frame.minus(moving))) > FULL_SPEED_CARDS)
+
+
+def _with_latecomers(tracked: _Tracked, still: Still, reading: Reading) -> Reading:
+    """A card that came by stages, or under a hand, can pass for one that had only been overlooked."""
+    cards, now = reading.model.cards, tracked.change(still)
+    late = {
+        card: replace(card, since_s=now.time_s)
+        for card in cards
+        if card.id >= tracked.model.next_id and card.since_s == -math.inf and not card.outline.is_covered
+        if not any(now.shows(card, each) for each in tracked.footage.glances_at(*now.time_s - LATE_BY_S))
+    }
+    model = replace(reading.model, cards=tuple(late.get(card, card) for card in cards))
+    return replace(reading, model=model, arrived=[*reading.arrived, *late.values()])
 
 
 def _may_be_moving(tracked: _Tracked, still: Still, plane: Plane, card: TableCard) -> bool:

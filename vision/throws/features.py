@@ -25,6 +25,7 @@ class Features:
     steadied_s: Seen = None  # for which something covered its place, where no card was found
 
     # How it left
+    lain_s: Seen = None  # for which it had lain there: a card that is tossed only passes
     launch_likeness: Seen = None  # to its own print, in its last frame there: a hand on top hides some
     leaving_s: Seen = None  # from a standstill to out of its place
     drawn_back_mm: Seen = None

@@ -1,8 +1,8 @@
 """When a card came to lie where it lies, and what was round it then."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 from vision.detect.cards.card import scaled
 from vision.motion.difference import changed, substantial
@@ -31,7 +31,6 @@ class Landing:
     corners_mm: Millimetres  # on the plane
     seen: RegisteredFrame  # the first to show it there
     down_s: float  # when it is taken to have come down: then, unless a hand hid the place
-    still_s: float
     was_ever_away: bool  # in the frames that were read
     passing: Picture  # a mask of what has gone again since it was first seen there
     hiding: Picture  # the same for the frame before
@@ -39,6 +38,16 @@ class Landing:
     @property
     def table_map(self) -> TableMap:
         return self.change.table_map
+
+    @cached_property
+    def still_s(self) -> float:
+        """When it first looked just as it does at rest."""
+        footage, lane, rest = self.change.footage, self.table_map.lane, self.change.still.frame
+        resting = appearance_in(rest, lane, self.corners_mm)
+        for frame in footage.forwards(self.seen.time_s, rest.time_s):
+            if likeness(appearance_in(frame, lane, self.corners_mm), resting) > STILL_LIKENESS:
+                return frame.time_s
+        return rest.time_s
 
     @cached_property
     def lay_there_before(self) -> bool:
@@ -96,35 +105,22 @@ def find_landing(change: Change, corners_mm: Millimetres, look_back_s: float = L
     rimmed_mm = scaled(corners_mm, WITH_RIM)
     resting, rimmed = (appearance_in(rest, lane, each) for each in (corners_mm, rimmed_mm))
 
-    @cache
-    def look_in(frame: RegisteredFrame) -> Picture:
-        return appearance_in(frame, lane, corners_mm)
-
     def shows(frame: RegisteredFrame) -> bool:
         return (
-            _is_same_card(look_in(frame), resting)
+            _is_same_card(appearance_in(frame, lane, corners_mm), resting)
             or detail_likeness(appearance_in(frame, lane, rimmed_mm), rimmed) > SAME_LOOK  # in a shadow
         )
 
-    def is_still(frame: RegisteredFrame) -> bool:
-        return likeness(look_in(frame), resting) > STILL_LIKENESS and shows(frame)
-
-    def first_of_spell(
-        frame: RegisteredFrame, holds: Callable[[RegisteredFrame], bool]
-    ) -> tuple[RegisteredFrame, RegisteredFrame | None]:
-        """Frame by frame from a glance, and with the frame before."""
-        for earlier in footage.backwards(frame.time_s - NUDGE_S / 2, from_s):
-            if not holds(earlier):
-                return frame, earlier
-            frame = earlier
-        return frame, None
-
-    seen = still = rest
-    for frame in footage.glances(rest.time_s, from_s := rest.time_s - look_back_s):
+    seen, earlier, from_s = rest, None, rest.time_s - look_back_s
+    for frame in footage.glances(rest.time_s, from_s):
         if shows(frame):
-            seen, still = frame, frame if is_still(frame) else still
+            seen = frame
         elif seen.time_s - frame.time_s > PASSING_S:
             break
-    (seen, earlier), still_s = first_of_spell(seen, shows), first_of_spell(still, is_still)[0].time_s
+    for frame in footage.backwards(seen.time_s - NUDGE_S / 2, from_s):
+        if not shows(frame):
+            earlier = frame
+            break
+        seen = frame
     passing, hiding = (changed(frame.minus(rest)) for frame in (seen, earlier or seen))
-    return Landing(change, corners_mm, seen, seen.time_s, still_s, earlier is not None, passing, hiding)
+    return Landing(change, corners_mm, seen, seen.time_s, earlier is not None, passing, hiding)

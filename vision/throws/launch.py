@@ -1,6 +1,5 @@
 """When a card that lay still left its place."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -8,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.detect.cards.patches import card_to_picture, side_lengths
-from vision.motion.reference import RegisteredFrame
+from vision.motion.reference import RegisteredFootage, RegisteredFrame
 from vision.pictures import Millimetres, Picture
 from vision.table.appearance import detail_likeness, thumbnail_pyramid
 from vision.table.flat import long_axis
@@ -21,6 +20,7 @@ NUDGE_MM = 16.0  # it is still in place when straightened by this much
 IN_PLACE_LIKENESS, SURELY_IN_PLACE_LIKENESS, IN_PLACE_DETAIL = 0.62, 0.93, 0.5
 UNMOVED_MM = 2.9  # a step of the template, on the slant
 STANDING_S, LONGEST_SHUFFLE_S = 0.12, 1.0
+LAIN_FOR_S = 0.6, 0.3
 DRAWN_S, DRAWN_MM = 0.17, 70.0
 
 
@@ -33,17 +33,22 @@ class Launch:
     seen: bool = True  # if not, the place is only where one would expect it, and the time is its flight's
     leaving_s: float | None = None  # from a standstill to out of place
     drawn_back_mm: float | None = None  # backwards and flat, as when it is picked up by its end
+    lain_s: float | None = None
 
 
 def find_launch(
-    lane: Lane, corners_mm: Millimetres, lying: TableView, backwards: Iterable[RegisteredFrame]
+    lane: Lane,
+    corners_mm: Millimetres,
+    lying: TableView,
+    footage: RegisteredFootage,
+    span_s: tuple[float, float],
 ) -> Launch | None:
-    """`lying` shows the card in its place. `backwards` start with it gone, and are read only as needed."""
+    """`lying` shows the card in its place. `span_s` runs backwards from when it was gone."""
     front = _Front(lane, corners_mm, lying)
     seen: list[tuple[RegisteredFrame, Millimetres | None]] = []
     last = 0  # the latest frame of the latest spell for which it has stood still
     latest = None  # the latest frame in which it was near its place at all
-    for frame in backwards:
+    for frame in footage.backwards(*span_s):
         offset_mm = front.offset_in(frame)
         seen.append((frame, offset_mm))
         latest = len(seen) - 1 if latest is None and offset_mm is not None else latest
@@ -65,7 +70,16 @@ def find_launch(
     went_mm = (each - offset_mm for frame in after if (each := front.offset_in(frame, DRAWN_MM)) is not None)
     drawn_back_mm = sorted([0, 0, *(-along_mm for _, along_mm in went_mm)])[-2]  # one frame may mislead
     leaving_s = max(near_s - left_s, 0)
-    return Launch(corners_mm + offset_mm, before, in_place, left_s, True, leaving_s, drawn_back_mm)
+    lain_s = _lain_s(front, footage, left_s)
+    return Launch(corners_mm + offset_mm, before, in_place, left_s, True, leaving_s, drawn_back_mm, lain_s)
+
+
+def _lain_s(front: "_Front", footage: RegisteredFootage, left_s: float) -> float | None:
+    """None if the footage starts too late to tell."""
+    if footage.footage.between()[0].time_s > left_s - max(LAIN_FOR_S):
+        return None
+    glances = ((ago_s, frame) for ago_s in LAIN_FOR_S for frame in footage.glances_at(left_s - ago_s))
+    return next((ago_s for ago_s, frame in glances if front.offset_in(frame) is not None), 0.0)
 
 
 def _same_place(first_mm: Millimetres | None, second_mm: Millimetres | None) -> bool:

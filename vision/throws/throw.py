@@ -13,7 +13,7 @@ from vision.motion.reference import RegisteredFootage, RegisteredFrame, fresh
 from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.table_map import TableMap
-from vision.throws.course import filmed_s, flicked_course, is_loose_near, shows_bare
+from vision.throws.course import GAP_S, filmed_s, flicked_course, is_loose_near, shows_bare
 from vision.throws.features import Features
 from vision.throws.landing import Landing
 from vision.throws.launch import Launch
@@ -121,6 +121,7 @@ def _leaving(table_map: TableMap, launch: Launch, moments: Sequence[Moment]) -> 
     start_mm = launch.corners_mm.mean(axis=0)
     shot = [each for after_s, each in bare if after_s < FIRST_S and is_loose_near(table_map, each, start_mm)]
     return Features(
+        lain_s=launch.lain_s,
         leaving_s=launch.leaving_s,
         drawn_back_mm=launch.drawn_back_mm,
         bare_after_s=min([USUAL_FLIGHT_S, *(after_s for after_s, _ in bare)]),
@@ -169,9 +170,10 @@ def _possible_launches_s(
         starts_late = launch.before.time_s <= footage.footage.between()[0].time_s
         earliest_s = max(landing.down_s - USUAL_FLIGHT_S, -np.inf if starts_late else launch.before.time_s)
         return list(np.arange(earliest_s, latest_s + 0.02, 1 / 30))
-    if latest_s < launch.time_s:  # a stalled camera goes on showing it in its place
-        stalled = fresh(footage.between(launch.time_s - max(AWAY_S), launch.time_s))[-1:]
-        return [max(each.time_s, launch.time_s - STEADIED_S) for each in stalled]
+    if landing.down_s - launch.time_s < 2 * SHORTEST_FLIGHT_S:  # a stalled camera goes on showing it in place
+        for stalled in fresh(footage.between(launch.time_s - max(AWAY_S), launch.time_s))[-1:]:
+            if latest_s < launch.time_s or stalled.time_s < launch.time_s - GAP_S:
+                return [max(stalled.time_s, launch.time_s - STEADIED_S)]
     rest_mm = table_map.lane.from_plane(landing.corners_mm)
     front = table_map.mask_of(launch.corners_mm) & table_map.ahead & ~table_map.mask_of(rest_mm)
     covered = takewhile(

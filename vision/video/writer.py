@@ -66,7 +66,7 @@ def _encode(
         stream.codec_context.max_b_frames = 0
         tick = -1
         for time_s, picture in itertools.chain([first], pictures):
-            planes = cv2.cvtColor(picture[: stream.height, : stream.width], cv2.COLOR_BGR2YUV_I420)
+            planes: Picture = cv2.cvtColor(picture[: stream.height, : stream.width], cv2.COLOR_BGR2YUV_I420)
             frame = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
             frame.pts = tick = max(tick + 1, round((time_s - start_s) / TICK_S))
             frame.time_base = TICK_S

@@ -11,7 +11,7 @@ from vision.detect.cards.card import Card
 from vision.games.flip.arrival import Arrival
 from vision.games.flip.contact import Contact, contact_between
 from vision.games.flip.permanents import Permanents, permanents_round
-from vision.games.flip.release import Release
+from vision.games.flip.release import FOOT_MM, Release
 from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.lane import Lane
@@ -93,13 +93,18 @@ class ThrownCard:
             flip = MeasuredFlip(change, arrival, Doubt.REST_UNCLEAR)
         else:
             orb = arrived.outline.moved(inverse(change.still.frame.to_reference))
-            flip = MeasuredFlip(
-                change, arrival, doubt, arrived, orb, permanents_round(change, arrival, arrived)
-            )
+            flip = MeasuredFlip(change, arrival, doubt, arrived, orb)
         for step in self.steps:
             flip = step(flip)
-        if flip.turned_over:  # no hand turns a card right round as it lays it down
-            return flip.believed(replace(arrival.belief, prior=Prior.CALLED))
         features = arrival.belief.features
+        fell_from_a_hand = flip.release and flip.release.middle_mm[2] > FOOT_MM and not features.is_in_hand
+        if flip.turned_over or fell_from_a_hand:  # neither is seen of a card that is laid down
+            return flip.believed(replace(arrival.belief, prior=Prior.CALLED))
         just_appeared = len(arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
         return flip.believed(replace(arrival.belief, contested=features.is_in_hand or just_appeared))
+
+
+def with_permanents(flip: MeasuredFlip, way_mm: Millimetres | None = None) -> MeasuredFlip:
+    if flip.card is None:
+        return flip
+    return replace(flip, permanents=permanents_round(flip.change, flip.arrival, flip.card, way_mm))

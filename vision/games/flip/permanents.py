@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from shapely import Geometry, Polygon, contains_xy, union_all
 
-from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, apart, area, overlap, scaled, shared_area
+from vision.detect.cards.card import Card, apart, area, overlap, scaled, shared_area
 from vision.detect.cards.fitting import EVEN_SIGMA_MM
 from vision.detect.cards.patches import Pyramid
 from vision.games.flip.arrival import Arrival
@@ -24,6 +24,7 @@ AROUND_MM = 95.0
 NEAR = 1.7  # of the Orb: a card beyond that is clear of it, even if it has been nudged
 HIDDEN_FOR_S = 5.0  # by the hand that takes aim
 UNMOVED_MM, TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.4, 0.2, 4.0
+LOST_SIGMA_MM = 40.0  # so that no overlap is sure: it may have been the Orb itself, in the hand
 UNCHANGED_SHARE = 0.15
 FOUND_LIKELIHOOD = 0.3
 SURE_LIKELIHOOD, TABLE_TONES, BARE_SHARE = 0.995, 18, 0.7
@@ -151,7 +152,7 @@ def _untracked_sigma_mm(change: Change, arrival: Arrival, card: TableCard, lying
     showing = table_map.mask_of(scaled(laid_mm, 1.1)) & ~table_map.mask_of(scaled(arrival.rest_mm, 1.15))
     new = substantial(change.still.frame.minus(arrival.before))
     unchanged = (showing & new).sum() < UNCHANGED_SHARE * showing.sum()
-    return 2 * UNMOVED_MM if unchanged else 2 * HIDDEN_SIGMA_MM
+    return 2 * UNMOVED_MM if unchanged else LOST_SIGMA_MM
 
 
 def _shows_stray_card(region: Region, orb_mm: Millimetres, known_mm: list[Millimetres]) -> bool:

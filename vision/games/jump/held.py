@@ -33,11 +33,8 @@ class HeldJump:
         if jump.attempt.doubt not in UNDER_A_HAND or now.footage is not jump.footage:
             return self
         assert first and jump.throw
-        first_px = first.outline.corners_px
-        unmoved = (
-            card for card in now.model.cards if overlap(card.outline.corners_px, first_px) > SAME_PLACE
-        )
-        devil = next((card for card in unmoved if now.shows(card)), None)
+        shares = {it: overlap(it.outline.corners_px, first.outline.corners_px) for it in now.model.cards}
+        devil = next((card for card, share in shares.items() if share > SAME_PLACE and now.shows(card)), None)
         again = devil and measure(now, self.flick, devil, hands, contact=jump.throw.contact)
         return replace(self, jump=again) if again and again.attempt.doubt is None else self
 

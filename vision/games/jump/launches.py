@@ -30,7 +30,7 @@ MOST_STARTS = 3
 POSSIBLE_START, LIKELY_START = -0.5, 2.5  # a place's `promise`
 FRONT_MM = box(-24, 4, 24, 40)  # of Devil's place
 TAKEN_FOR_S, STEADIED_FOR_S = 0.1, 0.5
-SEARCHED_BEFORE_S = (0.0, 0.12, 0.3)  # from when its place was last taken
+SEARCHED_BEFORE_S = (0.12, 0.3, 0.0)  # from when its place was last taken, by when it may be on its way
 FOLLOW_THROUGH_S = 0.4
 AT_START_MM, HELD_LIKELIHOOD, ITS_PLACE = 45.0, 0.05, 0.2
 
@@ -114,8 +114,8 @@ class Launches:
 
     def _of_card(self, start: Start, card: TableCard) -> Leaving | None:
         from_s = min(self._end_s, card.until_s)
-        frames = self._footage.backwards(from_s, max(card.since_s - 1, from_s - NOTICED_WITHIN_S))
-        launch = find_launch(start.lane, start.devil_mm, card.as_last_seen(start.lane), frames)
+        span_s = from_s, max(card.since_s - 1, from_s - NOTICED_WITHIN_S)
+        launch = find_launch(start.lane, start.devil_mm, card.as_last_seen(start.lane), self._footage, span_s)
         if launch is None:
             return None
         start = replace(start, on_plane_mm=start.lane.to_plane(launch.corners_mm))

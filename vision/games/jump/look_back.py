@@ -222,5 +222,5 @@ def _at_start(leaving: Leaving) -> Features:
 def _was_seen_as(leaving: Leaving, seen: Leaving) -> bool:
     """A launch that was seen is not weighed twice, nor supposed for then or while the card lay still."""
     after_s = leaving.launch.time_s - seen.launch.time_s
-    same_time = abs(after_s) < 0.001 if leaving.launch.seen else after_s < SAME_MOMENT_S
+    same_time = abs(after_s) < SAME_MOMENT_S / 3 if leaving.launch.seen else after_s < SAME_MOMENT_S
     return same_time and apart(leaving.start.on_plane_mm, seen.start.on_plane_mm) < AT_START_MM

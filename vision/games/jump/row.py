@@ -118,7 +118,8 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
         scene, region, lane, creatures[-1]
     ):  # it vouches for the others
         creatures, unclear = creatures[:-1], True
-    unclear |= _is_tucked_lengthways([lane.to_mm(card.corners_px) for card in creatures])
+    if _starts_tucked([lane.to_mm(card.corners_px) for card in creatures]):
+        creatures, unclear = creatures[1:] if creatures[0].likelihood < VOUCHED else creatures, True
     if devil_mm is not None and devil_mm[:, 1].mean() > front_mm[1]:  # it has left its start
         ends_mm = np.array([(end_mm[0], front_mm[1]), end_mm])
         unclear |= _peeps_out(region, lane, ends_mm, devil_mm, [*outlines_mm])
@@ -129,9 +130,11 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
     return Row(creatures, unclear or not scene.shows(lane.to_plane(end_mm + np.array([0, 15]))))
 
 
-def _is_tucked_lengthways(row_mm: list[Millimetres]) -> bool:
-    """A zone on the mat, or the place that Devil has left, can pass for a tapped creature under the next."""
-    return len(row_mm) > 1 and turn_deg(row_mm[0]) > CROOKED_DEG and _overlaps(row_mm)[0] > TUCKED_SHARE
+def _starts_tucked(row_mm: list[Millimetres]) -> bool:
+    """A zone on the mat, or the place that Devil has left, can pass for a creature under the next."""
+    first, *later = _overlaps(row_mm) or [0.0]
+    is_alone = bool(later) and max(later) < TUCKED_SHARE / 2
+    return first > TUCKED_SHARE and (is_alone or turn_deg(row_mm[0]) > CROOKED_DEG)
 
 
 def _peeps_out(
