@@ -66,7 +66,7 @@ STIFFNESS = 0.15  # the penalty on a weight's square
 FOLDS = 5
 # Budgets, as shares of the false candidates on films that are made to mislead.
 FALSE_CALL_SHARE, LEAST_CALL = 0.01, 0.75
-IDLE_SHARES = {Cause.FLICKED: 0.075, Cause.DROPPED: 0.02, Cause.TOSSED: 0.03}
+IDLE_SHARES = {Cause.FLICKED: 0.075, Cause.DROPPED: 0.015, Cause.TOSSED: 0.03}
 
 
 def fit(rows):
@@ -202,7 +202,7 @@ class _Curve:
     """One feature's term: straight between knots, never turning back, and 0 on average where it is seen."""
 
     def __init__(self, name, sign, values):
-        self._unseen_is_far = name in HAND_MODELS
+        self._unseen_is_far = name in (*HAND_MODELS, "lain_s")
         values = np.nan_to_num(values, nan=KNOTS[name][-1]) if self._unseen_is_far else values
         seen = values[~np.isnan(values)]
         ends = np.quantile(seen, (TAIL_SHARE, 1 - TAIL_SHARE)) if len(seen) else (0, 0)

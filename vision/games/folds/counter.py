@@ -22,7 +22,7 @@ from vision.table.search import FITTING_LIKELIHOOD
 from vision.table.tapping import card_under
 
 SURE = 0.7
-MAX_FEWER, MAX_MORE, MAX_NO_TOKEN = 0.005, 0.2, 0.1  # likelihoods, of other counts and of none
+MAX_FEWER, MAX_MORE, MAX_NO_TOKEN = 0.007, 0.2, 0.1  # likelihoods, of other counts and of none
 MAX_MORE_IN_STRIP = 0.05
 # Zoom and degrees, with the one that shrinks it last. A count must not hang on whether others are sleeved.
 LOOKS = (0.96, 0), (1, 12), (1, -12), (1.04, 0)

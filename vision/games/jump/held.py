@@ -8,12 +8,12 @@ from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.look_back import KNOCKED_MM, Flicked
 from vision.games.jump.measuring import MeasuredJump, measure
 from vision.table.change import Change
+from vision.table.model import VOUCHED
 from vision.table.reading import SAME_PLACE
 from vision.throws.throw import SHORTEST_FLIGHT_S
 from vision.throws.thrown import SAME_LAUNCH_S
 
 HELD_FOR_S, DOUBT_HELD_FOR_S = 1.5, 3.0  # in slow motion, the true landing may be so much later
-UNDER_A_HAND = Doubt.REST_HIDDEN, Doubt.ROW_UNCLEAR
 FETCHED_S = 0.8  # from its rest back to its start, at the soonest
 
 
@@ -25,12 +25,14 @@ class HeldJump:
     @property
     def must_wait(self) -> bool:
         """For a likelier landing, unless it is beyond doubt and decided."""
-        return not self.flick.is_plain or self.jump.in_doubt or self.jump.attempt.doubt in UNDER_A_HAND
+        jump, devil = self.jump, self.jump.resting.devil
+        lies_on_top = devil and devil.likelihood >= VOUCHED and not devil.is_covered
+        return not (self.flick.is_plain and lies_on_top and not jump.in_doubt) or self._is_under_a_hand
 
     def in_clearer_view(self, now: Change, hands: WindowSearch) -> "HeldJump":
         """A hand that follows through hides the row's end, or a part of Devil, only for a moment."""
         jump, first = self.jump, self.jump.devil
-        if jump.attempt.doubt not in UNDER_A_HAND or now.footage is not jump.footage:
+        if not self._is_under_a_hand or now.footage is not jump.footage:
             return self
         assert first and jump.throw
         shares = {it: overlap(it.outline.corners_px, first.outline.corners_px) for it in now.model.cards}
@@ -70,6 +72,10 @@ class HeldJump:
     def is_due(self, time_s: float) -> bool:
         held_for_s = DOUBT_HELD_FOR_S if self.jump.in_doubt else HELD_FOR_S
         return not self.must_wait or time_s > self._rest_s + held_for_s
+
+    @property
+    def _is_under_a_hand(self) -> bool:
+        return self.jump.attempt.doubt in (Doubt.REST_HIDDEN, Doubt.ROW_UNCLEAR)
 
     @property
     def _rest_s(self) -> float:

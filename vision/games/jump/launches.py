@@ -30,7 +30,7 @@ MOST_STARTS = 3
 POSSIBLE_START, LIKELY_START = -0.5, 2.5  # a place's `promise`
 FRONT_MM = box(-24, 4, 24, 40)  # of Devil's place
 TAKEN_FOR_S, STEADIED_FOR_S = 0.1, 0.5
-SEARCHED_BEFORE_S = (0.12, 0.3, 0.0)  # from when its place was last taken, by when it may be on its way
+SEARCHED_BEFORE_S = (0.12, 0.3, 0.0, -0.04)  # its place was last seen taken; by the last it may be moving
 FOLLOW_THROUGH_S = 0.4
 AT_START_MM, HELD_LIKELIHOOD, ITS_PLACE = 45.0, 0.05, 0.2
 
