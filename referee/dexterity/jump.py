@@ -52,7 +52,6 @@ CITED: dict[Reason, tuple[str, ...]] = {
     Reason.CAMERA_MOVED: ("H3",),
 }
 
-# A row in doubt is measured to its last sure creature, and short of that is short of any longer row.
 MARGIN_STILL_HOLDS = (None, Doubt.BAD_SETUP)  # a row that may be miscounted has no sure line (H6)
 
 

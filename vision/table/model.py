@@ -1,13 +1,14 @@
 """The table model: which cards lie where, and which lay there not long ago."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calibration.fit import fits
 from calibration.plane import Plane, inverse
-from vision.detect.cards.card import Card, scaled
+from vision.detect.cards.card import Card, overlap, scaled
 from vision.detect.cards.patches import Pyramid, is_plain_at
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.appearance import appearance_at
@@ -17,6 +18,7 @@ from vision.table.tracking import TableView
 
 CUTOUT_SHARE = 1.4  # of a card: with enough of the table round it to tell its light from its print
 VOUCHED = 0.85  # a likelihood: tiles, a mat's zones and its art seldom reach it
+SAME_PLACE = 0.8  # of overlap
 FLAT_SLACK = 1.4  # a large sleeve uses up half of the usual tolerance
 FEW_CARDS = 6  # so few, or all in one line, can leave a first fit of the plane far out
 
@@ -74,6 +76,16 @@ class TableModel:
     def at(self, time_s: float) -> list[TableCard]:
         """The cards as they lay then."""
         return [card for card in (*self.cards, *self.gone) if card.since_s <= time_s < card.until_s]
+
+    def each_once(self, time_s: float, lay_there: Callable[[TableCard], bool]) -> list[TableCard]:
+        """Of all that it has known. One that a hand hid for long has come back under another id."""
+        believed = self.at(time_s)
+        ranked = sorted((*self.gone, *self.cards), key=lambda card: card in believed)
+        laid: list[TableCard] = []
+        for card in reversed({card.id: card for card in ranked if lay_there(card)}.values()):
+            if all(overlap(card.outline.corners_px, other.outline.corners_px) < SAME_PLACE for other in laid):
+                laid.append(card)
+        return laid
 
     def place_before(self, card: TableCard) -> TableCard | None:
         """The same card, where it lay last."""

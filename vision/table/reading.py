@@ -23,7 +23,7 @@ from vision.table.appearance import (
 )
 from vision.table.flat import card_at
 from vision.table.lane import Lane, shown
-from vision.table.model import TableCard, TableModel
+from vision.table.model import SAME_PLACE, TableCard, TableModel
 from vision.table.search import CRISP_MM, UNVOUCHED_SIGMAS, Region, card_by_edges, cards_at
 from vision.table.still import Still
 from vision.table.table_map import TableMap
@@ -31,7 +31,6 @@ from vision.table.tracking import TableView, track
 
 AROUND_PATCH_MM, LARGEST_REACH_MM = 90.0, 450.0
 TOUCHED_SHARE = 0.08  # of an outline, inside the patch
-SAME_PLACE = 0.8  # of overlap
 NEW_CARD_LIKELIHOOD = 0.001  # a sleeve's plain back has little of a card's looks, but it has a card's size
 SAME_CARD = 0.8  # a likeness: less is no more than cards of one frame have in common
 NUDGED_SLACK = 0.25

@@ -15,8 +15,8 @@ from vision.motion.difference import substantial, tones
 from vision.pictures import Millimetres, Picture, sampled
 from vision.table.change import Change
 from vision.table.lane import Lane, grid
-from vision.table.model import VOUCHED, TableCard
-from vision.table.reading import KNOCK_REACH, MOSTLY, SAME_PLACE
+from vision.table.model import SAME_PLACE, VOUCHED, TableCard
+from vision.table.reading import KNOCK_REACH, MOSTLY
 from vision.table.search import Region, cards_at
 from vision.table.tracking import TableView, track
 
@@ -96,12 +96,7 @@ def _known_before(change: Change, arrival: Arrival, orb: TableCard) -> list[Tabl
             return change.shows(card, before)
         return card in believed or card.since_s < launch_s or change.shows(card, before)
 
-    ranked = sorted((*model.gone, *model.cards), key=lambda card: card in believed)
-    laid: list[TableCard] = []
-    for card in reversed({card.id: card for card in ranked if lay_there(card)}.values()):
-        if all(overlap(card.outline.corners_px, other.outline.corners_px) < SAME_PLACE for other in laid):
-            laid.append(card)
-    return laid
+    return model.each_once(launch_s, lay_there)
 
 
 def _is_bare_table(lane: Lane, card: TableCard, laid: list[TableCard]) -> bool:

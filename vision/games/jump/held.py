@@ -8,8 +8,7 @@ from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.look_back import KNOCKED_MM, Flicked
 from vision.games.jump.measuring import MeasuredJump, measure
 from vision.table.change import Change
-from vision.table.model import VOUCHED
-from vision.table.reading import SAME_PLACE
+from vision.table.model import SAME_PLACE, VOUCHED
 from vision.throws.throw import SHORTEST_FLIGHT_S
 from vision.throws.thrown import SAME_LAUNCH_S
 

@@ -22,8 +22,8 @@ from vision.table.change import Change
 from vision.table.edge import found_again
 from vision.table.flat import CARD_SIZE_MM, flat_cards
 from vision.table.lane import Lane, box
-from vision.table.model import VOUCHED, TableCard
-from vision.table.reading import KNOCK_REACH, SAME_PLACE, refined
+from vision.table.model import SAME_PLACE, VOUCHED, TableCard
+from vision.table.reading import KNOCK_REACH, refined
 from vision.table.scene import Scene
 from vision.table.search import Region
 from vision.table.tracking import TableView, track
@@ -140,19 +140,17 @@ def _laid_row(
 
     # The model notices a card a little after it is laid, and loses one for as long as a hand lies on it.
     model, landed_s = change.model, flick.throw.landing.seen.time_s if flick.throw.landing else change.time_s
-    believed = model.at(launch.time_s)
-    known = {
-        card.id: card
-        for card in sorted((*model.gone, *model.cards), key=lambda card: card in believed)
-        if card in believed or (card.since_s < landed_s and card.until_s > launch.time_s - 5 and shows(card))
-    }
-    devil_ids = {card.id for card in (flick.at_start, arrived) if card}
-    cards = [
-        card
-        for card in known.values()
-        if card.id not in devil_ids
-        and shared_area(card.corners_mm(start.lane), start.devil_mm) < 0.6 * area(start.devil_mm)
-    ]
+    believed, devil_ids = model.at(launch.time_s), {card.id for card in (flick.at_start, arrived) if card}
+
+    def lay_there(card: TableCard) -> bool:
+        at_start_mm2 = shared_area(card.corners_mm(start.lane), start.devil_mm)
+        if card.id in devil_ids or at_start_mm2 > 0.6 * area(start.devil_mm):
+            return False
+        return card in believed or (
+            card.since_s < landed_s and card.until_s > launch.time_s - 5 and shows(card)
+        )
+
+    cards = model.each_once(launch.time_s, lay_there)
     scene, lane = change.scene_in(launch.before, cards), start.lane.seen_from(launch.before.to_reference)
     row = read_row(scene, lane, start.front_mm, start.devil_mm)
     if flick.at_start is None and row.creatures and _was_devil(change, flick, row.creatures[0], scene):
