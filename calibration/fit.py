@@ -15,6 +15,7 @@ PRIOR_SIGMAS = np.array([1.0, 1.0, 0.3, 5.0, 0.03, 0.07, 0.07, 0.45, 1e-4])
 # A file may have lost the tag that says that its pixels are not square.
 STRETCHES, STRETCH_SIGMA = (0.5, 0.75, 1.33, 2.0), 0.5
 SQUEEZE_COST = 15.0  # by which that must explain the cards better
+SETTLING_CARDS = 10  # an earlier fit that suits so many has tried that already
 USUAL_CARD_COST = 3.0
 
 SIZE_SPREAD_MM = 0.25  # between cards of one kind
@@ -39,12 +40,14 @@ class Rectangles:
 def fit_plane(size_px: tuple[int, int], cards: Rectangles, start: Plane | None = None) -> Plane:
     """Needs one card at least. A `start` that still fits most of the cards saves the search."""
     problem = _Problem(size_px, cards, cards.sleeved > 0.5)
+    may_be_squeezed = len(cards.sleeved) > 1
     if start is not None and start.size_px == size_px and fits(start, cards.corners_px).mean() > 0.6:
         problem, terms = _sort_sleeves(replace(problem, squeezed=start.is_squeezed), start.terms)
+        may_be_squeezed &= len(cards.sleeved) < SETTLING_CARDS
     else:
         problem, terms = _sort_sleeves(problem, problem.searched())
     usual_cost = USUAL_CARD_COST * len(cards.sleeved) + SQUEEZE_COST
-    if len(cards.sleeved) > 1 and not problem.squeezed and problem.cost(terms) > usual_cost:
+    if may_be_squeezed and not problem.squeezed and problem.cost(terms) > usual_cost:
         squeezed = replace(problem, squeezed=True)
         squeezed, stretched = _sort_sleeves(squeezed, squeezed.searched())
         if abs(stretched[Term.LOG_STRETCH]) > LEAST_SQUEEZE and squeezed.cost(stretched) < problem.cost(

@@ -11,7 +11,7 @@ from starlette.staticfiles import StaticFiles
 
 from api.http.guard import COOKIE, OPEN_FOLDER, OPEN_PATHS, Guard, ListenAddress
 from api.http.pairing import Pairing
-from api.http.problems import PROBLEM_RESPONSES, explain_errors
+from api.http.problems import explain_errors
 from api.http.routes import (
     big_screen,
     calls,
@@ -31,7 +31,6 @@ from api.http.routes import (
 from api.service.rules.questions import QUESTIONS
 from api.service.services import Services
 
-API_PREFIX = "/api/v1"
 # Python asks Windows' registry, where a program may have called these plain text, which no browser will use.
 PAGE_MEDIA_TYPES = {
     ".html": "text/html",
@@ -78,25 +77,10 @@ def create_app(
     app.state.open_https = open_https
     app.add_middleware(Guard, pairing=pairing, address=address)
     explain_errors(app)
-    app.include_router(entrance.open_router)
-    app.include_router(big_screen.open_router)
-    for routes in (
-        table,
-        cameras,
-        calls,
-        jumps,
-        flips,
-        questions,
-        players,
-        uploads,
-        contortionists,
-        rulings,
-        cards,
-        names,
-        entrance,
-        big_screen,
-    ):
-        app.include_router(routes.router, prefix=API_PREFIX, responses=PROBLEM_RESPONSES)
+    paired = (table, cameras, calls, jumps, flips, questions, players, uploads, contortionists, rulings)
+    routers = [each.router for each in (*paired, cards, names, entrance, big_screen)]
+    for router in (entrance.open_router, big_screen.open_router, jumps.table_router, *routers):
+        app.router.routes += router.routes  # including a router would build each of its routes a second time
     for suffix, media_type in PAGE_MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount(OPEN_FOLDER.rstrip("/"), StaticFiles(directory=entrance.PAGE_FOLDER))

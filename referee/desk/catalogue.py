@@ -35,7 +35,8 @@ def name_key(name: str) -> str:
 class Shelf(Protocol):
     """Many cards, of which only those asked for are unpacked."""
 
-    def name_keys(self) -> Iterable[str]: ...
+    @property
+    def name_keys(self) -> Sequence[str]: ...
     def names(self, key: str) -> Sequence[str]: ...
     def listing(self) -> Iterable[tuple[str, str]]: ...
     def versions(self, name: str) -> tuple[Card, ...]: ...
@@ -141,7 +142,7 @@ class Catalogue:
         from rapidfuzz import fuzz, process  # only a mistake pays for loading it
 
         keys = [
-            each for each in dict.fromkeys(chain(self.own, *(s.name_keys() for s in self._shelves))) if each
+            each for each in dict.fromkeys(chain(self.own, *(s.name_keys for s in self._shelves))) if each
         ]
         nearest = process.extract(key, keys, scorer=fuzz.ratio, limit=SUGGESTIONS)
         containing = [each for each in keys if key and key in each]

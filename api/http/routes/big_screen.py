@@ -7,10 +7,10 @@ from pydantic import BaseModel, Field
 from api.http.addresses import base_url_for_others
 from api.http.guard import WATCHING_COOKIE
 from api.http.routes.entrance import PAGE_FOLDER, set_cookie
-from api.http.routes.shared import ThePairing
+from api.http.routes.shared import ThePairing, api_router
 
 open_router = APIRouter(tags=["open"])
-router = APIRouter(tags=["pairing"])
+router = api_router("pairing")
 
 
 class WatchingLinks(BaseModel):

@@ -18,6 +18,7 @@ from api.http.routes.shared import (
     PlayerChoice,
     Seen,
     TheServices,
+    api_router,
     download,
     file_route,
 )
@@ -33,7 +34,7 @@ from referee.dexterity.outcome import Outcome
 MAX_PAGE = 200
 LONGEST_NOTE = 500
 
-router = APIRouter(prefix="/calls", tags=["calls"])
+router = api_router("calls", "/calls")
 
 
 def _among(

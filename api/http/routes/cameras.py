@@ -2,19 +2,19 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import Path, Request, Response
 from pydantic import BaseModel, Field, StrictBool, StringConstraints
 
 from api.http.addresses import filming_link, host_for_others
 from api.http.qr_code import qr_code
-from api.http.routes.shared import Body, Id, ThePairing, TheServices, binary, file_route
+from api.http.routes.shared import Body, Id, ThePairing, TheServices, api_router, binary, file_route
 from api.service.errors import NotFoundError
 from api.service.live.camera_choice import CamerasView, Orders
 from api.service.live.live_table import TableView
 from api.service.live.phones import PhoneState
 from vision.video.chunks import read_chunks
 
-router = APIRouter(tags=["cameras"])
+router = api_router("cameras")
 
 PhoneId = Annotated[
     str,

@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import Query
 from pydantic import BaseModel
 
-from api.http.routes.shared import TheServices
+from api.http.routes.shared import TheServices, api_router
 from api.service.rules.card_finder import find_cards
 from api.service.rules.forms import LONGEST_NAME
 from api.service.rules.name_search import Named
 from api.service.rules.profile import CardProfile, profile
 
-router = APIRouter(prefix="/cards", tags=["cards"])
+router = api_router("cards", "/cards")
 
 Typed = Annotated[str, Query(max_length=LONGEST_NAME)]
 

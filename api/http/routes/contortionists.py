@@ -2,10 +2,21 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import Field
 
-from api.http.routes.shared import Body, Id, Jpeg, Name, OnView, Seen, TapAt, TheServices, file_route
+from api.http.routes.shared import (
+    Body,
+    Id,
+    Jpeg,
+    Name,
+    OnView,
+    Seen,
+    TapAt,
+    TheServices,
+    api_router,
+    file_route,
+)
 from api.service.game.contortionists import ContortionistList, ContortionistView, Sacrifice
 from api.service.services import Services
 from api.service.taps import FoldsView
@@ -14,7 +25,7 @@ from referee.refusal import Refusal
 
 Counters = Annotated[int, Field(ge=0, le=9999, strict=True)]
 
-router = APIRouter(tags=["contortionists"])
+router = api_router("contortionists")
 
 
 class Owned(Body):

@@ -10,13 +10,13 @@ from pydantic import BaseModel, Field
 from api.http.addresses import base_url_for_others, pairing_link
 from api.http.guard import COOKIE
 from api.http.qr_code import qr_code
-from api.http.routes.shared import ThePairing, TheServices, file_route
+from api.http.routes.shared import ThePairing, TheServices, api_router, file_route
 
 PAGE_FOLDER = Path(__file__).parent.parent / "page"
 COOKIE_LIFE_S = 365 * 24 * 3600
 
 open_router = APIRouter(tags=["open"])
-router = APIRouter(tags=["pairing"])
+router = api_router("pairing")
 
 
 class Health(BaseModel):

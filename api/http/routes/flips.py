@@ -2,11 +2,20 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter
 from pydantic import Field, StrictBool
 
 from api.http.routes.calls import EntryRequest, OverrideRequest, add_call_routes, record_of
-from api.http.routes.shared import Body, CalledNow, Name, OnView, PlayerIfAny, Seen, TapAt, TheServices
+from api.http.routes.shared import (
+    Body,
+    CalledNow,
+    Name,
+    OnView,
+    PlayerIfAny,
+    Seen,
+    TapAt,
+    TheServices,
+    api_router,
+)
 from api.service.calls.views import CallView, FlipView
 from api.service.game.game import TableRules
 from api.service.game.series import SeriesState
@@ -17,7 +26,7 @@ from referee.dexterity.calls import Kind
 from referee.dexterity.outcome import Outcome
 from referee.dexterity.thrown_cards import CARDS, Flipped
 
-router = APIRouter(prefix="/flips", tags=["flips"])
+router = api_router("flips", "/flips")
 
 
 ENDINGS = tuple(dict.fromkeys(outcome.value for card in CARDS.values() for outcome in card.outcomes))

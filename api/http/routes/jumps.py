@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import Field, StringConstraints
 
 from api.http.problems import TAP_RESPONSES
@@ -15,6 +15,7 @@ from api.http.routes.shared import (
     Seen,
     TapAt,
     TheServices,
+    api_router,
     download,
     file_route,
 )
@@ -32,8 +33,8 @@ MAX_CREATURES = 99  # six metres of cards
 Creatures = Annotated[int, Field(ge=0, le=MAX_CREATURES, strict=True)]
 Jump = Annotated[CallRecord, record_of(Kind.JUMP)]
 
-router = APIRouter(tags=["verdicts"])
-verdicts = APIRouter(prefix="/verdicts")
+router = api_router("verdicts", "/verdicts")
+table_router = api_router("verdicts", "/table")
 
 
 class JumpOverride(OverrideRequest):
@@ -59,35 +60,35 @@ class JumpJustMade(Taps, CalledNow):
     pass
 
 
-@router.post("/table/call", responses=TAP_RESPONSES, response_model=VerdictView)
+@table_router.post("/call", responses=TAP_RESPONSES, response_model=VerdictView)
 def call_jump(services: TheServices, asked: JumpJustMade | None = None) -> CallView:
     """Judge the latest throw of the last minute, or else the cards as they lie."""
     asked = asked or JumpJustMade()
     return services.players_calls.call_now(asked.said(), asked.view, None, asked.same)
 
 
-@verdicts.post("", status_code=201, response_model=VerdictView)
+@router.post("", status_code=201, response_model=VerdictView)
 def enter_jump(services: TheServices, jump: JumpEntry) -> CallView:
     """A jump that the players enter themselves. Their call is its override."""
     call = Override(Outcome(jump.outcome), jump.creatures)
     return services.players_calls.enter(None, call, jump.name(services), jump.after)
 
 
-@verdicts.get("/latest", response_model=VerdictView)
+@router.get("/latest", response_model=VerdictView)
 def latest_jump(services: TheServices, wanted: Wanted) -> CallView:
     if items := services.calls.page(wanted.of(Kind.JUMP), 1).items:
         return items[0]
     raise NotFoundError("there is no verdict yet")
 
 
-@verdicts.get("/export", **file_route("text/csv"))
+@router.get("/export", **file_route("text/csv"))
 def export_jumps(services: TheServices, wanted: Wanted) -> Response:
     """The jumps as CSV, oldest first."""
     jumps = services.calls.oldest_first(wanted.of(Kind.JUMP))
     return download(history_csv(jumps, JUMP_COLUMNS), "text/csv", "jumps.csv")
 
 
-@verdicts.put("/{id}/remeasure", responses=TAP_RESPONSES, response_model=VerdictView)
+@router.put("/{id}/remeasure", responses=TAP_RESPONSES, response_model=VerdictView)
 def remeasure(services: TheServices, jump: Jump, taps: Taps, revision: Seen = None) -> CallView:
     """Measure again, after a tap on the true Devil, the true last creature or both, in the evidence."""
     if not taps.said().has_taps:
@@ -95,10 +96,9 @@ def remeasure(services: TheServices, jump: Jump, taps: Taps, revision: Seen = No
     return services.calls.remeasure(jump.id, taps.said(), revision)
 
 
-@verdicts.delete("/{id}/remeasure", response_model=VerdictView)
+@router.delete("/{id}/remeasure", response_model=VerdictView)
 def undo_remeasure(services: TheServices, jump: Jump, revision: Seen = None) -> CallView:
     return services.calls.undo_remeasure(jump.id, revision)
 
 
-add_call_routes(verdicts, Kind.JUMP, VerdictView, JumpOverride)
-router.include_router(verdicts)
+add_call_routes(router, Kind.JUMP, VerdictView, JumpOverride)

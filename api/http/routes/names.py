@@ -2,17 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter
 from pydantic import Field, StrictBool, StringConstraints
 
-from api.http.routes.shared import Body, Id, Name, OnView, TapAt, TheServices
+from api.http.routes.shared import Body, Id, Name, OnView, TapAt, TheServices, api_router
 from api.service.names.decks import AddedDeck, DeckList, DeckView
 from api.service.names.views import Pointed, SeenCard, TableReading
 from api.service.rules.forms import LONGEST_NAME
 
 LONGEST_LIST = 1_000_000
 
-router = APIRouter(tags=["names"])
+router = api_router("names")
 
 
 class NewDeck(Body):

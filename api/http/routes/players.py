@@ -1,12 +1,11 @@
 """The players and their records."""
 
-from fastapi import APIRouter
 from pydantic import StrictBool
 
-from api.http.routes.shared import Body, Name, PlayerChoice, TheServices
+from api.http.routes.shared import Body, Name, PlayerChoice, TheServices, api_router
 from api.service.game.players import PlayerList, PlayerView
 
-router = APIRouter(prefix="/players", tags=["players"])
+router = api_router("players", "/players")
 
 
 class NewPlayer(Body):

@@ -1,14 +1,14 @@
 """What may have been a throw, and the players' yes or no."""
 
-from fastapi import APIRouter, Depends
+from fastapi import Depends
 
 from api.http.routes.evidence import evidence_routes
-from api.http.routes.shared import TheServices
+from api.http.routes.shared import TheServices, api_router
 from api.service.calls.questions import QuestionList
 from api.service.calls.views import CallView
 from api.store.records import CallRecord
 
-router = APIRouter(prefix="/questions", tags=["questions"])
+router = api_router("questions", "/questions")
 
 
 @router.get("")

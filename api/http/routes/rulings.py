@@ -2,12 +2,12 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from api.http.problems import Problem, problem
-from api.http.routes.shared import Body, TheServices
+from api.http.routes.shared import Body, TheServices, api_router
 from api.service.errors import NotFoundError
 from api.service.rules.catalogue import rulings_with_cards
 from api.service.rules.forms import Name
@@ -23,7 +23,7 @@ SCHEMA_REFERENCE = "#/components/schemas/{model}"
 MOST_NOTES = 32
 LONGEST_NOTE = 10_000
 
-router = APIRouter(tags=["rulings"])
+router = api_router("rulings")
 
 
 class RulingView(BaseModel):

@@ -2,11 +2,16 @@
 
 from typing import Annotated, Any, Self
 
-from fastapi import Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StringConstraints, model_validator
 
 from api.http.pairing import Pairing
+from api.http.problems import PROBLEM_RESPONSES
 from api.service.services import Services
+
+
+def api_router(tag: str, prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=f"/api/v1{prefix}", tags=[tag], responses=PROBLEM_RESPONSES)
 
 
 async def _services(request: Request) -> Services:

@@ -2,17 +2,17 @@
 
 from collections.abc import AsyncIterator
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import StrictBool
 
-from api.http.routes.shared import Body, Jpeg, TheServices, binary, file_route
+from api.http.routes.shared import Body, Jpeg, TheServices, api_router, binary, file_route
 from api.service.game.game import GameView, TrustView
 from api.service.live.live_table import TableView
 
 RECONNECT_MS = 1000
 
-router = APIRouter(tags=["table"])
+router = api_router("table")
 
 
 class TrustRequest(Body):

@@ -2,13 +2,13 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from api.http.problems import TAP_RESPONSES
 from api.http.receiving import declared_size_bytes, receive_file
-from api.http.routes.shared import Body, Id, Jpeg, Seen, TapAt, TheServices, file_route
+from api.http.routes.shared import Body, Id, Jpeg, Seen, TapAt, TheServices, api_router, file_route
 from api.service.calls.views import CallView, VerdictView
 from api.service.uploads.uploads import UploadLimits, UploadView
 from referee.dexterity.thrown_cards import Flipped
@@ -25,7 +25,7 @@ Only = Annotated[Literal["photo"] | None, Query(description="Refuse anything els
 Flip = Annotated[Flipped | None, Query(description="Judge this card's flips in the video, and no jumps.")]
 Thrower = Annotated[str | None, Query(max_length=64, description="Whose throws the video shows.")]
 
-router = APIRouter(prefix="/uploads", tags=["uploads"])
+router = api_router("uploads", "/uploads")
 
 
 class PhotoJumpRequest(Body):

@@ -117,8 +117,9 @@ class FactsFile:
         start, end = (bisect_left(self._lines, f"{key}{mark}".encode()) for mark in "\t\n")
         return self._rows(self._lines[start:end])
 
-    def name_keys(self) -> Iterable[str]:
-        return (row.key for row in self._rows(self._lines))
+    @cached_property
+    def name_keys(self) -> list[str]:
+        return [row.key for row in self._rows(self._lines)]
 
     def names(self, key: str) -> Sequence[str]:
         return [row.name for row in self._rows_of(key)]

@@ -20,6 +20,7 @@ from vision.throws.causes import Cause, Prior
 from vision.throws.thrown import Thrown, Trace
 from vision.video.frame import Frame
 
+CROWDED_SHARE = 0.18  # round it as it landed: so much may be a hand that the hand model has missed
 LEAST_GLIMPSES = 2  # one may be anything that passed
 
 
@@ -101,7 +102,8 @@ class ThrownCard:
         if flip.turned_over or fell_from_a_hand:  # neither is seen of a card that is laid down
             return flip.believed(replace(arrival.belief, prior=Prior.CALLED))
         just_appeared = len(arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
-        return flip.believed(replace(arrival.belief, contested=features.is_in_hand or just_appeared))
+        escorted = features.is_in_hand or (features.crowded_share or 0) > CROWDED_SHARE
+        return flip.believed(replace(arrival.belief, contested=escorted or just_appeared))
 
 
 def with_permanents(flip: MeasuredFlip, way_mm: Millimetres | None = None) -> MeasuredFlip:
