@@ -1,8 +1,10 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
 
+import tests.one_thread  # noqa: F401
 from tests.phone_camera import PhoneCamera
 from tests.scryfall import Scryfall
 from tests.serving import ThreadServer
@@ -10,6 +12,10 @@ from tests.serving import ThreadServer
 os.environ["TABLE_REFEREE_SCRYFALL"] = "nowhere:"  # no test may reach the real one
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks every module and test again
 
 
 @pytest.fixture

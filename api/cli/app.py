@@ -49,9 +49,14 @@ def _table_referee(
     """A camera referee for Devil K. Nevil's jump, Chaos Orb's flip and the Contortionist's folds."""
 
 
-def main() -> None:
+def keep_to_one_thread() -> None:
+    """Before those libraries are imported."""
     for variable in THREAD_POOL_VARIABLES:
         os.environ.setdefault(variable, "1")
+
+
+def main() -> None:
+    keep_to_one_thread()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a console or a file name may not be UTF-8
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -74,7 +74,7 @@ def test_the_replay_zooms_by_button_and_by_pinch_and_is_dragged_within_its_edges
     move([100, 200], [80, 220], [50, 250])
     expect(phone.get_by_role("button", name="Zoom", exact=True)).to_have_text("4×")
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
-    tap(phone, "Zoom")
+    phone.get_by_role("button", name="Zoom", exact=True).click()  # a tap might only stop the pinch's fling
     assert video.bounding_box()["width"] == pytest.approx(window["width"], abs=1)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from vision.throws.features import Features
+from vision.throws.features import MOSTLY_FILMED, Features
 
 MODEL_PATH = Path(__file__).with_name("causes.json")
 
@@ -96,8 +96,10 @@ class Belief:
 
     @property
     def is_possible(self) -> bool:
-        """Likely enough to ask the players about (H13)."""
-        return bool(self.chance >= self.model.stored["thresholds"][self.cause]["ask"])
+        """Likely enough to ask the players about (H13). A stalled camera can show less, and needs less."""
+        needed = self.model.stored["thresholds"][self.cause]["ask"]
+        was_stalled = self.features.filmed_share is not None and self.features.filmed_share < MOSTLY_FILMED
+        return bool(self.chance >= (needed / 2 if was_stalled else needed))
 
     @property
     def is_sure(self) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 
 HOLDING_MM = 25.0
+MOSTLY_FILMED = 0.5
 
 Seen = float | None
 """None where the footage does not show it, or it does not apply: a card that falls has no start."""

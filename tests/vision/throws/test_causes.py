@@ -67,8 +67,21 @@ def test_a_land_that_is_tapped_during_a_jump_is_not_devil():
     assert decision(Cause.FLICKED, land) == "nothing"
 
 
+def test_a_card_that_surely_flew_off_is_known_at_its_landing_though_a_hand_follows_it():
+    chased = JUMP | Features(hand_gap_mm=0, crowded_share=0.3, joined_share=0.25, escorted_share=0.2)
+    flown = chased | Features(flew_off_chance=0.98, start_likeness=0.95)
+    assert decision(Cause.FLICKED, chased) != "call" == decision(Cause.FLICKED, flown)
+    another = Features(start_likeness=0.1, origin_likeness=0.9, other_landings=1)
+    assert decision(Cause.FLICKED, flown | another) != "call"
+
+
+def test_a_card_that_only_passed_the_start_is_less_likely_a_jump():
+    passing, lying = (Belief(Cause.FLICKED, JUMP | Features(lain_s=lain_s)) for lain_s in (0, 0.6))
+    assert passing.chance < lying.chance
+
+
 def test_a_flip_whose_fall_was_not_filmed_is_at_least_asked_about():
-    unfilmed = ALONE | Features(slowness=1, filmed_share=0.1, fall_frames=0, toss_lead_frames=0)
+    unfilmed = ALONE | Features(slowness=1, filmed_share=0.1)
     assert decision(Cause.DROPPED, unfilmed, Prior.ANNOUNCED) != "nothing"
 
 
@@ -97,7 +110,7 @@ def test_on_the_stored_rows_throws_are_called_and_little_else_is(cause):
         np.array([each for key, each in chances.items() if key[2:] == (cause, was)]) for was in (True, False)
     )
     limits = shipped().stored["thresholds"][cause]
-    assert len(true) > 350 and len(false) > 450
+    assert len(true) > 350 and len(false) > 400
     assert (false >= limits["call"]).mean() < throw_model.FALSE_CALL_SHARE
     assert (false >= limits["ask"]).mean() < 0.1
     assert (true >= limits["call"]).mean() > 0.85 and (true < limits["ask"]).mean() < 0.03

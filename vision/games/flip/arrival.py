@@ -15,7 +15,7 @@ from vision.table.matching import origin_likeness, vacated
 from vision.table.model import TableCard
 from vision.throws.causes import Belief, Cause, Prior
 from vision.throws.fall import Fall, Falls
-from vision.throws.features import Features
+from vision.throws.features import MOSTLY_FILMED, Features
 from vision.throws.landing import find_landing
 from vision.throws.track import read_approach
 
@@ -87,13 +87,16 @@ def find_arrival(
     features = Features(
         slowness=falls.slowness,
         filmed_share=falls.filmed_share,
-        fall_frames=fall.support,
-        aloft_frames=max(falls.likeliest.support, toss.support),
-        toss_lead_frames=toss.support - fall.support,
-        rise_lead_frames=_rise_lead_frames(falls, fall, left),
-        narrowest_share=fall.narrowest_share,
         origin_likeness=origin_likeness(change, card, left, falls.earliest.time_s) if card else 0.0,
     )
+    if falls.filmed_share >= MOSTLY_FILMED:  # or else the lack of a fall says nothing
+        features |= Features(
+            fall_frames=fall.support,
+            aloft_frames=max(falls.likeliest.support, toss.support),
+            toss_lead_frames=toss.support - fall.support,
+            rise_lead_frames=_rise_lead_frames(falls, fall, left),
+            narrowest_share=fall.narrowest_share,
+        )
     features |= landing.features(falls.earliest) | approach
     course = falls.from_afar if cause is Cause.TOSSED else fall
     return Arrival(falls, course, Belief(cause, features, prior))
