@@ -14,6 +14,7 @@ MIN_MARKS = 8
 MARKS_FOR_PERSPECTIVE = 25  # with fewer, a homography follows their noise
 AGREEMENT_PX = 1.0
 UNMOVED_PX = 0.12  # the tracker's own noise on a camera that stands still
+STANDING_SHARE = 0.4  # of the marks: the rest may be under hands, or on cards that have gone
 STANDING_GAIN = 0.8  # of the changed area, by which standing still must explain a picture better
 WINDOW_PX = (15, 15)
 
@@ -64,7 +65,7 @@ class Anchor:
         if len(marks_px) < MIN_MARKS:
             return None
         standing = np.linalg.norm(seen_px - marks_px, axis=1) < UNMOVED_PX
-        if standing.mean() > 0.4:
+        if standing.mean() > STANDING_SHARE:
             return UNMOVED
         fitted = _fitted(seen_px, marks_px.astype(float), max(MIN_MARKS, len(self._marks_px) // 5))
         return UNMOVED if fitted and standing.sum() >= MIN_MARKS and self._stands(picture, fitted) else fitted
@@ -76,7 +77,7 @@ class Anchor:
             self._detail, detail, marks_px, marks_px.copy(), winSize=WINDOW_PX, maxLevel=0
         )
         standing = (np.linalg.norm(found_px - marks_px, axis=1) < UNMOVED_PX) & (tracked.ravel() > 0)
-        return bool(standing.mean() > 0.6)
+        return bool(standing.mean() > STANDING_SHARE + 0.1)
 
     def _stands(self, picture: Picture, fitted: Placement) -> bool:
         """On a bare table most marks may lie on a card that was knocked, so the whole picture has its say."""

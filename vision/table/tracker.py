@@ -227,7 +227,7 @@ class TableTracker:
         )
         places = (
             [table_map.mask_of(scaled(card.corners_mm(table_map.lane), 1.2)) for card in cards]
-            if unread.any()
+            if table_map.cards_in(unread) > MOSTLY
             else []
         )
         return [np.bitwise_or.reduce(places) & unread] if places else []
