@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.motion.reference import RegisteredFootage, RegisteredFrame, fresh
 from vision.pictures import Millimetres
-from vision.table.appearance import appearance_in, are_unlike, likeness
+from vision.table.appearance import appearance_in, are_unlike, detail_likeness, likeness
 from vision.throws.poses import Pose, StraightWay
 from vision.throws.silhouette import SlideTrack
 from vision.throws.throw import Throw
@@ -16,6 +16,7 @@ MAX_FRAMES = 12
 SURE_HANG_FRAMES, PROOFS = 3, 2
 SEEN_SLIDING_MM, SEEN_SLIDING_FRAMES = 90.0, 3  # over less, a low hop looks the same
 FIRST_SEEN_SHARE = 0.5  # of its way
+PRINTED = 0.95  # a look's likeness to itself, which grows with its detail
 CLOSELY_FOLLOWED = 0.95  # a likeness at which the shape of the print is proof enough
 
 
@@ -45,6 +46,7 @@ def read_flight(
     along_way = replace(lane, origin_mm=origin_mm, forward=(rest_mm.mean(axis=0) - origin_mm) / way.length_mm)
     slide = SlideTrack(table_map, launch, rest_mm, frames[0], after)
     chosen = np.linspace(1, len(frames) - 2, min(len(frames) - 2, MAX_FRAMES)).round().astype(int)
+    printed = detail_likeness(rest_look, rest_look) > PRINTED  # a plain back fits any shape
     under_way: list[Pose] = []
     flat_mm: dict[float, Millimetres] = {}
     hang = longest_hang = unseen = proofs = 0
@@ -59,7 +61,8 @@ def read_flight(
             longest_hang = max(hang, longest_hang)
         # Blur or a shadow can lose a sliding card's print too, so losing it proves nothing by itself.
         if pose and pose.is_in_air and proofs < PROOFS:
-            proofs += pose.likeness >= CLOSELY_FOLLOWED or slide.is_left_in(frame, way.step_mm(frame))
+            by_print = printed and pose.likeness >= CLOSELY_FOLLOWED
+            proofs += by_print or slide.is_left_in(frame, way.step_mm(frame))
         if longest_hang >= SURE_HANG_FRAMES and proofs == PROOFS:
             return Flight(True)
     flat, in_air = len(flat_mm), sum(pose.is_in_air for pose in under_way)

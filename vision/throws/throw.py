@@ -93,6 +93,8 @@ def read_throw(table_map: TableMap, launch: Launch, landing: Landing) -> Throw |
         features |= Features(aside_mm=across_mm - ALONG_ROW_SLOPE * along_mm)
     if course.launch_s != launch.time_s:
         launch = _timed(change.footage, launch, course.launch_s, moments)
+    if not hopped and end_s - launch.time_s < SHORTEST_FLIGHT_S:  # noise has hidden a camera's stall
+        launch = replace(launch, time_s=end_s - min(AWAY_S))
     return Throw(table_map, launch, landing, features)
 
 

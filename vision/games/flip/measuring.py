@@ -98,11 +98,11 @@ class ThrownCard:
         for step in self.steps:
             flip = step(flip)
         features = arrival.belief.features
-        fell_from_a_hand = flip.release and flip.release.middle_mm[2] > FOOT_MM and not features.is_in_hand
+        escorted = features.is_in_hand or (features.crowded_share or 0) > CROWDED_SHARE
+        fell_from_a_hand = flip.release and flip.release.middle_mm[2] > FOOT_MM and not escorted
         if flip.turned_over or fell_from_a_hand:  # neither is seen of a card that is laid down
             return flip.believed(replace(arrival.belief, prior=Prior.CALLED))
         just_appeared = len(arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
-        escorted = features.is_in_hand or (features.crowded_share or 0) > CROWDED_SHARE
         return flip.believed(replace(arrival.belief, contested=escorted or just_appeared))
 
 

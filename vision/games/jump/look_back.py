@@ -31,6 +31,7 @@ from vision.throws.track import read_approach, read_getaway
 
 KNOCKED_MM = 110.0
 SAME_MOMENT_S = 0.3
+LEAST_FILMED = 0.15  # of its way
 BEYOND_RIVALS, RIVAL_CHANCE, QUICK_S = 0.95, 0.5, 0.8
 
 
@@ -174,13 +175,15 @@ class LookBack:
         features = _at_start(leaving) | throw.features | self._approach | identity
         if not leaving.launch.seen:
             return Flicked(start, throw, None, Belief(Cause.FLICKED, self._with_fall(features), self.prior))
-        flick = Flicked(start, throw, leaving.card, Belief(Cause.FLICKED, features, self.prior))
+        nothing_moved = (features.filmed_share or 0) < LEAST_FILMED and (features.way_s or 0) > SAME_MOMENT_S
+        belief = Belief(Cause.FLICKED, features, self.prior, contested=nothing_moved)
+        flick = Flicked(start, throw, leaving.card, belief)
         if flick.having_flown(1).belief.chance < RIVAL_CHANCE or (flick.is_plain and not features.is_in_hand):
             return flick
         # How a card left tells most where a hand is in the way at its landing.
         if (departure := self._as_departure(leaving).belief).is_sure:
             return flick.having_flown(replace(departure, prior=Prior.NONE).chance)
-        return replace(flick, belief=replace(flick.belief, contested=features.is_in_hand))
+        return replace(flick, belief=replace(flick.belief, contested=nothing_moved or features.is_in_hand))
 
     def _as_departure(self, leaving: Leaving) -> Flicked:
         table_map = TableMap(leaving.start.lane, self.change.footage.reference)

@@ -161,7 +161,9 @@ def _laid_row(
         or TableCard.seen(0, card, scene.pyramid, launch.before.to_reference, launch.time_s)
         for card in row.creatures
     ]
-    row = replace(row, unclear=row.unclear or not all(map(shows, creatures)))
+    # In the very first frame it may as well be in the air, and hide a creature.
+    barely_seen = launch.seen and launch.in_place.time_s == change.footage.footage.between()[0].time_s
+    row = replace(row, unclear=row.unclear or barely_seen or not all(map(shows, creatures)))
     return creatures, layout_doubt(lane, start.devil_mm if _lay_in_full_view(flick) else None, row)
 
 
