@@ -64,17 +64,24 @@ def test_a_misleading_game_gets_the_true_margin_over_the_whole_row(seed, number,
 
 
 LURES = {
-    "a stall hides the flight, and leaves the skid": 239,
-    "a stall holds Devil still in mid-air": 399,
-    "a land is tapped while Devil is slowly in the air": 457,
+    "a stall hides the flight, and leaves the skid": (239, 35000),
+    "a stall holds Devil still in mid-air": (399, 35000),
+    "a land is tapped while Devil is slowly in the air": (457, 35000),
+    "a plain back slides, and its outline fits as if it flew": (362, 56000),
 }
 
 
-@pytest.mark.parametrize("number", LURES.values(), ids=LURES)
-def test_a_wild_jump_is_right_or_left_to_the_players(number, tmp_path):
-    path, entry = throw_films.kept(tmp_path, "jump", number, 35000)
+@pytest.mark.parametrize(("number", "seed"), LURES.values(), ids=LURES)
+def test_a_wild_jump_is_right_or_left_to_the_players(number, seed, tmp_path):
+    path, entry = throw_films.kept(tmp_path, "jump", number, seed)
     [judged], [truth] = judge_pictures(timed_pictures(path)), entry["attempts"]
     assert judged.verdict.outcome in (truth["outcome"], "undecided")
+
+
+def test_a_hand_that_follows_devil_does_not_make_it_a_carried_card(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "jump", 245, 55000)
+    [judged], [truth] = judge_pictures(timed_pictures(path)), entry["attempts"]
+    assert judged.verdict.outcome == truth["outcome"] and not judged.in_doubt
 
 
 def test_a_codecs_noise_on_a_strongly_coloured_floor_is_no_hand(tmp_path):

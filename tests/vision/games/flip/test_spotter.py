@@ -2,8 +2,9 @@ import pytest
 
 from fixtures.generator.flips import FlipKind
 from referee.dexterity.thrown_cards import Flipped
+from tests import throw_films
 from tests.generated_flips import film_flip, grade
-from tests.grading import judge_pictures
+from tests.grading import judge_pictures, timed_pictures
 from tests.media import clip, stalled
 
 SEED = 700
@@ -54,3 +55,10 @@ def test_a_flip_that_covers_permanents_is_seen_and_a_mats_zone_is_not_among_them
     film = film_flip(36, FlipKind.SEVERAL, 6000)
     [verdict] = verdicts(film.frames())
     assert len(verdict.to_json()["touched"]) == len(film.truth["touched_px"])
+
+
+@pytest.mark.slow
+def test_a_card_that_the_orb_knocks_is_no_second_flip(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "flip", 202, 54000)
+    flips = [verdict.to_json() for verdict in verdicts(timed_pictures(path))]
+    assert grade(entry["kind"].split("+")[0], entry["flip"], flips) == "right"
