@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from itertools import product
 
-from vision.table.appearance import sameness
+from vision.detect.cards.card import apart
+from vision.table.appearance import SAME_LOOK, sameness
 from vision.table.change import Change
 from vision.table.model import TableCard
+
+TURNED_IN_PLACE_MM = 20.0
 
 
 def vacated(change: Change, since_s: float) -> list[TableCard]:
@@ -30,3 +33,14 @@ def origin_likeness(change: Change, arrived: TableCard, left: Sequence[TableCard
             return max(alike, 0.0)
         matched |= {origin, card}
     return 0.0
+
+
+def was_tapped(change: Change, arrived: TableCard) -> bool:
+    """It has only turned where it lay."""
+    lane = change.table_map.lane
+    near = (
+        card
+        for card in change.left
+        if apart(card.corners_mm(lane), arrived.corners_mm(lane)) < TURNED_IN_PLACE_MM and not card.plain
+    )
+    return any(sameness(card.appearance, arrived.appearance) > SAME_LOOK for card in near)

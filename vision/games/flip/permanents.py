@@ -13,6 +13,7 @@ from vision.detect.cards.patches import Pyramid
 from vision.games.flip.arrival import Arrival
 from vision.motion.difference import substantial, tones
 from vision.pictures import Millimetres, Picture, sampled
+from vision.table.appearance import SAME_LOOK, sameness
 from vision.table.change import Change
 from vision.table.lane import Lane, grid
 from vision.table.model import SAME_PLACE, VOUCHED, TableCard
@@ -25,7 +26,7 @@ NEAR = 1.7  # of the Orb: a card beyond that is clear of it, even if it has been
 HIDDEN_FOR_S = 5.0  # by the hand that takes aim
 UNMOVED_MM, TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.4, 0.2, 4.0
 LOST_SIGMA_MM = 40.0  # so that no overlap is sure: it may have been the Orb itself, in the hand
-UNCHANGED_SHARE = 0.15
+UNCHANGED_SHARE, ITSELF_OVERLAP = 0.15, 0.9
 FOUND_LIKELIHOOD = 0.3
 SURE_LIKELIHOOD, TABLE_TONES, BARE_SHARE = 0.995, 18, 0.7
 STRAY_COVER, STRAY_MM2, COVER_STEP_MM = 0.5, 200.0, 3.0
@@ -92,7 +93,9 @@ def _known_before(change: Change, arrival: Arrival, orb: TableCard) -> list[Tabl
     def lay_there(card: TableCard) -> bool:
         if card is orb or card.until_s < launch_s - HIDDEN_FOR_S:
             return False
-        if overlap(card.corners_mm(change.table_map.lane), arrival.rest_mm) > SAME_PLACE:
+        # The Orb itself may have been picked up from the table.
+        is_like_orb = card.id == orb.id or sameness(card.appearance, orb.appearance) > SAME_LOOK
+        if is_like_orb or overlap(card.corners_mm(change.table_map.lane), arrival.rest_mm) > SAME_PLACE:
             return change.shows(card, before)
         return card in believed or card.since_s < launch_s or change.shows(card, before)
 
@@ -133,6 +136,8 @@ def _at_rest(change: Change, arrival: Arrival, card: TableCard) -> Card | None:
         corners_mm, sigma_mm = believed_mm, _untracked_sigma_mm(change, arrival, card, lying or card)
     elif np.abs(corners_mm - laid_mm).max() < UNMOVED_MM and change.still.frame.placement.unmoved:
         corners_mm, sigma_mm = laid_mm, 0.0
+    if overlap(corners_mm, orb_mm) > ITSELF_OVERLAP > overlap(laid_mm, orb_mm):
+        return None  # a print that shows there is the Orb's own
     sigmas_mm = np.hypot(card.outline.side_sigmas_mm, sigma_mm)
     return replace(card.outline, corners_px=now.lane.to_px(corners_mm), side_sigmas_mm=sigmas_mm)
 
@@ -142,6 +147,8 @@ def _untracked_sigma_mm(change: Change, arrival: Arrival, card: TableCard, lying
     table_map, laid_mm = change.table_map, card.corners_mm(change.table_map.lane)
     if lying.since_s > arrival.fall.launch_s:  # found afresh, where it was knocked to
         return float(lying.outline.side_sigmas_mm.max())
+    if not (change.shows(card, arrival.clear_before) or change.shows(card, arrival.before)):
+        return LOST_SIGMA_MM
     if shared_area(laid_mm, arrival.rest_mm) > MOSTLY * area(laid_mm):
         return BURIED_SIGMA_MM
     showing = table_map.mask_of(scaled(laid_mm, 1.1)) & ~table_map.mask_of(scaled(arrival.rest_mm, 1.15))

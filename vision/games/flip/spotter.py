@@ -13,6 +13,7 @@ from vision.games.flip.measuring import MeasuredFlip, ThrownCard
 from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.flat import card_at
+from vision.table.matching import was_tapped
 from vision.table.model import TableCard
 from vision.table.tracker import TableTracker
 from vision.throws.causes import Prior
@@ -138,7 +139,7 @@ class FlipSpotter:
         found, knocks = [], []
         # A live camera and a video call run at true speed.
         may_be_slowed = not self._is_live and change.still.frame.thumbnail.frame.origin_px is None
-        for card in cards:
+        for card in (each for each in cards if not was_tapped(change, each)):
             rest_mm = card.corners_mm(change.table_map.lane)
             arrival = find_arrival(
                 change, rest_mm, card, self.hands, kind.arrives_by, prior, may_be_slowed=may_be_slowed

@@ -58,7 +58,12 @@ def test_a_flip_that_covers_permanents_is_seen_and_a_mats_zone_is_not_among_them
 
 
 @pytest.mark.slow
-def test_a_card_that_the_orb_knocks_is_no_second_flip(tmp_path):
-    path, entry = throw_films.kept(tmp_path, "flip", 202, 54000)
+@pytest.mark.parametrize(
+    "film",
+    [("flip", 202, 54000), ("again", 59, 1)],
+    ids=["a card that the Orb knocks", "the Orb itself, where it lay before it was picked up"],
+)
+def test_no_other_card_is_confused_with_the_orb(film, tmp_path):
+    path, entry = throw_films.kept(tmp_path, *film)
     flips = [verdict.to_json() for verdict in verdicts(timed_pictures(path))]
     assert grade(entry["kind"].split("+")[0], entry["flip"], flips) == "right"
