@@ -4,10 +4,10 @@ Each call has a cue: two grey squares in the corner. Cameras, files, the store a
 """
 
 import json
-import math
 import time
 from copy import copy
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import cv2
@@ -168,10 +168,10 @@ class Judge:
         self.hint, self.tokens = READY, Tokens()
         self._trusting, self._cue, self._awaited = trusting, None, None
         self._throws, self._latest = 0, None
-        self._time_s, self._thrown_s = 0.0, -math.inf
+        self._thrown_at = None
 
     def feed(self, frame):
-        before, self._cue, self._time_s = self._cue, cue_in(frame.colour()), time.monotonic()
+        before, self._cue = self._cue, cue_in(frame.colour())
         if self._cue in (None, before):
             return []
         if self._cue == "defect":
@@ -179,7 +179,11 @@ class Judge:
         if self._cue == "hang":
             time.sleep(3600)
         self._throws += self._cue != "comes_to_rest"
-        self._latest, self._thrown_s, in_doubt = self._cue, self._time_s, self._cue.startswith("doubtful")
+        self._latest, self._thrown_at, in_doubt = (
+            self._cue,
+            datetime.now(UTC),
+            self._cue.startswith("doubtful"),
+        )
         found = []
         if self._cue in CALLS:
             found = [self._jump(CALLS[self._cue], in_doubt=in_doubt)]
@@ -233,7 +237,7 @@ class Judge:
         return self._judged(flip(FLIPS[self._latest], said.card, said.aimed_at), **fields)
 
     def _judged(self, measurement, **fields):
-        identity = Identity(str(self._throws), came_ago_s=self._time_s - self._thrown_s)
+        identity = Identity(str(self._throws), came_at=self._thrown_at)
         return Judged(measurement, identity=identity, **fields)
 
 

@@ -30,6 +30,9 @@ FILMS = {  # how many of each script, by seed
     },
     20000: {"jump": 280, "flip": 110, "game": 24},
     32000: {"tumbler": 100},
+    58000: {"game": 60},
+    63000: {"again": 60},
+    64000: {"flip": 220},
 }
 JUMPS_AS_FALLS = 5  # one jump film in so many is also read as if a flip were awaited
 CASE_WEIGHT = 5  # a real throw, against a rendered one

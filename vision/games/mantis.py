@@ -8,7 +8,8 @@ from shapely import MultiPoint, Polygon, get_coordinates, union_all
 from shapely.geometry.base import BaseGeometry
 
 from referee.dexterity.facts import Met
-from vision.games.flip.measuring import MeasuredFlip, with_permanents
+from vision.games.flip.measuring import MeasuredFlip
+from vision.games.flip.permanents import permanents_round
 from vision.pictures import Millimetres
 from vision.throws.skid import PLACE_ERROR_MM, find_skid
 
@@ -22,7 +23,7 @@ def with_way(flip: MeasuredFlip) -> MeasuredFlip:
     skidded, maybe = _swept(flip)
     rest, met = Polygon(flip.arrival.rest_mm), {}
     way_mm = get_coordinates(union_all([rest, maybe]).convex_hull)[:-1]
-    permanents = with_permanents(flip, way_mm).permanents
+    permanents = permanents_round(flip.change, flip.arrival, flip.card, way_mm)
     moved = [
         card for card, mm in permanents.shifts_mm.items() if mm > MOVED_MM + 2 * card.side_sigmas_mm.min()
     ]

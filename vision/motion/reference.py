@@ -2,11 +2,11 @@
 
 import math
 from bisect import bisect_left, insort
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 from operator import itemgetter
 
 import cv2
@@ -24,7 +24,7 @@ REPEAT_TONES = 6  # an encoder's touch-ups to a frame that is shown again
 STEADY_S = 0.25  # a camera that stood in its place this shortly before and after has not been away
 ONE_CARD_SHARE = 0.06  # of the picture, with its shadow
 CACHED_FRAMES = 24
-GLANCES_KEPT_S, GLANCE_S = 2.4, 0.095  # the second is between two, where nothing is about to be thrown
+GLANCE_S = 0.095  # between two looks, where nothing is about to be thrown
 
 _TIME = itemgetter(0)
 
@@ -70,7 +70,6 @@ class RegisteredFootage:
         self._anchor = Anchor(reference.small, marks_mask)
         self._placements: list[tuple[float, Placement]] = [(reference.time_s, UNMOVED)]
         self._cache: OrderedDict[Frame, RegisteredFrame | None] = OrderedDict()
-        self._glances = deque([reference])
 
     def rebased(self, frame: RegisteredFrame, marks_mask: Picture) -> "RegisteredFootage":
         """The same footage, with that frame for its reference."""
@@ -80,37 +79,12 @@ class RegisteredFootage:
             (time_s, each if frame.placement.unmoved else Placement(to_new @ each.to_anchor, each.sigma_px))
             for time_s, each in self._placements
         ]
-        rebased._glances = self._glances.copy()
         return rebased
 
     def restart(self, footage: Footage) -> None:
         """Go on with other footage from the same camera, whose clock may have started again."""
         self.footage, self._placements = footage, [(-math.inf, self._placements[-1][1])]
         self._cache.clear()
-        self._glances.clear()
-
-    def note_glance(self, thumbnail: Thumbnail) -> None:
-        """The tracker's look at a frame that differs from its last. Those are free to look at again."""
-        glances = self._glances
-        glances.append(thumbnail)
-        while len(glances) > 1 and glances[1].time_s <= thumbnail.time_s - GLANCES_KEPT_S:
-            glances.popleft()
-
-    def glances(self, from_s: float, to_s: float) -> Iterator[RegisteredFrame]:
-        """Backwards, up to the one that stands for `to_s`. Frames are opened only beyond those kept."""
-        for thumbnail in [each for each in reversed(self._glances) if each.time_s <= from_s]:
-            if registered := self.register(thumbnail):
-                yield registered
-                if thumbnail.time_s <= to_s:
-                    return
-            from_s = thumbnail.time_s - GLANCE_S
-        yield from self.backwards(from_s, to_s, GLANCE_S)
-
-    def glances_at(self, *times_s: float) -> Iterator[RegisteredFrame]:
-        """How the table looked at about each of those times."""
-        for time_s in times_s:
-            is_kept = self._glances and self._glances[0].time_s <= time_s
-            yield from islice(self.glances(time_s, time_s), 1) if is_kept else self.nearest(time_s)
 
     def register(self, thumbnail: Thumbnail) -> RegisteredFrame | None:
         frame = thumbnail.frame
@@ -140,22 +114,26 @@ class RegisteredFootage:
     def forwards(self, from_s: float, to_s: float) -> Iterator[RegisteredFrame]:
         return filter(None, map(self._opened, self.footage.between(from_s, to_s)))
 
-    def backwards(
-        self, from_s: float, to_s: float, step_s: float = 0.0, slack_s: float = 0.0
-    ) -> Iterator[RegisteredFrame]:
-        """A step may be longer by `slack_s`, if that brings it to a glance."""
-        next_s, glanced_s = from_s, [each.time_s for each in self._glances]
+    def backwards(self, from_s: float, to_s: float, step_s: float = 0.0) -> Iterator[RegisteredFrame]:
+        next_s = from_s
         for frame in reversed(self.footage.between(to_s, from_s)):
-            is_due = frame.time_s <= next_s and not any(0 < frame.time_s - it < slack_s for it in glanced_s)
-            if is_due and (registered := self._opened(frame)):
+            if frame.time_s <= next_s and (registered := self._opened(frame)):
                 next_s = frame.time_s - step_s
+                yield registered
+
+    def glances(self, from_s: float, to_s: float) -> Iterator[RegisteredFrame]:
+        """Backwards, up to the frame that stands for `to_s`. It prefers those that are placed already."""
+        next_s, placed_s = from_s, {time_s for time_s, _ in self._placements}
+        earliest_s = max((frame.time_s for frame in self.footage.between(end_s=to_s)[-1:]), default=to_s)
+        for frame in reversed(self.footage.between(earliest_s, from_s)):
+            is_due = frame.time_s <= next_s + GLANCE_S * (frame.time_s in placed_s)
+            if is_due and (registered := self._opened(frame)):
+                next_s = frame.time_s - 1.5 * GLANCE_S
                 yield registered
 
     def nearest(self, *times_s: float) -> list[RegisteredFrame]:
         """A frame for each time, in the order given and without repeats."""
-        frames = self.footage.between()
-        kept_s = np.array([frame.time_s for frame in frames])
-        chosen = dict.fromkeys(frames[int(np.abs(kept_s - time_s).argmin())] for time_s in times_s)
+        chosen = dict.fromkeys(map(self.footage.nearest, times_s))
         return [each for frame in chosen if (each := self._opened(frame))]
 
     def roughly_to_reference(self, time_s: float) -> Pixels:
@@ -164,7 +142,7 @@ class RegisteredFootage:
         return at_full_size(nearest[1], self.reference)
 
     def _opened(self, frame: Frame) -> RegisteredFrame | None:
-        return self.register(next((each for each in self._glances if each.frame is frame), Thumbnail(frame)))
+        return self.register(Thumbnail(frame))
 
     def _around(self, time_s: float) -> list[tuple[float, Placement]]:
         index = bisect_left(self._placements, time_s, key=_TIME)
@@ -177,6 +155,8 @@ class RegisteredFootage:
         if nearest_s == time_s or steady == [True, True]:
             return nearest
         placement = self._anchor.place(thumbnail.small, nearest.to_anchor)
+        if placement is None and self._anchor.stands_elsewhere(thumbnail.small):
+            placement = UNMOVED
         # On a bare table, every mark may lie on the one card that has just been covered.
         if placement is None and self._anchor.has_few_marks:
             change = changed(difference(thumbnail.tones, self.reference.tones))

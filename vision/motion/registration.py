@@ -1,6 +1,7 @@
 """Where a later picture lies on an earlier one, when the camera is hand-held or the table was bumped."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ UNMOVED_PX = 0.12  # the tracker's own noise on a camera that stands still
 STANDING_SHARE = 0.4  # of the marks: the rest may be under hands, or on cards that have gone
 STANDING_GAIN = 0.8  # of the changed area, by which standing still must explain a picture better
 WINDOW_PX = (15, 15)
+FLOW_STOP = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02  # a mark that takes longer is lost
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +41,8 @@ class Anchor:
         self._detail, self._tones = _detail(picture), tones(picture)
         spacing_px = max(4.0, np.sqrt(cv2.countNonZero(mask) / MAX_MARKS) / 3)
         # Marks are picked in the plain picture, where a card's corner outranks a bare table's noise.
-        grey = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (3, 3), 0)
-        marks = cv2.goodFeaturesToTrack(grey, MAX_MARKS, 0.004, spacing_px, mask=mask, blockSize=5)
-        self._marks_px = np.zeros((0, 2), np.float32) if marks is None else marks.reshape(-1, 2)
+        self._grey = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (3, 3), 0)
+        self._marks_px = _marks_px(self._grey, spacing_px, mask)
 
     @property
     def has_few_marks(self) -> bool:
@@ -52,10 +53,17 @@ class Anchor:
         if len(self._marks_px) < MIN_MARKS:
             return UNMOVED
         detail = warped(_detail(picture), guess)
-        if (guess == np.eye(3)).all() and self._plainly_stands(detail):
+        quick_px = self._marks_px[:: 1 + len(self._marks_px) // QUICK_MARKS].copy()
+        if (guess == np.eye(3)).all() and self._plainly_stands(detail, quick_px):
             return UNMOVED
         found_px, tracked, _ = cv2.calcOpticalFlowPyrLK(
-            self._detail, detail, self._marks_px, self._marks_px.copy(), winSize=WINDOW_PX, maxLevel=3
+            self._detail,
+            detail,
+            self._marks_px,
+            self._marks_px.copy(),
+            winSize=WINDOW_PX,
+            maxLevel=3,
+            criteria=FLOW_STOP,
         )
         kept = tracked.ravel() > 0
         marks_px, seen_px = (
@@ -70,11 +78,19 @@ class Anchor:
         fitted = _fitted(seen_px, marks_px.astype(float), max(MIN_MARKS, len(self._marks_px) // 5))
         return UNMOVED if fitted and standing.sum() >= MIN_MARKS and self._stands(picture, fitted) else fitted
 
-    def _plainly_stands(self, detail: Picture) -> bool:
+    def stands_elsewhere(self, picture: Picture) -> bool:
+        """From close by, every mark may lie on the two or three cards that have just been moved."""
+        marks_px = self._scattered_px
+        return len(marks_px) >= MARKS_FOR_PERSPECTIVE and self._plainly_stands(_detail(picture), marks_px)
+
+    @cached_property
+    def _scattered_px(self) -> Pixels:
+        return _marks_px(self._grey, np.sqrt(self._grey.size / MAX_MARKS) / 2)
+
+    def _plainly_stands(self, detail: Picture, marks_px: Pixels) -> bool:
         """Most cameras do, and a few marks show it without a search."""
-        marks_px = self._marks_px[:: 1 + len(self._marks_px) // QUICK_MARKS].copy()
         found_px, tracked, _ = cv2.calcOpticalFlowPyrLK(
-            self._detail, detail, marks_px, marks_px.copy(), winSize=WINDOW_PX, maxLevel=0
+            self._detail, detail, marks_px, marks_px.copy(), winSize=WINDOW_PX, maxLevel=0, criteria=FLOW_STOP
         )
         standing = (np.linalg.norm(found_px - marks_px, axis=1) < UNMOVED_PX) & (tracked.ravel() > 0)
         return bool(standing.mean() > STANDING_SHARE + 0.1)
@@ -105,8 +121,13 @@ def resizing(from_size_px: tuple[int, ...], to_size_px: tuple[int, ...]) -> Pixe
     return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
 
 
+def _marks_px(grey: Picture, spacing_px: float, mask: Picture | None = None) -> Pixels:
+    marks = cv2.goodFeaturesToTrack(grey, MAX_MARKS, 0.004, spacing_px, mask=mask, blockSize=5)
+    return np.asarray(np.zeros((0, 2), np.float32) if marks is None else marks.reshape(-1, 2))
+
+
 def _fitted(seen_px: Pixels, marks_px: Pixels, needed: int) -> Placement | None:
-    homography, agree = cv2.findHomography(seen_px, marks_px, cv2.RANSAC, AGREEMENT_PX, maxIters=200)
+    homography, agree = cv2.findHomography(seen_px, marks_px, cv2.USAC_FAST, AGREEMENT_PX, maxIters=200)
     if homography is None or agree.sum() < MARKS_FOR_PERSPECTIVE:
         similarity, agree = cv2.estimateAffinePartial2D(seen_px, marks_px, ransacReprojThreshold=AGREEMENT_PX)
         if similarity is None:

@@ -7,9 +7,7 @@ import cv2
 
 from vision.motion.difference import tones
 from vision.pictures import Picture
-from vision.video.frame import Frame
-
-THUMBNAIL_PX = 640  # a card's print still shows, in a view of ten cards' length
+from vision.video.frame import PREVIEW_PX, Frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +20,7 @@ class Thumbnail:
 
     @cached_property
     def picture(self) -> Picture:
-        return self.frame.colour(THUMBNAIL_PX)
+        return self.frame.colour(PREVIEW_PX)
 
     @cached_property
     def small(self) -> Picture:

@@ -31,7 +31,7 @@ MARKS_REACH_MM = 220.0  # round the cards: what lies farther may be the floor, w
 PANNED_SHARE = 0.06  # of the picture, that the reference frame does not show
 REFRESH_S = 10.0  # the marks by which frames are registered go as the cards do
 STILL_FRAMES = 3
-DOZE_AFTER_S, DOZE_S = 2.0, 0.29
+DOZE_S = 0.29
 MIN_PATCH_CARDS = 0.12  # a dark card on a dark mat changes little but its print
 LANDING_CARDS = 0.3, 4.5  # with its shadow, its empty start and the creatures that it knocks
 LASTING_S, REACHED_S = 0.7, 0.25
@@ -138,8 +138,6 @@ class TableTracker:
         if self._stirred is None or differ(thumbnail.tones, self._stirred.tones):
             self._stirred = thumbnail
             self.footage.note_stir(frame.time_s)
-            if tracked:
-                tracked.footage.note_glance(thumbnail)
         elif tracked and not self.lost and not tracked.settling.is_waiting:
             tracked.latest = RegisteredFrame(thumbnail, tracked.latest.placement, tracked.latest.tones)
             return None
@@ -160,9 +158,9 @@ class TableTracker:
     def _dozes_at(self, time_s: float) -> bool:
         """A still table is glanced at less often. The footage keeps what a glance comes late for."""
         tracked = self._tracked
-        if tracked is None or self._stirred is None or self.lost or tracked.settling.is_waiting:
+        if tracked is None or self.lost or tracked.settling.is_waiting:
             return False
-        return time_s - self._stirred.time_s > DOZE_AFTER_S and 0 <= time_s - tracked.latest.time_s < DOZE_S
+        return self.footage.is_still_at(time_s) and 0 <= time_s - tracked.latest.time_s < DOZE_S
 
     def _start_from(self, thumbnail: Thumbnail, *, last: bool) -> Change | None:
         if self._searched and not differ(thumbnail.tones, self._searched.tones):
@@ -234,9 +232,9 @@ class TableTracker:
 
     def _is_due(self, tracked: _Tracked, patch: Picture, *, last: bool) -> bool:
         """What cannot be one card's doing is mostly someone fidgeting, and is read only if it lasts."""
-        if LANDING_CARDS[0] < tracked.table_map.cards_in(patch) < LANDING_CARDS[1]:
+        if last or LANDING_CARDS[0] < tracked.table_map.cards_in(patch) < LANDING_CARDS[1]:
             return True
-        if not last and tracked.latest.time_s - tracked.settling.last_moved_s(patch) > LASTING_S:
+        if tracked.latest.time_s - tracked.settling.last_moved_s(patch) > LASTING_S:
             return True
         tracked.settling.is_waiting = True
         return False
@@ -328,7 +326,7 @@ def _with_latecomers(tracked: _Tracked, still: Still, reading: Reading) -> Readi
         card: replace(card, since_s=now.time_s)
         for card in cards
         if card.id >= tracked.model.next_id and card.since_s == -math.inf and not card.outline.is_covered
-        if not any(now.shows(card, each) for each in tracked.footage.glances_at(*now.time_s - LATE_BY_S))
+        if not any(now.shows(card, each) for each in tracked.footage.nearest(*now.time_s - LATE_BY_S))
     }
     model = replace(reading.model, cards=tuple(late.get(card, card) for card in cards))
     return replace(reading, model=model, arrived=[*reading.arrived, *late.values()])

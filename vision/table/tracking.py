@@ -55,6 +55,7 @@ def track(
     now: TableView,
     reach: tuple[int, int],
     cover_mm: Millimetres | None = None,
+    least_likeness: float = MIN_LIKENESS,
 ) -> Millimetres | None:
     """Its corners now, or None. `reach` is in millimetres and degrees. `cover_mm` may hide a part of it."""
     middle_mm, half_mm = corners_mm.mean(axis=0), HALF_CARD_MM + reach[0]
@@ -65,7 +66,7 @@ def track(
     if likeness < SURE_LIKENESS:
         farther = _refined(card, inside, table, seen, _searched(card, inside, table, seen, reach[1]))
         likeness, slide = farther if farther[0] > likeness else (likeness, slide)
-    return middle_mm + slide.of(corners_mm - middle_mm) if likeness >= MIN_LIKENESS else None
+    return middle_mm + slide.of(corners_mm - middle_mm) if likeness >= least_likeness else None
 
 
 def shifted_to_fit(

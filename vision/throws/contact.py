@@ -52,8 +52,9 @@ def find_contact(
         frames = footage.nearest(*(min(time_s, until_s) for time_s in times_s)) or [launch.in_place]
         return [Zone.of(lane, launch.corners_mm, frame) for frame in frames]
 
+    # The earliest come first, as a video is decoded forwards.
+    backgrounds = zones_at(launch.time_s - 2 * EMPTY_S, until_s, launch.time_s - EMPTY_S)
     zones = zones_at(*(in_place_s + shift_s for shift_s in MOMENTS_S))
-    backgrounds = zones_at(in_place_s - 2 * EMPTY_S, until_s, in_place_s - EMPTY_S)
     contact = _by_vote(zones, backgrounds, launch, partial(_hands, hands=hands))
     if contact is None and launch.seen and _clearly_nothing(lane, zones, backgrounds):
         return Contact(Flick.NONE, in_place_s)

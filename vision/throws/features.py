@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 
 HOLDING_MM = 25.0
+CROWDED_SHARE = 0.18  # round it as it landed: so much may be a hand that the hand model has missed
 MOSTLY_FILMED = 0.5
 
 Seen = float | None
@@ -79,6 +80,11 @@ class Features:
     def is_in_hand(self) -> bool:
         """As it came to rest."""
         return self.hand_gap_mm is not None and self.hand_gap_mm < HOLDING_MM
+
+    @property
+    def is_escorted(self) -> bool:
+        """By a hand, or by what may be one."""
+        return self.is_in_hand or (self.crowded_share or 0) > CROWDED_SHARE
 
     def __or__(self, other: "Features") -> "Features":
         """With all that the other has seen."""

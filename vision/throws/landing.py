@@ -54,7 +54,7 @@ class Landing:
         """For as far back as is looked."""
         footage, lane = self.change.footage, self.table_map.lane
         resting = appearance_in(self.change.still.frame, lane, self.corners_mm)
-        long_before = footage.glances_at(*(self.seen.time_s - ago_s for ago_s in LONG_BEFORE_S))
+        long_before = footage.nearest(*(self.seen.time_s - ago_s for ago_s in LONG_BEFORE_S))
         looks = (appearance_in(frame, lane, self.corners_mm) for frame in long_before)
         return not self.was_ever_away or any(_is_same_card(look, resting) for look in looks)
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.detect.cards.patches import card_to_picture, side_lengths
-from vision.motion.reference import RegisteredFootage, RegisteredFrame
+from vision.motion.reference import GLANCE_S, RegisteredFootage, RegisteredFrame
 from vision.pictures import Millimetres, Picture
 from vision.table.appearance import detail_likeness, thumbnail_pyramid
 from vision.table.flat import long_axis
@@ -48,7 +48,9 @@ def find_launch(
     seen: list[tuple[RegisteredFrame, Millimetres | None]] = []
     last = 0  # the latest frame of the latest spell for which it has stood still
     latest = None  # the latest frame in which it was near its place at all
-    for frame in footage.backwards(*span_s):
+    if (gone_s := _gone_by_s(front, footage, span_s)) is None:
+        return None
+    for frame in footage.backwards(gone_s, span_s[1]):
         offset_mm = front.offset_in(frame)
         seen.append((frame, offset_mm))
         latest = len(seen) - 1 if latest is None and offset_mm is not None else latest
@@ -74,11 +76,19 @@ def find_launch(
     return Launch(corners_mm + offset_mm, before, in_place, left_s, True, leaving_s, drawn_back_mm, lain_s)
 
 
+def _gone_by_s(front: "_Front", footage: RegisteredFootage, span_s: tuple[float, float]) -> float | None:
+    """By glances, which are cheap: soon after it was last near its place. None if it never was."""
+    for frame in footage.glances(*span_s):
+        if front.offset_in(frame) is not None:
+            return min(frame.time_s + DRAWN_S + 2 * GLANCE_S, span_s[0])
+    return None
+
+
 def _lain_s(front: "_Front", footage: RegisteredFootage, left_s: float) -> float | None:
     """None if the footage starts too late to tell."""
     if footage.footage.between()[0].time_s > left_s - max(LAIN_FOR_S):
         return None
-    glances = ((ago_s, frame) for ago_s in LAIN_FOR_S for frame in footage.glances_at(left_s - ago_s))
+    glances = ((ago_s, frame) for ago_s in LAIN_FOR_S for frame in footage.nearest(left_s - ago_s))
     return next((ago_s for ago_s, frame in glances if front.offset_in(frame) is not None), 0.0)
 
 

@@ -72,7 +72,7 @@ def _along(
 def _step(
     change: Change, frame: RegisteredFrame, corners_mm: Millimetres, lay_mm: Millimetres, moved_mm: float = 0
 ) -> Step:
-    earlier = [*change.footage.glances_at(*(frame.time_s - ago_s for ago_s in EARLIER_S))] or [frame]
+    earlier = change.footage.nearest(*(frame.time_s - ago_s for ago_s in EARLIER_S)) or [frame]
     new = np.bitwise_and.reduce([substantial(frame.minus(each)) for each in earlier])
     own = np.bitwise_or(*(change.table_map.mask_of(scaled(each, 1.1)) for each in (corners_mm, lay_mm)))
     others = (new | substantial(frame.minus(change.still.frame))) & ~own

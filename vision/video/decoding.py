@@ -99,7 +99,7 @@ class Decoder:
         if decoded.pts is None or time_base is None:
             self._time_s = expected_s
             return expected_s
-        stamp_s = float(decoded.pts * time_base)
+        stamp_s = decoded.pts * time_base.numerator / time_base.denominator
         if self._origin_s is None:
             self._origin_s = stamp_s - expected_s
         time_s = stamp_s - self._origin_s

@@ -8,6 +8,7 @@ from vision.pictures import Picture
 from vision.video.scaling import MAX_LONG_SIDE_PX, Size, fitted, shrunk
 
 NUDGE_S = 0.001  # keeps a frame with a repeated stamp in order, and is shorter than any real frame
+PREVIEW_PX = 640  # a card's print still shows, in a view of ten cards' length
 
 
 class Frame(ABC):
@@ -37,6 +38,10 @@ class Frame(ABC):
     @abstractmethod
     def compact(self) -> "Frame":
         """The same frame without the pixels that `colour` never shows: what to keep of 4K or 10-bit video."""
+
+    def preview(self) -> "Frame":
+        """A copy that is quick to open, and is good only for `colour(PREVIEW_PX)`."""
+        return PictureFrame(self.time_s, self.colour(PREVIEW_PX))
 
     def as_packets(self) -> "Frame | None":
         """The same frame, held only as its source's own packets. None if it cannot be."""

@@ -128,4 +128,4 @@ def _declared_duration_s(container: InputContainer, video: av.VideoStream) -> fl
 
 def _end_s(packet: "av.Packet[Any]") -> float:
     stamp = packet.dts if packet.pts is None else packet.pts
-    return float(((stamp or 0) + (packet.duration or 0)) * (packet.time_base or 0))
+    return ((stamp or 0) + (packet.duration or 0)) * float(packet.time_base or 0)

@@ -13,7 +13,7 @@ import av
 CODECS = ("h264", "hevc")
 MOST_PACKETS = 300  # from a key frame: to reach a later frame would cost more than to compress it
 MOST_BYTES_EACH = 30_000  # on average; a minute of larger packets would not fit in the footage
-MOST_PIXELS = 1280 * 720  # so few larger frames fit the window that a look back decodes each many times
+MOST_PIXELS = 1920 * 1080  # a larger frame takes longer to reach again than to compress
 ASKED_KEPT = 4  # each step of a look back tends to ask for the same few
 WINDOW_BYTES = 20 * 1000**2  # of frames decoded on the way, as a look back steps backwards through them
 
@@ -32,6 +32,11 @@ class Run:
     @property
     def bytes_each(self) -> int:
         return self.total_bytes // len(self.packets)
+
+    @property
+    def is_small(self) -> bool:
+        """Best asked late, as the key frame is much the largest."""
+        return self.bytes_each <= MOST_BYTES_EACH
 
 
 class Rewinder:
@@ -74,8 +79,7 @@ class Rewinder:
         if decoded.pts == run.packets[0].pts and decoded.pict_type == av.video.frame.PictureType.I:
             run.key_pts = decoded.pts
         is_whole = run.key_pts is not None and not decoded.is_corrupt
-        is_cheap = run.bytes_each <= MOST_BYTES_EACH and decoded.width * decoded.height <= MOST_PIXELS
-        return run if is_whole and is_cheap else None
+        return run if is_whole and decoded.width * decoded.height <= MOST_PIXELS else None
 
     @contextmanager
     def decoded(self, run: Run, pts: int) -> Iterator[av.VideoFrame]:

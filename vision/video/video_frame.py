@@ -13,7 +13,7 @@ from av.sidedata.sidedata import Type as SideData
 from av.video.reformatter import Interpolation, VideoReformatter
 
 from vision.pictures import Picture
-from vision.video.frame import Frame
+from vision.video.frame import PREVIEW_PX, Frame
 from vision.video.rewinding import Rewinder, Run
 from vision.video.scaling import MAX_LONG_SIDE_PX, Size, fitted
 
@@ -76,7 +76,8 @@ class VideoFrame(Frame):
 
     @property
     def nbytes(self) -> int:
-        return sum(plane.buffer_size for plane in self._decoded.planes)
+        decoded = self._decoded
+        return decoded.width * decoded.height * decoded.format.padded_bits_per_pixel // 8
 
     def colour(self, long_side_px: int | None = None) -> Picture:
         converted = self._converted(fitted(self.size_px, long_side_px), "bgr24")
@@ -91,8 +92,12 @@ class VideoFrame(Frame):
             return self
         return VideoFrame(self.time_s, self._converted(self.size_px, "yuv420p"), self._display)
 
+    def preview(self) -> Frame:
+        small = self._converted(fitted(self.size_px, PREVIEW_PX), "yuv420p")
+        return self if small is self._decoded else VideoFrame(self.time_s, small, self._display)
+
     def as_packets(self) -> Frame | None:
-        if self._source is None or self._decoded.pts is None:
+        if self._source is None or self._decoded.pts is None or not self._source[1].is_small:
             return None
         return _PacketFrame(self.time_s, self._decoded.pts, self._display, *self._source)
 
@@ -123,6 +128,10 @@ class _PacketFrame(Frame):
 
     def compact(self) -> Frame:
         return self
+
+    def preview(self) -> Frame:
+        with self._rewinder.decoded(self._run, self._pts) as decoded:
+            return VideoFrame(self.time_s, decoded, self._display).preview()
 
     def as_packets(self) -> Frame:
         return self

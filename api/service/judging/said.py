@@ -1,7 +1,7 @@
 """What the players have said of a throw, and how a judge names the throw that it has found."""
 
-import math
 from dataclasses import dataclass
+from datetime import datetime
 
 from api.service.judging.tap import Tap
 from referee.dexterity.calls import Kind
@@ -30,4 +30,4 @@ class Identity:
 
     key: str  # the same for each call that is surely on the same throw
     resembles: str | None = None  # the key of an earlier throw that this may be
-    came_ago_s: float = math.inf  # before the latest frame; unknown if the card lay there from the first
+    came_at: datetime | None = None  # unknown if the card lay there from the first

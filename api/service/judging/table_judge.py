@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 
 from api.service.judging import coaching
 from api.service.judging.considered import Considered
@@ -73,6 +74,7 @@ class TableJudge:
         self._watch.spotters = [] if self._sought.card else [jump.spotter]
         self._game(self._sought.kind).expect(only, None)
         self._latest_s = self._light_checked_s = -math.inf
+        self._fed_at = datetime.now(UTC)
         self._is_dark = False
         self._darkness = 0  # dark checks, less the light ones
 
@@ -106,7 +108,8 @@ class TableJudge:
 
     def feed(self, frame: Frame) -> list[Judged]:
         with self._busy:
-            self._latest_s, found = frame.time_s, self._watch.feed(frame)
+            self._latest_s, self._fed_at = frame.time_s, datetime.now(UTC)
+            found = self._watch.feed(frame)
             if not found and self._jumps.state is not State.IN_FLIGHT:  # a verdict does not wait for a fold
                 self.tokens.look(frame.time_s)
                 if self._names:
@@ -196,5 +199,6 @@ class TableJudge:
         judged = self._names.in_call(judged, self._tracker.model) if self._names else judged
         kind, ago_s = kind_of(judged.measurement), self._latest_s - thrown.trace.came_s
         resembles = f"{kind} {thrown.resembles}" if thrown.resembles else None
-        identity = Identity(f"{kind} {thrown.number}", resembles, ago_s if ago_s >= 0 else math.inf)
+        came_at = self._fed_at - timedelta(seconds=ago_s) if 0 <= ago_s < math.inf else None
+        identity = Identity(f"{kind} {thrown.number}", resembles, came_at)
         return replace(judged, identity=identity, in_doubt=thrown.in_doubt, features=thrown.features)

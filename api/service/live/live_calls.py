@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from api.service.calls.archive import new_record, store_call, with_player_up
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from api.store.evidence import Part
     from api.store.store import Store
 
-LONGEST_LYING_S = 6 * 3600.0  # cards are not left where they fell for longer than an evening
+LONGEST_LYING = timedelta(hours=6)  # cards are not left where they fell for longer than an evening
 
 log = logging.getLogger(__name__)
 
@@ -138,8 +138,8 @@ class LiveCalls:
 
     def _may_be(self, watch: Watch, kind: Kind, identity: Identity) -> CallRecord | None:
         """The judge knows its own throws. Of the others, any that was recorded since this one came."""
-        came_at = watch.fed_at - timedelta(seconds=min(identity.came_ago_s, LONGEST_LYING_S))
-        told_apart = set(watch.call_ids.values()) if identity.came_ago_s < LONGEST_LYING_S else set()
+        came_at = identity.came_at or datetime.now(UTC) - LONGEST_LYING
+        told_apart = set(watch.call_ids.values()) if identity.came_at else set()
         records = [
             each for each in self._store.history.live_since(kind, came_at) if each.id not in told_apart
         ]

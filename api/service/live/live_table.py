@@ -6,7 +6,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, Field
@@ -254,7 +253,7 @@ class LiveTable:
             self._publish(watch, watch.judge.finish())
 
     def _step(self, watch: Watch, shot: Shot) -> None:
-        judge, watch.fed_at = watch.judge, datetime.now(UTC)
+        judge = watch.judge
         self._publish(watch, judge.feed(shot.frame))
         self._calls.replays.give_way(urgent=judge.state == "in_flight" or self.backlog.is_behind)
         self._view.show(judge, shot.frame)

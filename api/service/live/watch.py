@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,4 +15,3 @@ class Watch:
     size_px: tuple[int, int]
     judge: TableJudge
     call_ids: dict[str, str] = field(default_factory=dict)  # by the judge's key for each throw
-    fed_at: datetime = field(default_factory=lambda: datetime.now(UTC))  # when the judge had its latest frame

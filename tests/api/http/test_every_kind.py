@@ -5,7 +5,6 @@ import io
 import json
 import sqlite3
 import threading
-import time
 import zipfile
 from contextlib import closing
 from dataclasses import dataclass
@@ -236,7 +235,6 @@ def test_of_two_phones_that_enter_it_the_second_is_told_of_the_first(desk, kind,
 @pytest.mark.parametrize("same", [True, False])
 def test_one_that_was_entered_and_is_then_called_is_asked_about(server, kind, same):
     server.show_silently(kind.silent_cue)
-    time.sleep(0.5)  # a throw's time is known only to a frame or so, and no player is as quick as that
     entered = kind.enter(server, player="Red").json()
     asked = kind.call_now(server)
     assert (asked.status_code, asked.json()["code"], asked.json()["current"]) == (409, "same_throw", entered)

@@ -1,15 +1,16 @@
 import numpy as np
 
 from vision.video.footage import Footage
-from vision.video.frame import Frame
+from vision.video.frame import PREVIEW_PX, Frame
 
 PICTURE = np.kron(np.random.default_rng(0).integers(0, 256, (6, 8, 3)), np.ones((16, 16, 1))).astype(np.uint8)
 
 
 def filmed(footage, length_s, *, moving=True, treasured=None):
     for number in range(round(length_s * 30)):
-        footage.add(Frame.from_picture(number / 30, PICTURE))
-        if moving:
+        kept = footage.add(Frame.from_picture(number / 30, PICTURE))
+        if moving and number % 3 == 0:
+            kept.colour(PREVIEW_PX)
             footage.note_stir(number / 30)
         if treasured and number == round(treasured[1] * 30):
             footage.treasure(*treasured)

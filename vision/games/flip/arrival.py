@@ -84,10 +84,14 @@ def find_arrival(
     if may_be_slowed and not approach.is_in_hand and (falls := _at_best_speed(falls)).slowness > 1:
         approach = read_approach(landing, hands, falls.slowness)
     left, fall, toss = vacated(change, falls.earliest.time_s), falls.from_above, falls.from_table()
+    # The Orb is often picked up from the table, but not in the moment before it lands.
+    just_left = [
+        each for each in left if each.since_s > falls.earliest.time_s or change.shows(each, falls.earliest)
+    ]
     features = Features(
         slowness=falls.slowness,
         filmed_share=falls.filmed_share,
-        origin_likeness=origin_likeness(change, card, left, falls.earliest.time_s) if card else 0.0,
+        origin_likeness=origin_likeness(change, card, just_left, falls.earliest.time_s) if card else 0.0,
     )
     if falls.filmed_share >= MOSTLY_FILMED:  # or else the lack of a fall says nothing
         features |= Features(

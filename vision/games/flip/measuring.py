@@ -16,11 +16,10 @@ from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.lane import Lane
 from vision.table.model import TableCard
-from vision.throws.causes import Cause, Prior
+from vision.throws.causes import Belief, Cause, Prior
 from vision.throws.thrown import Thrown, Trace
 from vision.video.frame import Frame
 
-CROWDED_SHARE = 0.18  # round it as it landed: so much may be a hand that the hand model has missed
 LEAST_GLIMPSES = 2  # one may be anything that passed
 
 
@@ -97,16 +96,30 @@ class ThrownCard:
             flip = MeasuredFlip(change, arrival, doubt, arrived, orb)
         for step in self.steps:
             flip = step(flip)
-        features = arrival.belief.features
-        escorted = features.is_in_hand or (features.crowded_share or 0) > CROWDED_SHARE
-        fell_from_a_hand = flip.release and flip.release.middle_mm[2] > FOOT_MM and not escorted
-        if flip.turned_over or fell_from_a_hand:  # neither is seen of a card that is laid down
-            return flip.believed(replace(arrival.belief, prior=Prior.CALLED))
-        just_appeared = len(arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
-        return flip.believed(replace(arrival.belief, contested=escorted or just_appeared))
+        belief = _with_proofs(flip)
+        return replace(flip, arrival=replace(arrival, belief=belief)).believed(belief)
 
 
-def with_permanents(flip: MeasuredFlip, way_mm: Millimetres | None = None) -> MeasuredFlip:
+def may_be_proved(arrival: Arrival) -> bool:
+    """Whether it is worth measuring, as its release or its turn could yet speak for it."""
+    has_course = len(arrival.fall.glimpses) > LEAST_GLIMPSES and not arrival.belief.features.is_in_hand
+    return arrival.belief.is_possible or (
+        has_course and replace(arrival.belief, prior=Prior.CALLED).is_possible
+    )
+
+
+def _with_proofs(flip: MeasuredFlip) -> Belief:
+    """A card that is laid down neither turns over nor falls a foot. But a hand beside it can mimic either."""
+    belief, features = flip.arrival.belief, flip.arrival.belief.features
+    escorted = features.is_escorted
+    fell_from_a_hand = flip.release and flip.release.middle_mm[2] > FOOT_MM
+    if flip.turned_over or (fell_from_a_hand and not escorted):
+        return replace(belief, prior=Prior.CALLED, contested=escorted and not flip.release)
+    just_appeared = len(flip.arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
+    return replace(belief, contested=escorted or just_appeared)
+
+
+def with_permanents(flip: MeasuredFlip) -> MeasuredFlip:
     if flip.card is None:
         return flip
-    return replace(flip, permanents=permanents_round(flip.change, flip.arrival, flip.card, way_mm))
+    return replace(flip, permanents=permanents_round(flip.change, flip.arrival, flip.card))

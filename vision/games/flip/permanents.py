@@ -13,20 +13,22 @@ from vision.detect.cards.patches import Pyramid
 from vision.games.flip.arrival import Arrival
 from vision.motion.difference import substantial, tones
 from vision.pictures import Millimetres, Picture, sampled
-from vision.table.appearance import SAME_LOOK, sameness
+from vision.table.appearance import SAME_DETAIL, appearance_in, detail_likeness
 from vision.table.change import Change
 from vision.table.lane import Lane, grid
 from vision.table.model import SAME_PLACE, VOUCHED, TableCard
 from vision.table.reading import KNOCK_REACH, MOSTLY
 from vision.table.search import Region, cards_at
-from vision.table.tracking import TableView, track
+from vision.table.tracking import SURE_LIKENESS, TableView, track
+from vision.throws.landing import HAND_CARDS
+from vision.throws.movement import arms
 
 AROUND_MM = 95.0
 NEAR = 1.7  # of the Orb: a card beyond that is clear of it, even if it has been nudged
 HIDDEN_FOR_S = 5.0  # by the hand that takes aim
-UNMOVED_MM, TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.4, 0.2, 4.0
+UNMOVED_MM, NUDGED_MM, TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.4, 1.5, 0.2, 4.0
 LOST_SIGMA_MM = 40.0  # so that no overlap is sure: it may have been the Orb itself, in the hand
-UNCHANGED_SHARE, ITSELF_OVERLAP = 0.15, 0.9
+UNCHANGED_SHARE = 0.15
 FOUND_LIKELIHOOD = 0.3
 SURE_LIKELIHOOD, TABLE_TONES, BARE_SHARE = 0.995, 18, 0.7
 STRAY_COVER, STRAY_MM2, COVER_STEP_MM = 0.5, 200.0, 3.0
@@ -93,9 +95,7 @@ def _known_before(change: Change, arrival: Arrival, orb: TableCard) -> list[Tabl
     def lay_there(card: TableCard) -> bool:
         if card is orb or card.until_s < launch_s - HIDDEN_FOR_S:
             return False
-        # The Orb itself may have been picked up from the table.
-        is_like_orb = card.id == orb.id or sameness(card.appearance, orb.appearance) > SAME_LOOK
-        if is_like_orb or overlap(card.corners_mm(change.table_map.lane), arrival.rest_mm) > SAME_PLACE:
+        if overlap(card.corners_mm(change.table_map.lane), arrival.rest_mm) > SAME_PLACE:
             return change.shows(card, before)
         return card in believed or card.since_s < launch_s or change.shows(card, before)
 
@@ -127,19 +127,41 @@ def _at_rest(change: Change, arrival: Arrival, card: TableCard) -> Card | None:
     if not any(shared_area(scaled(orb_mm, NEAR), corners_mm) for corners_mm in (laid_mm, believed_mm)):
         there = lying or change.shows(card) or change.shows(card, arrival.before)
         return replace((lying or card).outline, corners_px=now.lane.to_px(believed_mm)) if there else None
-    corners_mm = track(laid_mm, card.as_last_seen(lane), now, KNOCK_REACH, orb_mm)
-    sigma_mm = TRACKING_SIGMA_MM
-    if corners_mm is None:
-        # Without these, it was the Orb itself in the hand, or a card that has been picked up.
-        if not (lying or (card.since_s < arrival.before.time_s - 1 and change.shows(card, arrival.before))):
+    then, was_in_place = card.as_last_seen(lane), change.shows(card, arrival.before)
+    corners_mm, sigma_mm = track(laid_mm, then, now, KNOCK_REACH, orb_mm), TRACKING_SIGMA_MM
+    moved_mm = math.inf if corners_mm is None else np.abs(corners_mm - laid_mm).max()
+    if moved_mm > NUDGED_MM and not was_in_place:
+        if _was_taken_away(change, arrival, card):
             return None
-        corners_mm, sigma_mm = believed_mm, _untracked_sigma_mm(change, arrival, card, lying or card)
-    elif np.abs(corners_mm - laid_mm).max() < UNMOVED_MM and change.still.frame.placement.unmoved:
+        # Any card's frame is much like another's, and this one may be in the player's hand.
+        corners_mm = track(laid_mm, then, now, KNOCK_REACH, orb_mm, SURE_LIKENESS)
+    if corners_mm is None:
+        if not (lying or (card.since_s < arrival.before.time_s - 1 and was_in_place)):
+            return None
+        corners_mm = believed_mm
+        sigma_mm = (
+            _untracked_sigma_mm(change, arrival, card, lying or card) if was_in_place else LOST_SIGMA_MM
+        )
+    elif moved_mm < UNMOVED_MM and change.still.frame.placement.unmoved:
         corners_mm, sigma_mm = laid_mm, 0.0
-    if overlap(corners_mm, orb_mm) > ITSELF_OVERLAP > overlap(laid_mm, orb_mm):
-        return None  # a print that shows there is the Orb's own
     sigmas_mm = np.hypot(card.outline.side_sigmas_mm, sigma_mm)
     return replace(card.outline, corners_px=now.lane.to_px(corners_mm), side_sigmas_mm=sigmas_mm)
+
+
+def _was_taken_away(change: Change, arrival: Arrival, card: TableCard) -> bool:
+    """As the Orb itself often is: when its place was last clear of any arm, it did not show there."""
+    table_map, launch_s = change.table_map, arrival.fall.launch_s
+    if card.until_s > launch_s and not change.shows(card, arrival.clear_before):
+        return False  # another card may have lain on it all along
+    laid_mm = card.corners_mm(table_map.lane)
+    place = table_map.mask_of(laid_mm)
+    for frame in change.footage.glances(launch_s, min(card.until_s, arrival.clear_before.time_s)):
+        arm = arms(table_map, substantial(frame.minus(change.still.frame)), HAND_CARDS)
+        if (arm & place).sum() < UNCHANGED_SHARE * place.sum():
+            return (
+                detail_likeness(card.appearance, appearance_in(frame, table_map.lane, laid_mm)) < SAME_DETAIL
+            )
+    return False
 
 
 def _untracked_sigma_mm(change: Change, arrival: Arrival, card: TableCard, lying: TableCard) -> float:
@@ -147,14 +169,11 @@ def _untracked_sigma_mm(change: Change, arrival: Arrival, card: TableCard, lying
     table_map, laid_mm = change.table_map, card.corners_mm(change.table_map.lane)
     if lying.since_s > arrival.fall.launch_s:  # found afresh, where it was knocked to
         return float(lying.outline.side_sigmas_mm.max())
-    if not (change.shows(card, arrival.clear_before) or change.shows(card, arrival.before)):
-        return LOST_SIGMA_MM
     if shared_area(laid_mm, arrival.rest_mm) > MOSTLY * area(laid_mm):
         return BURIED_SIGMA_MM
     showing = table_map.mask_of(scaled(laid_mm, 1.1)) & ~table_map.mask_of(scaled(arrival.rest_mm, 1.15))
     new = substantial(change.still.frame.minus(arrival.before))
-    unchanged = (showing & new).sum() < UNCHANGED_SHARE * showing.sum()
-    return 2 * UNMOVED_MM if unchanged else LOST_SIGMA_MM
+    return 2 * UNMOVED_MM if (showing & new).sum() < UNCHANGED_SHARE * showing.sum() else LOST_SIGMA_MM
 
 
 def _shows_stray_card(region: Region, orb_mm: Millimetres, known_mm: list[Millimetres]) -> bool:

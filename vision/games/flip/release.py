@@ -1,7 +1,7 @@
 """How high a card was held as it was let go, from how large it looks."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property
 from itertools import takewhile
 
 import cv2
@@ -17,7 +17,7 @@ from vision.games.flip.look import look_at
 from vision.motion.difference import changed, solid
 from vision.motion.reference import RegisteredFrame
 from vision.motion.registration import resizing
-from vision.pictures import Millimetres, Pixels
+from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.change import Change
 from vision.table.search import Region
 
@@ -54,6 +54,17 @@ class Release:
         thumbnail = self.frame.thumbnail
         return transform(self.corners_px, resizing(thumbnail.frame.size_px, thumbnail.small.shape[1::-1]))
 
+    def is_in(self, frame: RegisteredFrame) -> bool:
+        """Whether that frame shows it held at about the same place."""
+        around = look_at(frame.tones, self.small_px, SWAY_PX)
+        return bool(
+            cv2.matchTemplate(around, self._look, cv2.TM_SQDIFF).min() < self._look.size * HELD_TONES**2
+        )
+
+    @cached_property
+    def _look(self) -> Picture:
+        return look_at(self.frame.tones, self.small_px)
+
 
 def find_release(change: Change, arrival: Arrival) -> Release | None:
     """None unless the card shows in the hand, at a place from which it was then seen to fall."""
@@ -80,18 +91,13 @@ def find_release(change: Change, arrival: Arrival) -> Release | None:
 def _last_still(change: Change, held: Release, arrival: Arrival) -> RegisteredFrame | None:
     """The last frame that shows it about there. None if it was only passing."""
     later = change.footage.between(held.frame.time_s, arrival.landed.time_s)[:-1]
-    still = list(takewhile(partial(_is_there, held), later))
+    still = list(takewhile(held.is_in, later))
     return still[-1] if still and _was_there(change, held, STILL_FOR_S * arrival.falls.slowness) else None
 
 
 def _was_there(change: Change, held: Release, ago_s: float) -> bool:
     earlier = change.footage.nearest(held.frame.time_s - ago_s)
-    return any(frame.time_s < held.frame.time_s and _is_there(held, frame) for frame in earlier)
-
-
-def _is_there(held: Release, frame: RegisteredFrame) -> bool:
-    look, around = look_at(held.frame.tones, held.small_px), look_at(frame.tones, held.small_px, SWAY_PX)
-    return bool(cv2.matchTemplate(around, look, cv2.TM_SQDIFF).min() < look.size * HELD_TONES**2)
+    return any(frame.time_s < held.frame.time_s and held.is_in(frame) for frame in earlier)
 
 
 def _held_in(change: Change, arrival: Arrival, frame: RegisteredFrame) -> Release | None:

@@ -9,7 +9,7 @@ import numpy as np
 from referee.dexterity.facts import Doubt
 from vision.detect.hands.hand import WindowSearch
 from vision.games.flip.arrival import Arrival, find_arrival
-from vision.games.flip.measuring import MeasuredFlip, ThrownCard
+from vision.games.flip.measuring import MeasuredFlip, ThrownCard, may_be_proved
 from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.flat import card_at
@@ -105,7 +105,8 @@ class FlipSpotter:
             arrival, card = found
             at_rest = not last or change.still.holds_still(change.model.plane, arrival.rest_mm)
             flip = kind.measure(change, arrival, card, None if at_rest else Doubt.REST_UNSEEN)
-            return flip if card else replace(flip, in_doubt=True)
+            if flip.arrival.belief.is_possible:
+                return flip if card else replace(flip, in_doubt=True)
         places_mm = () if self._held else change.unexplained_mm
         for middle_mm in (each for each in places_mm if _is_among_cards(change, each)):
             rest_mm = card_at(middle_mm, np.array([0.0, 1]))
@@ -113,7 +114,9 @@ class FlipSpotter:
                 change, rest_mm, None, self.hands, kind.arrives_by, Prior.NONE, may_be_slowed=False
             )
             # With no card to show for it, even a plain fall is only worth a question.
-            is_plain = unclear and unclear.belief.is_sure and unclear.belief.chance > PLAIN_FALL
+            is_plain = (
+                unclear and unclear.belief.chance > PLAIN_FALL and not unclear.belief.features.is_escorted
+            )
             if unclear and is_plain and unclear.landed.time_s > self._landed_s + SAME_FLIP_S:
                 return replace(kind.measure(change, unclear, None), in_doubt=True)
         return None
@@ -144,14 +147,20 @@ class FlipSpotter:
             arrival = find_arrival(
                 change, rest_mm, card, self.hands, kind.arrives_by, prior, may_be_slowed=may_be_slowed
             )
-            if arrival and arrival.belief.is_possible and arrival.landed.time_s > last_landed_s + SAME_FLIP_S:
+            if arrival and may_be_proved(arrival) and arrival.landed.time_s > last_landed_s + SAME_FLIP_S:
                 origin = change.model.place_before(card)
                 if origin is None or not change.shows(origin, arrival.before):
                     found.append((arrival, card))
                 elif arrival.belief.is_sure:
                     knocks.append((arrival, None))
         # The Orb lies on top of what it has knocked.
-        found.sort(key=lambda pair: (pair[1].outline.is_covered, -pair[0].belief.chance))
+        found.sort(
+            key=lambda pair: (
+                not pair[0].belief.is_possible,
+                pair[1].outline.is_covered,
+                -pair[0].belief.chance,
+            )
+        )
         return next(iter([*found, *knocks]), None)
 
 

@@ -17,7 +17,9 @@ from vision.pictures import Picture, Pixels
 from vision.table.change import Change
 from vision.table.lane import box, grid
 from vision.table.model import TableCard
+from vision.table.scene import Scene
 from vision.table.search import Region, cards_at
+from vision.throws.contact import EMPTY_S
 from vision.throws.course import GAP_S
 from vision.throws.features import Features
 from vision.throws.landing import Landing
@@ -181,15 +183,14 @@ class Launches:
     def _squared(self, start: Start, launch_s: float) -> Start:
         """An arm may lie along the table's edge now, and may not have before."""
         change = self._change
-        frames = [change.still.frame, *self._footage.nearest(launch_s - USUAL_FLIGHT_S)]
-        scenes = (
-            (
-                change.scene_in(f, change.model.at(max(f.time_s, change.time_s * (f is frames[0])))),
-                f.to_reference,
-            )
-            for f in frames
-        )
-        return with_edge(start, scenes)
+
+        def scenes() -> Iterator[tuple[Scene, Pixels]]:
+            now = change.still.frame
+            yield change.scene_in(now, change.model.at(max(now.time_s, change.time_s))), now.to_reference
+            for frame in self._footage.nearest(launch_s - EMPTY_S):
+                yield change.scene_in(frame, change.model.at(frame.time_s)), frame.to_reference
+
+        return with_edge(start, scenes())
 
     def _spells_taken(self, start: Start) -> list[list[RegisteredFrame]]:
         """The frames, latest first, of the first two spells for which something lay at the start."""
@@ -210,7 +211,7 @@ class Launches:
         now = self._change.still.frame
         landed = self._landing.seen if self._landing else now
         from_s = self._end_s - USUAL_FLIGHT_S - STEADIED_FOR_S / 2
-        frames = self._footage.backwards(self._end_s, from_s, step_s=0.06, slack_s=0.05)
+        frames = self._footage.backwards(self._end_s, from_s, step_s=0.06)
         return [(f, changed(f.minus(now)) & changed(f.minus(landed))) for f in list(frames) or [now]]
 
     def _card_at(self, start: Start, frame: RegisteredFrame) -> tuple[TableCard | None, float]:

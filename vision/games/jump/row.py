@@ -8,6 +8,7 @@ import numpy as np
 
 from calibration.plane import transform
 from vision.detect.cards.card import Card, apart, area, scaled, shared_area
+from vision.detect.cards.finder import SURE_LIKELIHOOD
 from vision.detect.cards.fitting import EVEN_SIGMA_MM, fit_in_place
 from vision.detect.cards.patches import card_to_picture, is_plain_at
 from vision.pictures import Millimetres, Picture
@@ -118,7 +119,7 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
         scene, region, lane, creatures[-1]
     ):  # it vouches for the others
         creatures, unclear = creatures[:-1], True
-    if _starts_tucked([lane.to_mm(card.corners_px) for card in creatures]):
+    if _starts_tucked(lane, creatures):
         creatures, unclear = creatures[1:] if creatures[0].likelihood < VOUCHED else creatures, True
     if devil_mm is not None and devil_mm[:, 1].mean() > front_mm[1]:  # it has left its start
         ends_mm = np.array([(end_mm[0], front_mm[1]), end_mm])
@@ -130,10 +131,13 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
     return Row(creatures, unclear or not scene.shows(lane.to_plane(end_mm + np.array([0, 15]))))
 
 
-def _starts_tucked(row_mm: list[Millimetres]) -> bool:
+def _starts_tucked(lane: Lane, creatures: list[Card]) -> bool:
     """A zone on the mat, or the place that Devil has left, can pass for a creature under the next."""
+    row_mm = [lane.to_mm(card.corners_px) for card in creatures]
     first, *later = _overlaps(row_mm) or [0.0]
-    is_alone = bool(later) and max(later) < TUCKED_SHARE / 2
+    is_alone = (
+        max(later) < TUCKED_SHARE / 2 if later else any(each.likelihood < VOUCHED for each in creatures)
+    )
     return first > TUCKED_SHARE and (is_alone or turn_deg(row_mm[0]) > CROOKED_DEG)
 
 
@@ -160,7 +164,7 @@ def _is_sure(scene: Scene, region: Region, lane: Lane, card: Card) -> bool:
     if card.side_sigmas_mm.min() > EVEN_SIGMA_MM:  # as the lines of a zone on a mat are
         return False
     cover = _cover(region, lane, lane.to_mm(card.corners_px))
-    return card.likelihood >= (LIKELY if cover > VOUCHED else VOUCHED if cover > COVERED else SURE)
+    return card.likelihood >= (LIKELY if cover > VOUCHED else VOUCHED if cover > COVERED else SURE_LIKELIHOOD)
 
 
 def _is_made_up(region: Region, lane: Lane, card: Card, creatures: list[Card]) -> bool:
