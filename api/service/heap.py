@@ -3,14 +3,18 @@
 import ctypes
 import platform
 
-M_ARENA_MAX = -8
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+OWN_PAGES_FROM_BYTES = 4 * 1000**2  # a picture of 1080p: those leave holes that nothing else fills
+SPARE_BYTES = 16 * 1000**2
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
-def share_between_threads() -> None:
+def keep_compact() -> None:
     if _GLIBC:
         _GLIBC.mallopt(M_ARENA_MAX, 1)
+        _GLIBC.mallopt(M_MMAP_THRESHOLD, OWN_PAGES_FROM_BYTES)
+        _GLIBC.mallopt(M_TRIM_THRESHOLD, SPARE_BYTES)
 
 
 def give_back() -> None:

@@ -23,7 +23,7 @@ from vision.video.frame import Frame
 REPEAT_TONES = 6  # an encoder's touch-ups to a frame that is shown again
 STEADY_S = 0.25  # a camera that stood in its place this shortly before and after has not been away
 ONE_CARD_SHARE = 0.06  # of the picture, with its shadow
-CACHED_FRAMES = 24
+CACHED_FRAMES = 12
 GLANCE_S = 0.095  # between two looks, where nothing is about to be thrown
 
 _TIME = itemgetter(0)

@@ -47,5 +47,11 @@ class Change:
         outlines = [card.outline.moved(from_reference) for card in cards]
         return Scene(pyramid, self.model.plane.seen_from(frame.to_reference), outlines)
 
+    def previewed_in(self, frame: RegisteredFrame) -> Scene:
+        """The cards of that time in the frame's thumbnail, which is much the cheaper to open."""
+        to_reference = frame.thumbnail_to_reference
+        outlines = [card.outline.moved(inverse(to_reference)) for card in self.model.at(frame.time_s)]
+        return Scene(thumbnail_pyramid(frame), self.model.plane.seen_from(to_reference), outlines)
+
     def scene(self) -> Scene:
         return self.scene_in(self.still.frame, self.model.cards)

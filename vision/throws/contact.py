@@ -48,12 +48,15 @@ def find_contact(
     """It reads the footage from well before the launch, and no further than `until_s`."""
     in_place_s = launch.in_place.time_s
 
+    made: dict[float, Zone] = {}
+
     def zones_at(*times_s: float) -> list[Zone]:
         frames = footage.nearest(*(min(time_s, until_s) for time_s in times_s)) or [launch.in_place]
-        return [Zone.of(lane, launch.corners_mm, frame) for frame in frames]
+        for frame in sorted(frames, key=lambda each: each.time_s):  # as a video is decoded
+            made[frame.time_s] = made.get(frame.time_s) or Zone.of(lane, launch.corners_mm, frame)
+        return [made[frame.time_s] for frame in frames]
 
-    # The earliest come first, as a video is decoded forwards.
-    backgrounds = zones_at(launch.time_s - 2 * EMPTY_S, until_s, launch.time_s - EMPTY_S)
+    backgrounds = zones_at(in_place_s - 2 * EMPTY_S, until_s, in_place_s - EMPTY_S)
     zones = zones_at(*(in_place_s + shift_s for shift_s in MOMENTS_S))
     contact = _by_vote(zones, backgrounds, launch, partial(_hands, hands=hands))
     if contact is None and launch.seen and _clearly_nothing(lane, zones, backgrounds):

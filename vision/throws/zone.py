@@ -33,11 +33,7 @@ class Zone:
     @classmethod
     def of(cls, lane: Lane, card_mm: Millimetres, frame: RegisteredFrame) -> "Zone":
         lane = lane.seen_from(frame.to_reference)
-        rear_mm = card_mm[np.argsort(card_mm[:, 1])[:2]].mean(axis=0)
-        rear_px, ahead_px = lane.to_px(rear_mm + np.array([(0, 0), (0, 10)]))
-        right, down = ahead_px - rear_px
-        side_px = ZONE_PX * MM_PER_PX * lane.plane.px_per_mm(lane.to_plane(rear_mm))[1]
-        window = Window((rear_px[0], rear_px[1]), side_px, np.arctan2(right, -down))
+        window, lane_share = window_behind(lane, card_mm)
         picture = frame.colour()
         to_zone = cv2.invertAffineTransform(window.to_picture(ZONE_PX))
         seen = cv2.warpAffine(
@@ -45,7 +41,6 @@ class Zone:
         )
         seen = cv2.erode(seen, np.ones((5, 5), np.uint8))  # the picture's border blurs into black
         card_px = lane.to_px(card_mm) @ to_zone[:, :2].T + to_zone[:, 2]
-        lane_share = float(np.hypot(right, down) / 10 * ZONE_PX * MM_PER_PX / side_px)
         return cls(frame.time_s, window.cut(picture, ZONE_PX), seen, card_px, lane_share)
 
     @cached_property
@@ -87,6 +82,15 @@ class Zone:
 
     def minus(self, other: "Zone") -> Picture:
         return np.asarray(difference(self.tones, other.tones, forgiving=True) * other.seen[..., None])
+
+
+def window_behind(lane: Lane, card_mm: Millimetres) -> tuple[Window, float]:
+    """With the share of its true length at which the lane shows."""
+    rear_mm = card_mm[np.argsort(card_mm[:, 1])[:2]].mean(axis=0)
+    rear_px, ahead_px = lane.to_px(rear_mm + np.array([(0, 0), (0, 10)]))
+    px_per_mm = lane.plane.px_per_mm(lane.to_plane(rear_mm))[1]
+    window = Window.facing(rear_px, ahead_px, ZONE_PX * MM_PER_PX * px_per_mm)
+    return window, float(np.linalg.norm(ahead_px - rear_px) / 10 / px_per_mm)
 
 
 def foreground_in(zone: Zone, backgrounds: Sequence[Zone]) -> Picture:

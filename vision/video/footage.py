@@ -19,6 +19,7 @@ EVERY_FRAME_S = 1.4  # a flight, and the wait for its rest: by then a throw has 
 STIRRED_GAP_S, STILL_GAP_S = 0.11, 3.0  # between older frames, where hands move and where nothing does
 PREVIEWED_GAP_S = 0.05  # those that have been looked at are the cheapest to keep
 STIR_REACH_S = 0.3  # a stir is noticed a little late, and what led up to it matters too
+FLIGHT_FRAMES, STILL_FRAMES = 30, 8  # the second are those in which a card is seen to be at rest
 STILL_AFTER_S = 2.0
 HELD_WHILE_STILL = 3  # frames: with more, a decoder's buffers leave the cache, and it takes 40% longer
 RECENT_S, PRECIOUS_WEIGHT = 4.0, 8
@@ -83,9 +84,11 @@ class Footage:
         frames.append(kept := KeptFrame(frame, frames[-1].time_s if frames else -math.inf, self._previews))
         if len(frames) - self._packed_count > HELD_WHILE_STILL and self.is_still_at(frame.time_s):
             frames[-1 - HELD_WHILE_STILL].shed()
-        raw_bytes = kept.nbytes
+        most_raw = self._raw_bytes / kept.nbytes
+        if most_raw < FLIGHT_FRAMES:  # a flight must be had from packed frames in any case
+            most_raw = min(most_raw, STILL_FRAMES)
         while (raw := len(frames) - self._packed_count) > 2 and (
-            raw * raw_bytes > self._raw_bytes or frames[-raw].time_s < kept.time_s - RECENT_S
+            raw > most_raw or frames[-raw].time_s < kept.time_s - RECENT_S
         ):
             self._age()
         thinned_until_s = kept.time_s - EVERY_FRAME_S

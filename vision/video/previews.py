@@ -4,7 +4,7 @@ import threading
 
 from vision.video.frame import Frame
 
-PREVIEW_BYTES = 36 * 1000**2  # some seven seconds of play
+PREVIEW_BYTES = 30 * 1000**2  # five seconds of play, or more
 
 
 class Previews:

@@ -14,8 +14,8 @@ CODECS = ("h264", "hevc")
 MOST_PACKETS = 300  # from a key frame: to reach a later frame would cost more than to compress it
 MOST_BYTES_EACH = 30_000  # on average; a minute of larger packets would not fit in the footage
 MOST_PIXELS = 1920 * 1080  # a larger frame takes longer to reach again than to compress
-ASKED_KEPT = 4  # each step of a look back tends to ask for the same few
-WINDOW_BYTES = 20 * 1000**2  # of frames decoded on the way, as a look back steps backwards through them
+ASKED_KEPT = 2  # each step of a look back tends to ask for the same few
+WINDOW_BYTES = 9 * 1000**2  # of frames decoded on the way, as a look back steps backwards through them
 
 Packet: TypeAlias = "av.Packet[Any]"
 Decoding: TypeAlias = Iterator[tuple[av.VideoFrame, bool]]  # each frame, and whether the decoder is drained

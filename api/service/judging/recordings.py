@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from api.service import heap
 from api.service.errors import DEBUG_VARIABLE, defect_in_words
 from api.service.judging.considered import Considered
 from api.service.judging.judged import Judged
@@ -61,6 +62,7 @@ def judge_recording(
             hands, trusting=lambda: trusting, on_considered=on_considered, only=Said(card), names=names
         )
 
+    heap.keep_compact()
     with Recording(path, max_duration_s) as recording:
         length_s, reported_s = recording.duration_s, 0.0
         run = _Run(new_judge, lambda judged: on_judged(replace(judged, recording_s=length_s or 0.0)))
@@ -138,5 +140,6 @@ class _Run:
             self.throws += 1
             try:
                 self._on_judged(judged)
+                heap.give_back()
             except Exception as error:
                 self.note(error)

@@ -105,7 +105,7 @@ class LiveTable:
         return watch if watch and playlist and watch.spec in playlist.specs else None
 
     def start(self) -> None:
-        heap.share_between_threads()
+        heap.keep_compact()
         self._calls.replays.start()
         self._analysis.start()
 

@@ -15,7 +15,7 @@ from vision.table.lane import box
 from vision.table.tracker import TableTracker
 from vision.throws.contact import MOMENTS_S, Contact, find_contact
 from vision.throws.touch import END_ON_SHARE
-from vision.throws.zone import Zone
+from vision.throws.zone import window_behind
 
 QUIET_S = 1.0  # with nothing moving over the lane for this long, Devil is not coming down in view
 IN_THE_AIR_S = 0.45  # for which it may be out of the picture
@@ -42,7 +42,7 @@ class Departure:
         if self._contact is None and time_s > launch.time_s + max(MOMENTS_S):
             lane, footage = self.flick.start.lane, self.change.footage
             # A pen seen end on is too small to make out until the hand has gone, and the plane is refitted.
-            end_on = Zone.of(lane, launch.corners_mm, launch.in_place).lane_share <= END_ON_SHARE
+            end_on = window_behind(lane, launch.corners_mm)[1] <= END_ON_SHARE
             self._contact = (
                 Contact(Flick.UNKNOWN) if end_on else find_contact(footage, lane, launch, time_s, hands)
             )

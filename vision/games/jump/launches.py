@@ -19,7 +19,6 @@ from vision.table.lane import box, grid
 from vision.table.model import TableCard
 from vision.table.scene import Scene
 from vision.table.search import Region, cards_at
-from vision.throws.contact import EMPTY_S
 from vision.throws.course import GAP_S
 from vision.throws.features import Features
 from vision.throws.landing import Landing
@@ -187,8 +186,8 @@ class Launches:
         def scenes() -> Iterator[tuple[Scene, Pixels]]:
             now = change.still.frame
             yield change.scene_in(now, change.model.at(max(now.time_s, change.time_s))), now.to_reference
-            for frame in self._footage.nearest(launch_s - EMPTY_S):
-                yield change.scene_in(frame, change.model.at(frame.time_s)), frame.to_reference
+            for frame in self._footage.nearest(launch_s - USUAL_FLIGHT_S):
+                yield change.previewed_in(frame), frame.thumbnail_to_reference
 
         return with_edge(start, scenes())
 
