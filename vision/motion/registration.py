@@ -85,7 +85,7 @@ class Anchor:
 
     @cached_property
     def _scattered_px(self) -> Pixels:
-        return _marks_px(self._grey, np.sqrt(self._grey.size / MAX_MARKS) / 2)
+        return _marks_px(self._grey, 0.75 * np.sqrt(self._grey.size / MAX_MARKS))
 
     def _plainly_stands(self, detail: Picture, marks_px: Pixels) -> bool:
         """Most cameras do, and a few marks show it without a search."""

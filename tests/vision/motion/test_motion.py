@@ -46,3 +46,17 @@ def test_a_moved_camera_is_placed_to_a_fraction_of_a_pixel(table):
     assert transform(move @ (160, 90, 1), placement.to_anchor) == pytest.approx((160, 90), abs=0.2)
     assert anchor.place(table // 2, np.eye(3)).unmoved
     assert anchor.place(np.ascontiguousarray(table[::-1]), np.eye(3)) is None
+
+
+def test_a_close_camera_stands_though_every_card_before_it_has_changed():
+    rng = np.random.default_rng(2)
+    cloth = cv2.resize(rng.integers(90, 125, (45, 80, 3), np.uint8), (320, 180))
+
+    def with_new_cards(table):
+        picture = table.copy()
+        picture[45:135, 100:230] = rng.integers(0, 256, (30, 26, 3), np.uint8).repeat(3, 0).repeat(5, 1)
+        return picture
+
+    anchor, later = Anchor(with_new_cards(cloth), np.ones((180, 320), np.uint8)), with_new_cards(cloth)
+    assert anchor.place(later, np.eye(3)) is None and anchor.stands_elsewhere(later)
+    assert not anchor.stands_elsewhere(with_new_cards(np.roll(cloth, 2, axis=1)))

@@ -52,6 +52,11 @@ class Flicked:
         features = replace(self.belief.features, flew_off_chance=None)
         return Belief(Cause.FLICKED, features).chance > BEYOND_RIVALS
 
+    @property
+    def if_it_flew(self) -> Belief:
+        """What would be believed of this landing, were it certain that a card flew off the start."""
+        return self.having_flown(1).belief
+
     def is_rivalled_by(self, other: "Flicked") -> bool:
         by_sight = replace(self.belief, prior=Prior.NONE)
         return by_sight.chance <= BEYOND_RIVALS and other.belief.chance > RIVAL_CHANCE
@@ -178,7 +183,7 @@ class LookBack:
         nothing_moved = (features.filmed_share or 0) < LEAST_FILMED and (features.way_s or 0) > SAME_MOMENT_S
         belief = Belief(Cause.FLICKED, features, self.prior, contested=nothing_moved)
         flick = Flicked(start, throw, leaving.card, belief)
-        if flick.having_flown(1).belief.chance < RIVAL_CHANCE or (flick.is_plain and not features.is_in_hand):
+        if flick.if_it_flew.chance < RIVAL_CHANCE or (flick.is_plain and not features.is_in_hand):
             return flick
         # How a card left tells most where a hand is in the way at its landing.
         if (departure := self._as_departure(leaving).belief).is_sure:

@@ -117,7 +117,7 @@ class JumpSpotter:
         if not (flick := look.flick):
             if look.cause is Cause.TOSSED:  # the players may yet say that it was a jump
                 self.tracker.footage.treasure(look.at_s - LEAD_IN_S, look.change.time_s)
-            if self._departure and look.likeliest and look.likeliest.having_flown(1).belief.is_sure:
+            if self._departure and look.likeliest and look.likeliest.if_it_flew.is_sure:
                 self._departure.passed_over.append(look)
             if not self.ledger.has_launch_at(look.at_s):
                 self._on_considered(look)

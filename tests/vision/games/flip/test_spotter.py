@@ -60,7 +60,7 @@ def test_a_flip_that_covers_permanents_is_seen_and_a_mats_zone_is_not_among_them
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "film",
-    [("flip", 202, 54000), ("again", 59, 1)],
+    [("flip", 202, 54000), ("again", 27, 63000)],
     ids=["a card that the Orb knocks", "the Orb itself, where it lay before it was picked up"],
 )
 def test_no_other_card_is_confused_with_the_orb(film, tmp_path):
