@@ -24,7 +24,6 @@ from fixtures.generator.play_film import film_play, whole_table_camera
 from fixtures.generator.stock import Stock
 from referee.dexterity.thrown_cards import Flipped
 from tests import generated
-from tests.benchmarks.live_table import has_ended
 from tests.benchmarks.long_recordings import ORDINARY_H264
 from tests.benchmarks.processes import conclude
 from tests.flip_tables import ORB_CLIP, touched_scans
@@ -143,6 +142,10 @@ def speed(_folder, _count):
         (f"under {CARD_MS:g} ms against {POOL:,}", figures[1][0] < CARD_MS),
         ("no faster growth than the pool's", max(np.divide(figures[10], figures[1])) <= 10.1),
     )
+
+
+def has_ended(phone):
+    return any(name == "table" and data["state"] == "ended" for name, data, _ in phone.heard)
 
 
 def serve_cpu_s(data_dir, film, *arguments):
