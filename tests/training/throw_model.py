@@ -66,7 +66,7 @@ STIFFNESS = 0.15  # the penalty on a weight's square
 FOLDS = 5
 # Budgets, as shares of the false candidates on films that are made to mislead.
 FALSE_CALL_SHARE, LEAST_CALL = 0.01, 0.75
-IDLE_SHARES = {Cause.FLICKED: 0.06, Cause.DROPPED: 0.015, Cause.TOSSED: 0.03}
+IDLE_SHARES = {Cause.FLICKED: 0.03, Cause.DROPPED: 0.02, Cause.TOSSED: 0.03}
 
 
 def fit(rows):

@@ -18,6 +18,7 @@ from vision.video.recording import Recording
 SAME_PLACE_CARDS = 0.75  # of a card's size: the truth leaves out a camera's sway
 BY_ITSELF = ("flicked", "dropped", "tossed")
 NOTICED_WITHIN_S = 3.0
+AIMING_S, AIMING_PX = 5.0, 25  # for which a hand may hold a card, in slow motion too, and how far it sways
 
 
 def rows_of(path, entry, *, falls_too):
@@ -81,9 +82,20 @@ def _arrived_by(entry, look):
         for each in entry["movements"]
         if each["start_s"] < now_s < each["end_s"] + NOTICED_WITHIN_S
         and _is_at(look, corners_px, each["to_px"])
+        and not _was_let_go(entry, each, now_s)
     ]
     middle_px = _in_picture(look, corners_px).mean(axis=0)
     return min(lately, key=lambda each: np.linalg.norm(middle_px - each["to_px"]), default=None)
+
+
+def _was_let_go(entry, carry, now_s):
+    """A hand that takes aim ends its own movement right above the place where the card then lands."""
+    return carry["cause"] == "carried" and any(
+        each["cause"] in BY_ITSELF
+        and carry["start_s"] < each["start_s"] < min(now_s, carry["end_s"] + AIMING_S)
+        and np.allclose(each["from_px"], carry["to_px"], atol=AIMING_PX)
+        for each in entry["movements"]
+    )
 
 
 def _is_at(look, corners_px, true_px):
