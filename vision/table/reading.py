@@ -109,6 +109,12 @@ def _cards_shaped_like(table_map: TableMap, mask: Picture) -> list[Millimetres]:
 def read_whole(model: TableModel, still: Still, found: list[Card], renewed: Renewed) -> Reading:
     """With the cards that a search of the whole picture has `found`."""
     reader = _Reader(model, still, renewed)
+    found_px = [transform(card.corners_px, still.frame.to_reference) for card in found]
+    reader.disturbed = [  # one that was only nudged must not be left beside itself
+        card
+        for card in model.cards
+        if any(MOSTLY < overlap(card.outline.corners_px, each) <= SAME_PLACE for each in found_px)
+    ]
     reader.take(found)
     return reader.finished([])
 

@@ -115,6 +115,8 @@ def _with_proofs(flip: MeasuredFlip) -> Belief:
     fell_from_a_hand = flip.release and flip.release.middle_mm[2] > FOOT_MM
     if flip.turned_over or (fell_from_a_hand and not escorted):
         return replace(belief, prior=Prior.CALLED, contested=escorted and not flip.release)
+    if features.is_in_hand and not flip.release:  # players go on laying cards once a flip is announced
+        belief = replace(belief, prior=Prior.CALLED if belief.prior is Prior.CALLED else Prior.NONE)
     just_appeared = len(flip.arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
     return replace(belief, contested=escorted or just_appeared)
 
