@@ -61,7 +61,7 @@ KNOTS |= {
 KNOTS |= dict.fromkeys(("fall_frames", "aloft_frames"), (0.0, 1.5, 3.0, 6.0))
 KNOTS |= dict.fromkeys(("card_at_start", "askew_share", "game_crosswise_share"), (0.0, 1.0))
 KNOTS |= dict.fromkeys(("cards_behind", "cards_beside"), (0.0, 1.0, 2.0)) | {"edge_chance": (0.0, 0.75, 1.0)}
-KNOTS |= {"lain_s": (0.0, 0.3, 0.6)}
+KNOTS |= {"lain_s": (0.0, 0.3, 0.6), "first_gap_mm": (0.0, 22.0, 45.0, 70.0)}
 STIFFNESS = 0.15  # the penalty on a weight's square
 FOLDS = 5
 # Budgets, as shares of the false candidates on films that are made to mislead.

@@ -78,9 +78,11 @@ def find_launch(
 
 def _gone_by_s(front: "_Front", footage: RegisteredFootage, span_s: tuple[float, float]) -> float | None:
     """By glances, which are cheap: soon after it was last near its place. None if it never was."""
+    gone_s = span_s[0]
     for frame in footage.glances(*span_s):
         if front.offset_in(frame) is not None:
-            return min(frame.time_s + DRAWN_S + 2 * GLANCE_S, span_s[0])
+            return min(gone_s + DRAWN_S + GLANCE_S, span_s[0])
+        gone_s = frame.time_s
     return None
 
 

@@ -119,7 +119,7 @@ def test_on_the_stored_rows_throws_are_called_and_little_else_is(cause):
 @pytest.mark.slow
 def test_a_refit_learns_from_the_players_answers(tmp_path, monkeypatch):
     clip = {"file": None, "kind_of_call": "flip", "thrown": False, "features": FLIP.to_json()}
-    for number in range(8):
+    for number in range(12):
         (tmp_path / f"{number}.truth.json").write_text(json.dumps({"version": 1, "clips": [clip]}))
     monkeypatch.setattr(throw_model, "FOLDS", 2)
     monkeypatch.setattr("sys.argv", ["throws", "--cases", str(tmp_path), "--out", str(tmp_path / "model")])

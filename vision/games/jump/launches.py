@@ -28,7 +28,7 @@ from vision.throws.throw import TAKEN_SHARE, USUAL_FLIGHT_S
 SLOWED_FLIGHT_S = 10.0  # a jump slowed eightfold
 NOTICED_WITHIN_S = 2.0  # of a card's leaving, by the model
 MOST_STARTS = 3
-POSSIBLE_START, LIKELY_START = -0.5, 2.5  # a place's `promise`
+POSSIBLE_START, LIKELY_START = -1.3, 2.2  # a place's `promise`
 FRONT_MM = box(-24, 4, 24, 40)  # of Devil's place
 TAKEN_FOR_S, STEADIED_FOR_S = 0.1, 0.5
 SEARCHED_BEFORE_S = (0.12, 0.3, 0.0, -0.04)  # its place was last seen taken; by the last it may be moving

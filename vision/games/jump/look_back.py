@@ -97,6 +97,9 @@ class LookBack:
             for each in flicks
         ):
             return replace(best, belief=replace(best.belief, contested=True))
+        if best and best.at_start and self.arrived and self.expected and not best.belief.is_possible:
+            # A card was seen to fly off, so even a doubtful landing is better asked about than passed over.
+            return replace(best, belief=replace(best.belief, prior=Prior.ANNOUNCED, contested=True))
         return best
 
     @property
