@@ -17,6 +17,7 @@ AGREEMENT_PX = 1.0
 UNMOVED_PX = 0.12  # the tracker's own noise on a camera that stands still
 STANDING_SHARE = 0.4  # of the marks: the rest may be under hands, or on cards that have gone
 STANDING_GAIN = 0.8  # of the changed area, by which standing still must explain a picture better
+PLAIN_MOVE_PX = 3.0  # a camera that has moved so far shows it, so standing still need only do as well
 WINDOW_PX = (15, 15)
 FLOW_STOP = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02  # a mark that takes longer is lost
 
@@ -54,7 +55,7 @@ class Anchor:
             return UNMOVED
         detail = warped(_detail(picture), guess)
         quick_px = self._marks_px[:: 1 + len(self._marks_px) // QUICK_MARKS].copy()
-        if (guess == np.eye(3)).all() and self._plainly_stands(detail, quick_px):
+        if (stood := (guess == np.eye(3)).all()) and self._plainly_stands(detail, quick_px):
             return UNMOVED
         found_px, tracked, _ = cv2.calcOpticalFlowPyrLK(
             self._detail,
@@ -76,7 +77,8 @@ class Anchor:
         if standing.mean() > STANDING_SHARE:
             return UNMOVED
         fitted = _fitted(seen_px, marks_px.astype(float), max(MIN_MARKS, len(self._marks_px) // 5))
-        return UNMOVED if fitted and standing.sum() >= MIN_MARKS and self._stands(picture, fitted) else fitted
+        may_stand = stood or standing.sum() >= MIN_MARKS
+        return UNMOVED if fitted and may_stand and self._stands(picture, fitted) else fitted
 
     def stands_elsewhere(self, picture: Picture) -> bool:
         """From close by, every mark may lie on the two or three cards that have just been moved."""
@@ -96,13 +98,14 @@ class Anchor:
         return bool(standing.mean() > STANDING_SHARE + 0.1)
 
     def _stands(self, picture: Picture, fitted: Placement) -> bool:
-        """On a bare table most marks may lie on a card that was knocked, so the whole picture has its say."""
+        """On a bare table most marks may lie on a card that was moved, so the whole picture has its say."""
         now = tones(picture)
         as_it_is, placed = (
             changed(difference(each, self._tones, forgiving=True)).sum()
             for each in (now, warped(now, fitted.to_anchor, self._tones))
         )
-        return bool(as_it_is < STANDING_GAIN * placed)
+        moves_px = np.abs(transform(self._marks_px, fitted.to_anchor) - self._marks_px)
+        return bool(as_it_is < (STANDING_GAIN if moves_px.max() < PLAIN_MOVE_PX else 1) * placed)
 
 
 def warped(picture: Picture, to_anchor: Pixels, behind: Picture | None = None) -> Picture:
