@@ -53,8 +53,8 @@ class RegisteredFrame:
     def colour(self) -> Picture:
         return self.thumbnail.frame.colour()
 
-    def repeats(self, other: "RegisteredFrame") -> bool:
-        return cv2.norm(self.thumbnail.tones, other.thumbnail.tones, cv2.NORM_INF) < REPEAT_TONES
+    def repeats(self, other: "RegisteredFrame", within_tones: int = REPEAT_TONES) -> bool:
+        return cv2.norm(self.thumbnail.tones, other.thumbnail.tones, cv2.NORM_INF) < within_tones
 
     def minus(self, other: "RegisteredFrame") -> Picture:
         forgiving = not (self.placement.unmoved and other.placement.unmoved)

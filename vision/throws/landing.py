@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from vision.detect.cards.card import scaled
 from vision.motion.difference import changed, substantial
@@ -23,6 +24,7 @@ HAND_CARDS = 1.5  # more than the card itself can change once it is nearly at re
 COVERING_CARDS = 3.0
 FINGER_SHARE, PALM_SHARE = 0.04, 0.3
 HIDDEN_STEP_S = JOINED_S = 0.25
+FROZEN_S, FROZEN_TONES = 0.15, 16  # an encoder goes on touching up a frame that was full of motion
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,16 @@ class Landing:
         long_before = footage.nearest(*(self.seen.time_s - ago_s for ago_s in LONG_BEFORE_S))
         looks = (appearance_in(frame, lane, self.corners_mm) for frame in long_before)
         return not self.was_ever_away or any(_is_same_card(look, resting) for look in looks)
+
+    @cached_property
+    def ends_a_stall(self) -> bool:
+        """The picture stood still, and then the card lay there: no hand is so quick, nor any fall."""
+        seen_s = self.seen.time_s
+        frames = self.change.footage.between(seen_s - FROZEN_S, seen_s - NUDGE_S / 2)
+        if len(frames) < 2 or not all(one.repeats(other, FROZEN_TONES) for one, other in pairwise(frames)):
+            return False
+        place = self.table_map.mask_of(self.corners_mm)
+        return bool((changed(self.seen.minus(frames[-1])) & place).sum() > place.sum() / 2)
 
     def is_touched(self) -> bool:
         """By a hand, as it arrived. An arm of the floor's colour leaves its hand attached to nothing."""

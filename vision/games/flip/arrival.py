@@ -1,6 +1,6 @@
 """Whether a card that has come to rest was dropped or thrown there, and not laid or knocked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -90,10 +90,14 @@ def find_arrival(
     ]
     features = Features(
         slowness=falls.slowness,
-        filmed_share=falls.filmed_share,
+        filmed_share=0.0 if landing.ends_a_stall else falls.filmed_share,
         origin_likeness=origin_likeness(change, card, just_left, falls.earliest.time_s) if card else 0.0,
     )
-    if falls.filmed_share >= MOSTLY_FILMED:  # or else the lack of a fall says nothing
+    if landing.ends_a_stall:  # a hand that hung in the frozen picture says nothing
+        features |= replace(landing, hiding=landing.passing).features(landing.seen)
+    else:
+        features |= landing.features(falls.earliest)
+    if (features.filmed_share or 0) >= MOSTLY_FILMED:  # or else nor does the lack of a fall
         features |= Features(
             fall_frames=fall.support,
             aloft_frames=max(falls.likeliest.support, toss.support),
@@ -101,9 +105,8 @@ def find_arrival(
             rise_lead_frames=_rise_lead_frames(falls, fall, left),
             narrowest_share=fall.narrowest_share,
         )
-    features |= landing.features(falls.earliest) | approach
     course = falls.from_afar if cause is Cause.TOSSED else fall
-    return Arrival(falls, course, Belief(cause, features, prior))
+    return Arrival(falls, course, Belief(cause, features | approach, prior))
 
 
 def _at_best_speed(falls: Falls) -> Falls:

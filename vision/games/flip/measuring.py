@@ -118,7 +118,7 @@ def _with_proofs(flip: MeasuredFlip) -> Belief:
     if features.is_in_hand and not flip.release:  # players go on laying cards once a flip is announced
         belief = replace(belief, prior=Prior.CALLED if belief.prior is Prior.CALLED else Prior.NONE)
     just_appeared = len(flip.arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
-    return replace(belief, contested=escorted or just_appeared)
+    return replace(belief, contested=escorted or just_appeared or not features.filmed_share)
 
 
 def with_permanents(flip: MeasuredFlip) -> MeasuredFlip:

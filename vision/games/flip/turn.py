@@ -16,7 +16,7 @@ from vision.games.flip.look import LOOK_PX, look_at
 from vision.games.flip.release import Release
 from vision.games.flip.sides import changed_sides_twice
 from vision.motion.masks import grown
-from vision.motion.reference import RegisteredFrame
+from vision.motion.reference import RegisteredFrame, fresh
 from vision.motion.registration import resizing
 from vision.pictures import Picture, Pixels
 from vision.table.change import Change
@@ -65,11 +65,9 @@ def _fell_flat(change: Change, arrival: Arrival, release: Release | None) -> boo
     covered = grown(table_map.mask_of(arrival.rest_mm), 9)
     table = np.where(covered[..., None], arrival.before.tones, now.tones)
     held_px = None if release is None else release.small_px
-    frames, slowness = (
-        change.footage.between(arrival.before.time_s, arrival.landed.time_s),
-        arrival.falls.slowness,
-    )
-    frames = frames if slowness == 1 else [blobs.frame for blobs in arrival.falls.seen]
+    frames, slowness = [blobs.frame for blobs in arrival.falls.seen], arrival.falls.slowness
+    if slowness == 1:  # a stall leaves a gap, in which it may have turned
+        frames = fresh(change.footage.between(arrival.before.time_s, arrival.landed.time_s))
     step_px, moving, still = np.zeros(2), 0, 0
     for later, frame in pairwise(reversed(frames)):
         if (step_s := (later.time_s - frame.time_s) / slowness) > LONGEST_STEP_S:

@@ -26,7 +26,8 @@ class HeldJump:
         """For a likelier landing, unless it is beyond doubt and decided."""
         jump, devil = self.jump, self.jump.resting.devil
         lies_on_top = devil and devil.likelihood >= VOUCHED and not devil.is_covered
-        return not (self.flick.is_plain and lies_on_top and not jump.in_doubt) or self._is_under_a_hand
+        is_decided = not (jump.in_doubt or self._is_under_a_hand or self._stopped_dead)
+        return not (self.flick.is_plain and lies_on_top and is_decided)
 
     def in_clearer_view(self, now: Change, hands: WindowSearch) -> "HeldJump":
         """A hand that follows through hides the row's end, or a part of Devil, only for a moment."""
@@ -47,8 +48,7 @@ class HeldJump:
 
     def checked(self, now: Change) -> "HeldJump":
         """A stalled camera can show Devil still in mid-air. Then it is soon gone from there."""
-        landing, way_s = self.flick.throw.landing, self.flick.belief.features.way_s
-        if landing is None or way_s is None or way_s > SHORTEST_FLIGHT_S:
+        if (landing := self.flick.throw.landing) is None or not self._stopped_dead:
             return self
         lying_mm = (card.corners_mm(now.table_map.lane) for card in now.model.cards if now.shows(card))
         return self if any(overlap(each, landing.corners_mm) > 0.5 for each in lying_mm) else self._doubted()
@@ -75,6 +75,11 @@ class HeldJump:
     @property
     def _is_under_a_hand(self) -> bool:
         return self.jump.attempt.doubt in (Doubt.REST_HIDDEN, Doubt.ROW_UNCLEAR)
+
+    @property
+    def _stopped_dead(self) -> bool:
+        way_s = self.flick.belief.features.way_s
+        return way_s is not None and way_s <= SHORTEST_FLIGHT_S
 
     @property
     def _rest_s(self) -> float:

@@ -65,6 +65,7 @@ def test_a_misleading_game_gets_the_true_margin_over_the_whole_row(seed, number,
 
 LURES = {
     "a stall hides the flight, and leaves the skid": (239, 35000),
+    "a stall leaves Devil hanging just above its start": (59, 75000),
     "a stall holds Devil still in mid-air": (399, 35000),
     "a land is tapped while Devil is slowly in the air": (457, 35000),
     "a plain back slides, and its outline fits as if it flew": (362, 56000),

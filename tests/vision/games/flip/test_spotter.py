@@ -51,6 +51,13 @@ def test_a_flip_during_which_the_camera_stalls_is_called_or_asked_about():
 
 
 @pytest.mark.slow
+def test_a_hand_that_hangs_in_a_stalled_picture_does_not_hide_the_flip(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "flip", 87, 74000)
+    [verdict] = verdicts(timed_pictures(path))
+    assert verdict.outcome == entry["flip"]["outcome"]
+
+
+@pytest.mark.slow
 def test_a_flip_that_covers_permanents_is_seen_and_a_mats_zone_is_not_among_them():
     film = film_flip(36, FlipKind.SEVERAL, 6000)
     [verdict] = verdicts(film.frames())
@@ -67,3 +74,10 @@ def test_no_other_card_is_confused_with_the_orb(film, tmp_path):
     path, entry = throw_films.kept(tmp_path, *film)
     flips = [verdict.to_json() for verdict in verdicts(timed_pictures(path))]
     assert grade(entry["kind"].split("+")[0], entry["flip"], flips) == "right"
+
+
+@pytest.mark.slow
+def test_a_card_that_is_lifted_from_a_bare_table_is_no_move_of_the_camera(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "again", 33, 73000)
+    [verdict] = verdicts(timed_pictures(path))
+    assert verdict.launch_s == pytest.approx(entry["flip"]["launch_s"], abs=0.2)
