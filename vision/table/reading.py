@@ -9,7 +9,8 @@ import numpy as np
 
 from calibration.plane import Plane, inverse, transform
 from vision.detect.cards.card import Card, apart, area, overlap, scaled, shared_area
-from vision.detect.cards.patches import card_to_picture
+from vision.detect.cards.fitting import SEE_THROUGH
+from vision.detect.cards.patches import card_to_picture, opacity, whole_patch
 from vision.motion.masks import opened
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.appearance import (
@@ -222,13 +223,11 @@ class _Reader:
     def _has_other_cause(self, card: Card) -> bool:
         """A shadow, a card that has just come, or the bare place of one that has gone, can pass for one."""
         emptied = (each for each in (*self.disturbed, *self._missing(HIDDEN_S)) if not self._shows(each))
-        return bool(
-            card.side_sigmas_mm.mean() > VAGUE_MM
-            or self._overlaps_arrival(card)
-            or (
-                card.side_sigmas_mm.mean() > CRISP_MM
-                and any(shared_area(card.corners_px, self._here(each)) for each in emptied)
-            )
+        if card.side_sigmas_mm.mean() > VAGUE_MM or self._overlaps_arrival(card):
+            return True
+        may_be_zone = opacity(whole_patch(self._still.pyramid, card.corners_px)) < SEE_THROUGH
+        return (may_be_zone or card.side_sigmas_mm.mean() > CRISP_MM) and any(
+            shared_area(card.corners_px, self._here(each)) for each in emptied
         )
 
     def _take_overlooked(self, card: Card) -> None:

@@ -42,6 +42,7 @@ def find_launch(
     lying: TableView,
     footage: RegisteredFootage,
     span_s: tuple[float, float],
+    standing_s: float = STANDING_S,
 ) -> Launch | None:
     """`lying` shows the card in its place. `span_s` runs backwards from when it was gone."""
     front = _Front(lane, corners_mm, lying)
@@ -56,7 +57,7 @@ def find_launch(
         latest = len(seen) - 1 if latest is None and offset_mm is not None else latest
         while last < len(seen) - 1 and not _same_place(seen[last][1], offset_mm):
             last += 1
-        if offset_mm is not None and seen[last][0].time_s - frame.time_s >= STANDING_S:
+        if offset_mm is not None and seen[last][0].time_s - frame.time_s >= standing_s:
             break
         if latest is not None and seen[latest][0].time_s - frame.time_s > LONGEST_SHUFFLE_S:
             last = latest  # a hand steered it to the end

@@ -22,7 +22,7 @@ from vision.table.search import Region, cards_at
 from vision.throws.course import GAP_S
 from vision.throws.features import Features
 from vision.throws.landing import Landing
-from vision.throws.launch import Launch, find_launch
+from vision.throws.launch import STANDING_S, Launch, find_launch
 from vision.throws.throw import TAKEN_SHARE, USUAL_FLIGHT_S
 
 SLOWED_FLIGHT_S = 10.0  # a jump slowed eightfold
@@ -116,7 +116,9 @@ class Launches:
     def _of_card(self, start: Start, card: TableCard) -> Leaving | None:
         from_s = min(self._end_s, card.until_s)
         span_s = from_s, max(card.since_s - 1, from_s - NOTICED_WITHIN_S)
-        launch = find_launch(start.lane, start.devil_mm, card.as_last_seen(start.lane), self._footage, span_s)
+        # A steadying hand shows it only for a moment, and before that it is the hand that would be followed.
+        lying, standing_s = card.as_last_seen(start.lane), STANDING_S / (2 if card.outline.is_covered else 1)
+        launch = find_launch(start.lane, start.devil_mm, lying, self._footage, span_s, standing_s)
         if launch is None:
             return None
         start = replace(start, on_plane_mm=start.lane.to_plane(launch.corners_mm))
