@@ -87,6 +87,10 @@ class Departure:
         flick = next(LookBack(change, None, hands, expected=self.leaving_for(change)).flicks())
         if not flick.belief.is_possible:
             return None
+        seen = flick.belief.features
+        if not (seen.shot_frames or seen.course_frames or self.flick.belief.is_sure):
+            # Nothing flew, and the hand that may have taken it has merely gone by now.
+            flick = replace(flick, belief=replace(flick.belief, contested=True))
         chance = flick.belief.chance if flick.belief.is_sure else 0.0
         landings = {look: look.likeliest.having_flown(chance) for look in self.passed_over if look.likeliest}
         own = [look for look, each in landings.items() if each.at_start and each.belief.is_sure]

@@ -186,6 +186,8 @@ class LookBack:
         nothing_moved = (features.filmed_share or 0) < LEAST_FILMED and (features.way_s or 0) > SAME_MOMENT_S
         belief = Belief(Cause.FLICKED, features, self.prior, contested=nothing_moved)
         flick = Flicked(start, throw, leaving.card, belief)
+        if features.lain_s == 0 and not flick.is_plain:  # a card that is tossed only passes its start
+            return replace(flick, belief=replace(belief, contested=True))
         if flick.if_it_flew.chance < RIVAL_CHANCE or (flick.is_plain and not features.is_in_hand):
             return flick
         # How a card left tells most where a hand is in the way at its landing.

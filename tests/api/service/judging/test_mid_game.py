@@ -91,6 +91,14 @@ def test_a_codecs_noise_on_a_strongly_coloured_floor_is_no_hand(tmp_path):
     assert judged.verdict.outcome == truth["outcome"]
 
 
+@pytest.mark.parametrize("number", [104, 125], ids=["snatched from the edge", "tossed over a tapped card"])
+def test_what_only_resembles_a_jump_is_a_question_at_most(number, tmp_path):
+    path, _ = throw_films.kept(tmp_path, "game", number, 76000)
+    found = []
+    judge_recording(path, hand_finder(), on_judged=found.append)
+    assert [each.verdict.summary for each in found if not each.in_doubt] == []
+
+
 def test_ordinary_play_is_no_jump_and_is_never_ready():
     frames, reasons, states = generated.film_minute(0, 500, 10)[1], set(), set()
     table = TableJudge(
