@@ -17,7 +17,7 @@ from vision.motion.difference import changed, difference
 from vision.motion.registration import UNMOVED, Anchor, Placement, resizing, warped
 from vision.motion.thumbnail import Thumbnail
 from vision.pictures import Picture, Pixels
-from vision.video.footage import KEEP_S, Footage
+from vision.video.footage import KEEP_S, Footage, KeptFrame
 from vision.video.frame import Frame
 
 REPEAT_TONES = 6  # an encoder's touch-ups to a frame that is shown again
@@ -117,7 +117,7 @@ class RegisteredFootage:
     def backwards(self, from_s: float, to_s: float, step_s: float = 0.0) -> Iterator[RegisteredFrame]:
         next_s = from_s
         for frame in reversed(self.footage.between(to_s, from_s)):
-            if frame.time_s <= next_s and (registered := self._opened(frame)):
+            if frame.time_s <= next_s and (registered := self._opened_backwards(frame)):
                 next_s = frame.time_s - step_s
                 yield registered
 
@@ -127,7 +127,7 @@ class RegisteredFootage:
         earliest_s = max((frame.time_s for frame in self.footage.between(end_s=to_s)[-1:]), default=to_s)
         for frame in reversed(self.footage.between(earliest_s, from_s)):
             is_due = frame.time_s <= next_s + GLANCE_S * (frame.time_s in placed_s)
-            if is_due and (registered := self._opened(frame)):
+            if is_due and (registered := self._opened_backwards(frame)):
                 next_s = frame.time_s - 1.5 * GLANCE_S
                 yield registered
 
@@ -143,6 +143,11 @@ class RegisteredFootage:
 
     def _opened(self, frame: Frame) -> RegisteredFrame | None:
         return self.register(Thumbnail(frame))
+
+    def _opened_backwards(self, frame: KeptFrame) -> RegisteredFrame | None:
+        if frame not in self._cache:
+            self.footage.preview_up_to(frame)
+        return self._opened(frame)
 
     def _around(self, time_s: float) -> list[tuple[float, Placement]]:
         index = bisect_left(self._placements, time_s, key=_TIME)

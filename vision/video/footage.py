@@ -23,6 +23,7 @@ FLIGHT_FRAMES, STILL_FRAMES = 30, 8  # the second are those in which a card is s
 STILL_AFTER_S = 2.0
 HELD_WHILE_STILL = 3  # frames: with more, a decoder's buffers leave the cache, and it takes 40% longer
 RECENT_S, PRECIOUS_WEIGHT = 4.0, 8
+PREVIEWED_TOGETHER = 16
 MOST_STIRS = round(2 * RECENT_S / SHORTEST_GAP_S)
 
 _TIME = attrgetter("time_s")
@@ -43,6 +44,11 @@ class KeptFrame(Frame):
     @property
     def nbytes(self) -> int:
         return self._pixels.nbytes
+
+    @property
+    def needs_rewinding(self) -> bool:
+        """Even for a preview."""
+        return self not in self._previews and self._pixels.as_packets() is self._pixels
 
     def awaited_s(self, start_s: float, end_s: float) -> float:
         """For how much of that time the source gave nothing before this frame."""
@@ -120,6 +126,13 @@ class Footage:
     def between(self, start_s: float = -math.inf, end_s: float = math.inf) -> list[KeptFrame]:
         frames = self._frames
         return frames[bisect_left(frames, start_s, key=_TIME) : bisect_right(frames, end_s, key=_TIME)]
+
+    def preview_up_to(self, frame: KeptFrame) -> None:
+        """For a look backwards, each step of which would else be decoded anew from its key frame."""
+        if frame.needs_rewinding:
+            for each in self.between(end_s=frame.time_s)[-PREVIEWED_TOGETHER:]:
+                if each.needs_rewinding:
+                    each.colour(PREVIEW_PX)
 
     def nearest(self, time_s: float) -> KeptFrame:
         index = bisect_left(self._frames, time_s, key=_TIME)

@@ -3,6 +3,8 @@ import numpy as np
 import pytest
 
 from tests.media import encode, quartered
+from vision.motion.reference import RegisteredFootage
+from vision.motion.thumbnail import Thumbnail
 from vision.video import rewinding
 from vision.video.footage import Footage
 from vision.video.frame import PREVIEW_PX, Frame
@@ -28,6 +30,23 @@ def test_a_look_back_at_what_stirred_decodes_nothing_again(video, monkeypatch):
     kept = footage.between()
     assert kept[0].time_s == 0 and kept[0].nbytes < 30_000
     assert all(np.array_equal(each.colour(PREVIEW_PX), seen[each.time_s]) for each in kept)
+
+
+def test_a_look_back_beyond_the_previews_seldom_starts_again_from_the_key_frame(video, monkeypatch):
+    starts, decoded = [], rewinding._decoded
+    monkeypatch.setattr(rewinding, "_decoded", lambda *run: starts.append(run) or decoded(*run))
+    monkeypatch.setattr(rewinding, "WINDOW_BYTES", 1_000_000)
+    footage = Footage(raw_bytes=3_000_000)
+    with Recording(video) as recording:
+        for frame in recording:
+            footage.add(frame)
+            footage.note_stir(frame.time_s)
+    for frame in footage.between():
+        footage._previews.forget(frame)
+    reference = Thumbnail(footage.nearest(3))
+    registered = RegisteredFootage(footage, reference, np.ones(reference.small.shape[:2], np.uint8))
+    assert len(list(registered.backwards(3, 0))) > 50
+    assert 0 < len(starts) < 8
 
 
 def test_a_still_table_is_held_as_packets_and_its_last_frames_can_be_had_again(video):
