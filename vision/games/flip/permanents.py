@@ -11,7 +11,7 @@ from vision.detect.cards.card import Card, apart, area, overlap, scaled, shared_
 from vision.detect.cards.fitting import EVEN_SIGMA_MM
 from vision.detect.cards.patches import Pyramid
 from vision.games.flip.arrival import Arrival
-from vision.motion.difference import substantial, tones
+from vision.motion.difference import TONE_OF_LEVEL, substantial, tones
 from vision.pictures import Millimetres, Picture, sampled
 from vision.table.appearance import SAME_DETAIL, appearance_in, detail_likeness
 from vision.table.change import Change
@@ -30,7 +30,7 @@ UNMOVED_MM, NUDGED_MM, TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.4, 1.5, 0.2, 4.0
 LOST_SIGMA_MM = 40.0  # so that no overlap is sure: it may have been the Orb itself, in the hand
 UNCHANGED_SHARE = 0.15
 FOUND_LIKELIHOOD = 0.3
-SURE_LIKELIHOOD, TABLE_TONES, BARE_SHARE = 0.995, 18, 0.7
+SURE_LIKELIHOOD, TABLE_TONES, BARE_SHARE, THROUGH_SHARE = 0.995, 18, 0.7, 0.6
 STRAY_COVER, STRAY_MM2, COVER_STEP_MM = 0.5, 200.0, 3.0
 RIM_MM, BESIDE_MM, PILE_MM = 3.0, 10.0, 20.0
 
@@ -67,7 +67,7 @@ def permanents_round(
         ):
             laid.append(TableCard.seen(0, card, pyramid, before.to_reference, before.time_s))
     real = [card for card in laid if not _is_bare_table(lane, card, laid)]
-    vague = [card for card in real if _is_vague(card)]
+    vague = [card for card in real if _is_vague(card) or _art_runs_through(lane, card, real)]
     resting = {card: now for card in real if card not in vague and (now := _at_rest(change, arrival, card))}
     now_lane = lane.seen_from(change.still.frame.to_reference)
     shifts_mm = {
@@ -107,8 +107,7 @@ def _is_bare_table(lane: Lane, card: TableCard, laid: list[TableCard]) -> bool:
     if card.outline.likelihood > SURE_LIKELIHOOD:
         return False
     corners_mm, view = card.corners_mm(lane), card.as_last_seen(lane)
-    likelier = (each for each in laid if each.outline.likelihood > card.outline.likelihood)
-    others = union_all([Polygon(each.corners_mm(lane)) for each in likelier]).buffer(2)
+    others = _likelier_than(lane, card, laid)
     inside, rim, beyond = (Polygon(scaled(corners_mm, by)) for by in (0.85, 1.1, 1.35))
     places_mm = _places_round(corners_mm, 70)
     seen = tones(sampled(view.pyramid.picture, view.lane.to_px(places_mm)))
@@ -116,6 +115,24 @@ def _is_bare_table(lane: Lane, card: TableCard, laid: list[TableCard]) -> bool:
     if not (len(own) and len(table)):
         return False
     return bool((np.abs(own - np.median(table, axis=0)).max(axis=1) < TABLE_TONES).mean() > BARE_SHARE)
+
+
+def _art_runs_through(lane: Lane, card: TableCard, laid: list[TableCard]) -> bool:
+    """On a busy mat no one colour is the table's, but a zone has the same colours just inside and out."""
+    if card.outline.likelihood > SURE_LIKELIHOOD:
+        return False
+    corners_mm, view = card.corners_mm(lane), card.as_last_seen(lane)
+    outline_mm = np.linspace(corners_mm, np.roll(corners_mm, 1, 0), 12, endpoint=False).reshape(-1, 2)
+    rings_mm = np.array([scaled(outline_mm, by) for by in (1.1, 0.87, 0.72)])
+    clear = ~_within(_likelier_than(lane, card, laid), rings_mm).any(axis=0)
+    seen = TONE_OF_LEVEL[sampled(view.pyramid.picture, view.lane.to_px(rings_mm))][:, clear].astype(int)
+    alike = np.abs(seen[1:] - seen[0]).max(axis=-1) < TABLE_TONES
+    return bool(alike.sum() > THROUGH_SHARE * alike.size)
+
+
+def _likelier_than(lane: Lane, card: TableCard, laid: list[TableCard]) -> Geometry:
+    likelier = (each for each in laid if each.outline.likelihood > card.outline.likelihood)
+    return union_all([Polygon(each.corners_mm(lane)) for each in likelier]).buffer(2)
 
 
 def _at_rest(change: Change, arrival: Arrival, card: TableCard) -> Card | None:

@@ -65,6 +65,13 @@ def test_a_flip_that_covers_permanents_is_seen_and_a_mats_zone_is_not_among_them
 
 
 @pytest.mark.slow
+def test_an_outlined_zone_on_busy_art_is_not_counted_as_a_touched_card(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "flip", 180, 78000)
+    [verdict] = verdicts(timed_pictures(path))
+    assert len(verdict.to_json()["touched"]) == len(entry["flip"]["touched_px"])
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "film",
     [("flip", 202, 54000), ("again", 27, 63000)],
