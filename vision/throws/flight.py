@@ -61,7 +61,7 @@ def read_flight(
             longest_hang = max(hang, longest_hang)
         # Blur or a shadow can lose a sliding card's print too, so losing it proves nothing by itself.
         if pose and pose.is_in_air and proofs < PROOFS:
-            by_print = printed and pose.likeness >= CLOSELY_FOLLOWED
+            by_print = printed and pose.likeness >= CLOSELY_FOLLOWED and pose.is_lifted
             proofs += by_print or slide.is_left_in(frame, way.step_mm(frame))
         if longest_hang >= SURE_HANG_FRAMES and proofs == PROOFS:
             return Flight(True)

@@ -15,7 +15,7 @@ STEP_MM = 1.5
 ROOM_MM = 75.0  # round the straight line from start to rest, which a slide keeps to
 TEMPLATE_MM = 60.0  # half the side of a square that holds the card at any angle
 UNDER_WAY_MM = 12.0  # nearer than this to either end, a frame shows neither a flight nor a slide
-OFF_COURSE_MM = 12.0
+ON_LINE_MM, OFF_COURSE_MM = 3.0, 12.0
 BLUR_SHARES = (0.0, 0.3, 0.6, 1.0)  # of the time between frames, for which the shutter may be open
 FIT_STEPS, WILD_STRETCH = 10, 0.35
 ANY_SHAPE, OWN_LENGTH = (1, 1, 1, 1, 1, 1), (1, 1, 1, 1, 0, 1)  # which terms of the stretch are fitted
@@ -37,6 +37,11 @@ class Pose:
     @property
     def is_flat(self) -> bool:
         return self.likeness >= FOLLOWED and self.swell < FLAT_SWELL and self.squash < FLAT_SQUASH
+
+    @property
+    def is_lifted(self) -> bool:
+        """It looks nearer, or lies off a slide's line. A shadow's edge across its print only squashes it."""
+        return self.swell > AIRBORNE_SWELL or bool(abs(self.place_mm[0]) > ON_LINE_MM)
 
     @property
     def is_in_air(self) -> bool:

@@ -23,7 +23,7 @@ BLUR_SHARES = np.linspace(1, 0, 9) ** 2  # of the hand; most are small, as a lit
 SHARP_TONES = 7  # between a thing and what lies round it
 ONE_SIDE_SHARE = 0.2  # of that: a tool stands out on both sides
 
-END_ON_SHARE = 0.62  # of the lane's length: seen from lower than this, a pen shrinks to a stub
+END_ON_SHARE = 0.7  # of the lane's length: seen from lower than this, a pen shrinks to a stub
 SURROUNDING_COLOURS = 30
 STUB_REACH_MM, STUB_MM2 = 25.0, (30.0, 500.0)
 

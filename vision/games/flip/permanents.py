@@ -28,7 +28,7 @@ NEAR = 1.7  # of the Orb: a card beyond that is clear of it, even if it has been
 HIDDEN_FOR_S = 5.0  # by the hand that takes aim
 UNMOVED_MM, NUDGED_MM, TRACKING_SIGMA_MM, BURIED_SIGMA_MM = 0.4, 1.5, 0.2, 4.0
 LOST_SIGMA_MM = 40.0  # so that no overlap is sure: it may have been the Orb itself, in the hand
-UNCHANGED_SHARE = 0.15
+UNCHANGED_SHARE, FANNED_SHARE = 0.15, 0.35
 FOUND_LIKELIHOOD = 0.3
 SURE_LIKELIHOOD, TABLE_TONES, BARE_SHARE, THROUGH_SHARE = 0.995, 18, 0.7, 0.6
 STRAY_COVER, STRAY_MM2, COVER_STEP_MM = 0.5, 200.0, 3.0
@@ -67,7 +67,11 @@ def permanents_round(
         ):
             laid.append(TableCard.seen(0, card, pyramid, before.to_reference, before.time_s))
     real = [card for card in laid if not _is_bare_table(lane, card, laid)]
-    vague = [card for card in real if _is_vague(card) or _art_runs_through(lane, card, real)]
+    vague = [
+        card
+        for card in real
+        if _is_vague(card) or _art_runs_through(lane, card, real) or _is_deep_in_fan(lane, card, real)
+    ]
     resting = {card: now for card in real if card not in vague and (now := _at_rest(change, arrival, card))}
     now_lane = lane.seen_from(change.still.frame.to_reference)
     shifts_mm = {
@@ -128,6 +132,14 @@ def _art_runs_through(lane: Lane, card: TableCard, laid: list[TableCard]) -> boo
     seen = TONE_OF_LEVEL[sampled(view.pyramid.picture, view.lane.to_px(rings_mm))][:, clear].astype(int)
     alike = np.abs(seen[1:] - seen[0]).max(axis=-1) < TABLE_TONES
     return bool(alike.sum() > THROUGH_SHARE * alike.size)
+
+
+def _is_deep_in_fan(lane: Lane, card: TableCard, laid: list[TableCard]) -> bool:
+    """What shows of it may be the strips of two cards, which together pass for one."""
+    if not card.outline.is_covered or card.outline.likelihood > SURE_LIKELIHOOD:
+        return False
+    outline = Polygon(card.corners_mm(lane))
+    return bool(outline.intersection(_likelier_than(lane, card, laid)).area > FANNED_SHARE * outline.area)
 
 
 def _likelier_than(lane: Lane, card: TableCard, laid: list[TableCard]) -> Geometry:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from referee.dexterity.facts import Doubt, Flick
 from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.launches import SLOWED_FLIGHT_S, Leaving
-from vision.games.jump.look_back import Flicked, LookBack
+from vision.games.jump.look_back import BEYOND_RIVALS, Flicked, LookBack
 from vision.games.jump.measuring import MeasuredJump, measure
 from vision.games.jump.starts import FARTHEST_MM
 from vision.pictures import Millimetres
@@ -19,6 +19,7 @@ from vision.throws.zone import window_behind
 
 QUIET_S = 1.0  # with nothing moving over the lane for this long, Devil is not coming down in view
 IN_THE_AIR_S = 0.45  # for which it may be out of the picture
+SURE_FLOWN_FRAMES = 1.5
 LANE_MM = box(-200, 60, 200, 600)
 
 
@@ -88,8 +89,9 @@ class Departure:
         if not flick.belief.is_possible:
             return None
         seen = flick.belief.features
-        if not (seen.shot_frames or seen.course_frames or self.flick.belief.is_sure):
-            # Nothing flew, and the hand that may have taken it has merely gone by now.
+        flown_frames = max(seen.shot_frames or 0, seen.course_frames or 0)
+        if flown_frames < SURE_FLOWN_FRAMES and self.flick.belief.chance <= BEYOND_RIVALS:
+            # One frame may show the hand that took it, and that hand has merely gone by now.
             flick = replace(flick, belief=replace(flick.belief, contested=True))
         chance = flick.belief.chance if flick.belief.is_sure else 0.0
         landings = {look: look.likeliest.having_flown(chance) for look in self.passed_over if look.likeliest}

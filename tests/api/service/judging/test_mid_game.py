@@ -69,6 +69,8 @@ LURES = {
     "a stall holds Devil still in mid-air": (399, 35000),
     "a land is tapped while Devil is slowly in the air": (457, 35000),
     "a plain back slides, and its outline fits as if it flew": (362, 56000),
+    "a slide crosses a hard shadow, which squashes its print": (236, 77000),
+    "a slanted camera shortens a pen, in a hand that never leaves": (322, 77000),
 }
 
 
@@ -91,9 +93,13 @@ def test_a_codecs_noise_on_a_strongly_coloured_floor_is_no_hand(tmp_path):
     assert judged.verdict.outcome == truth["outcome"]
 
 
-@pytest.mark.parametrize("number", [104, 125], ids=["snatched from the edge", "tossed over a tapped card"])
-def test_what_only_resembles_a_jump_is_a_question_at_most(number, tmp_path):
-    path, _ = throw_films.kept(tmp_path, "game", number, 76000)
+@pytest.mark.parametrize(
+    ("number", "seed"),
+    [(104, 76000), (125, 76000), (28, 79000)],
+    ids=["snatched from the edge", "tossed over a tapped card", "lifted as the recording ends"],
+)
+def test_what_only_resembles_a_jump_is_a_question_at_most(number, seed, tmp_path):
+    path, _ = throw_films.kept(tmp_path, "game", number, seed)
     found = []
     judge_recording(path, hand_finder(), on_judged=found.append)
     assert [each.verdict.summary for each in found if not each.in_doubt] == []

@@ -72,6 +72,14 @@ def test_an_outlined_zone_on_busy_art_is_not_counted_as_a_touched_card(tmp_path)
 
 
 @pytest.mark.slow
+def test_two_strips_of_a_fan_that_pass_for_one_card_leave_the_list_open(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "flip", 176, 79000)
+    flips = [verdict.to_json() for verdict in verdicts(timed_pictures(path))]
+    assert grade("hit", entry["flip"], flips) in ("right", "no call")
+    assert [flip["outcome"] for flip in flips] == ["hit"]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "film",
     [("flip", 202, 54000), ("again", 27, 63000)],
