@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from referee.dexterity.facts import Doubt, Flick
 from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.launches import SLOWED_FLIGHT_S, Leaving
-from vision.games.jump.look_back import BEYOND_RIVALS, Flicked, LookBack
+from vision.games.jump.look_back import BEYOND_RIVALS, RIVAL_CHANCE, Flicked, LookBack
 from vision.games.jump.measuring import MeasuredJump, measure
 from vision.games.jump.starts import FARTHEST_MM
 from vision.pictures import Millimetres
@@ -87,15 +87,29 @@ class Departure:
         change = replace(change, unexplained_mm=list(filter(flick.start.leads_to, self.unexplained_mm)))
         flick = next(LookBack(change, None, hands, expected=self.leaving_for(change)).flicks())
         if not flick.belief.is_possible:
-            return None
+            return self._asked_of_landing(hands)
         seen = flick.belief.features
         flown_frames = max(seen.shot_frames or 0, seen.course_frames or 0)
         if flown_frames < SURE_FLOWN_FRAMES and self.flick.belief.chance <= BEYOND_RIVALS:
             # One frame may show the hand that took it, and that hand has merely gone by now.
             flick = replace(flick, belief=replace(flick.belief, contested=True))
         chance = flick.belief.chance if flick.belief.is_sure else 0.0
-        landings = {look: look.likeliest.having_flown(chance) for look in self.passed_over if look.likeliest}
-        own = [look for look, each in landings.items() if each.at_start and each.belief.is_sure]
+        own = [(look, each) for look, each in self._landings(chance) if each.belief.is_sure]
         if len(own) == 1:
-            return measure(own[0].change, landings[own[0]], own[0].arrived, hands)
+            [(look, landed)] = own
+            return measure(look.change, landed, look.arrived, hands)
         return measure(change, flick, None, hands, doubt, self.contact_for(flick))
+
+    def _asked_of_landing(self, hands: WindowSearch) -> MeasuredJump | None:
+        """It seemed to fly off, and then a card lay in its lane. A hand that chased it hid the rest."""
+        chance = self.flick.belief.chance
+        own = [(look, each) for look, each in self._landings(chance) if each.belief.is_possible]
+        if chance < RIVAL_CHANCE or not own:
+            return None
+        look, flick = max(own, key=lambda pair: pair[1].belief.chance)
+        jump = measure(look.change, flick, look.arrived, hands, Doubt.REST_UNCLEAR)
+        return jump and replace(jump, in_doubt=True)
+
+    def _landings(self, flown_chance: float) -> list[tuple[LookBack, Flicked]]:
+        flicks = ((look, look.likeliest) for look in self.passed_over)
+        return [(look, each.having_flown(flown_chance)) for look, each in flicks if each and each.at_start]

@@ -87,6 +87,12 @@ def test_a_hand_that_follows_devil_does_not_make_it_a_carried_card(tmp_path):
     assert judged.verdict.outcome == truth["outcome"] and not judged.in_doubt
 
 
+def test_a_jump_that_a_chasing_hand_mostly_hides_is_asked_about(tmp_path):
+    path, _ = throw_films.kept(tmp_path, "jump", 495, 77000)
+    [judged] = judge_pictures(timed_pictures(path))
+    assert judged.in_doubt
+
+
 def test_a_codecs_noise_on_a_strongly_coloured_floor_is_no_hand(tmp_path):
     [truth], frames, _ = generated.film_jump(54, Kind.BLOWN, 7000)
     [judged] = judge_pictures(timed_pictures(encode(tmp_path / "jump.mp4", frames, options=QUICK_H264)))
