@@ -86,6 +86,12 @@ class Features:
         """By a hand, or by what may be one."""
         return self.is_in_hand or (self.crowded_share or 0) > CROWDED_SHARE
 
+    @property
+    def may_be_lowered(self) -> bool:
+        """A hand that lowers a card keeps to the course of a fall in slow motion."""
+        hand_came_along = self.way_hand_gap_mm is not None and self.way_hand_gap_mm < HOLDING_MM
+        return hand_came_along and (self.slowness or 1) > 1
+
     def __or__(self, other: "Features") -> "Features":
         """With all that the other has seen."""
         return replace(self, **{name: value for name, value in other.to_json().items() if value is not None})

@@ -112,13 +112,14 @@ def _with_proofs(flip: MeasuredFlip) -> Belief:
     """A card that is laid down neither turns over nor falls a foot. But a hand beside it can mimic either."""
     belief, features = flip.arrival.belief, flip.arrival.belief.features
     escorted = features.is_escorted
-    fell_from_a_hand = flip.release and flip.release.middle_mm[2] > FOOT_MM
+    fell_from_a_hand = flip.release and flip.release.middle_mm[2] > FOOT_MM and not features.may_be_lowered
     if flip.turned_over or (fell_from_a_hand and not escorted):
         return replace(belief, prior=Prior.CALLED, contested=escorted and not flip.release)
     if features.is_in_hand and not flip.release:  # players go on laying cards once a flip is announced
         belief = replace(belief, prior=Prior.CALLED if belief.prior is Prior.CALLED else Prior.NONE)
     just_appeared = len(flip.arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
-    return replace(belief, contested=escorted or just_appeared or not features.filmed_share)
+    fall_is_unproved = just_appeared or features.may_be_lowered or not features.filmed_share
+    return replace(belief, contested=escorted or fall_is_unproved)
 
 
 def with_permanents(flip: MeasuredFlip) -> MeasuredFlip:

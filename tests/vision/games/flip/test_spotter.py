@@ -92,6 +92,12 @@ def test_no_other_card_is_confused_with_the_orb(film, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_card_that_a_hand_lowers_slowly_is_not_called_as_a_fall_in_slow_motion(tmp_path):
+    path, _ = throw_films.kept(tmp_path, "flip", 205, 80000)
+    assert all(judged.in_doubt for judged in judge_pictures(timed_pictures(path), Flipped.ORB))
+
+
+@pytest.mark.slow
 def test_a_card_that_is_lifted_from_a_bare_table_is_no_move_of_the_camera(tmp_path):
     path, entry = throw_films.kept(tmp_path, "again", 33, 73000)
     [verdict] = verdicts(timed_pictures(path))
