@@ -8,7 +8,7 @@ from calibration.plane import inverse
 from referee.dexterity.facts import Attempt, Doubt
 from vision.detect.cards.card import HIDDEN_SIGMA_MM, Card, area, overlap, scaled, shared_area
 from vision.detect.cards.finder import is_in_picture
-from vision.detect.cards.fitting import fit_edges, is_usable
+from vision.detect.cards.fitting import ZONE_LIKELIHOOD, fit_edges, is_usable
 from vision.detect.hands.hand import WindowSearch
 from vision.games.jump.look_back import Flicked
 from vision.games.jump.resting import Resting
@@ -92,6 +92,7 @@ def measure(
     others = [card for card in lying.values() if card.id not in skipped]
     view = TableView(change.still.pyramid, lane.seen_from(now.to_reference))
     row, devil, flight, rest_s = change.scene_in(now, creatures).cards, None, Flight(None), None
+    row_end_mm = creatures[-1].corners_mm(lane)[:, 1].max()
     if arrived and throw.landing:
         [devil] = change.scene_in(now, [arrived]).cards
         sleeved = flick.at_start.outline.sleeved if flick.at_start else 0.0
@@ -103,10 +104,12 @@ def measure(
         row[-1] = last or row[-1]
         if not last or not is_in_picture(last, view.pyramid.picture) or _was_hidden(change, throw, devil):
             doubt = doubt or Doubt.REST_HIDDEN
+        if devil.likelihood <= ZONE_LIKELIHOOD and _arm_is_over_lane(change, throw, row_end_mm):
+            doubt = doubt or Doubt.REST_HIDDEN  # what has no card's looks may be that arm's shadow
         flight = read_flight(change.footage, throw, now, in_full_view=_lay_in_full_view(flick))
         rest_s = None if doubt else throw.landing.still_s
     else:
-        doubt = doubt or _why_unseen(change, throw, creatures[-1].corners_mm(lane)[:, 1].max())
+        doubt = doubt or _why_unseen(change, throw, row_end_mm)
     resting = Resting(view.pyramid.picture, view.lane, row, devil, change.scene_in(now, others).cards)
     if not (now.placement.unmoved and throw.launch.before.placement.unmoved):
         resting = replace(resting, lane=found_again(resting.scene, resting.lane))
@@ -231,10 +234,14 @@ def _last_creature(card: TableCard, lane: Lane, now: TableView, devil: Card) -> 
     return refined(found, again, now.lane.plane, moved=False) if usable else found
 
 
-def _why_unseen(change: Change, throw: Throw, row_end_mm: float) -> Doubt:
+def _arm_is_over_lane(change: Change, throw: Throw, row_end_mm: float) -> bool:
     table_map, now = throw.table_map, change.still.frame
     new = changed(now.minus(throw.launch.before))
     in_lane = table_map.mask_of(box(-70, CARD_SIZE_MM[1] / 2, 70, row_end_mm + CARD_SIZE_MM[1]))
-    if table_map.cards_in(arms(table_map, new) & in_lane) > 0.7:
+    return table_map.cards_in(arms(table_map, new) & in_lane) > 0.7
+
+
+def _why_unseen(change: Change, throw: Throw, row_end_mm: float) -> Doubt:
+    if _arm_is_over_lane(change, throw, row_end_mm):
         return Doubt.REST_HIDDEN
     return Doubt.REST_UNCLEAR if change.unexplained_mm else Doubt.OUT_OF_VIEW

@@ -93,6 +93,12 @@ def test_a_jump_that_a_chasing_hand_mostly_hides_is_asked_about(tmp_path):
     assert judged.in_doubt
 
 
+def test_an_arms_shadow_on_a_black_mat_is_not_measured_as_devil(tmp_path):
+    path, _ = throw_films.kept(tmp_path, "jump", 361, 81000)
+    [judged] = judge_pictures(timed_pictures(path))
+    assert judged.verdict.outcome != "failed"
+
+
 def test_a_codecs_noise_on_a_strongly_coloured_floor_is_no_hand(tmp_path):
     [truth], frames, _ = generated.film_jump(54, Kind.BLOWN, 7000)
     [judged] = judge_pictures(timed_pictures(encode(tmp_path / "jump.mp4", frames, options=QUICK_H264)))
