@@ -20,7 +20,10 @@ MOVED_MM = 2.5
 def with_way(flip: MeasuredFlip) -> MeasuredFlip:
     if flip.card is None:
         return flip
-    skidded, maybe = _swept(flip)
+    slowness = flip.arrival.falls.slowness
+    skidded, maybe = _swept(flip, slowness)
+    if slowness > 1:  # it is a guess, and one that is too high cuts the skid short
+        maybe |= _swept(flip, slowness / 2)[1]
     rest, met = Polygon(flip.arrival.rest_mm), {}
     way_mm = get_coordinates(union_all([rest, maybe]).convex_hull)[:-1]
     permanents = permanents_round(flip.change, flip.arrival, flip.card, way_mm)
@@ -40,10 +43,10 @@ def with_way(flip: MeasuredFlip) -> MeasuredFlip:
     return replace(flip, permanents=permanents, met=met)
 
 
-def _swept(flip: MeasuredFlip) -> tuple[BaseGeometry, BaseGeometry]:
+def _swept(flip: MeasuredFlip, slowness: float) -> tuple[BaseGeometry, BaseGeometry]:
     """Where it surely slid, and where it may have been down already, between two frames."""
     arrival = flip.arrival
-    skid = find_skid(arrival.falls.landing, arrival.clear_before, arrival.falls.slowness)
+    skid = find_skid(arrival.falls.landing, arrival.clear_before, slowness)
     first, outlines_mm = skid.poses[-1], [pose.corners_mm(arrival.rest_mm) for pose in skid.poses]
     unseen_mm = min(skid.unseen_mm, max(LONGEST_SKID_MM - first.away_mm, 0))
     back = first.shift_mm / first.away_mm if first.away_mm > 2 * PLACE_ERROR_MM else flip.came_from

@@ -11,7 +11,7 @@ from referee.dexterity.thrown_cards import Flipped
 from tests import throw_films
 from tests.generated import stock
 from tests.generated_flips import SEED, film_flip
-from tests.grading import judge_pictures
+from tests.grading import judge_pictures, timed_pictures
 from vision.games.trapeze import CARD_PX, is_face_up
 
 SLEEVES = [
@@ -44,6 +44,13 @@ def test_the_mantis_touches_what_it_skids_over_and_a_dart_does_not():
     middles_px = [np.mean(card.corners, axis=0) for card in mantis.verdict.touched]
     assert all(np.linalg.norm(each - want["met_px"], axis=1).min() < 10 for each in middles_px)
     assert {card.met for card in mantis.verdict.touched} == {"skidded"}
+
+
+@pytest.mark.slow
+def test_a_skid_over_a_card_is_no_miss_when_the_slow_motion_is_misjudged(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "dart", 73, 51000)
+    [mantis] = judge_pictures(timed_pictures(path), Flipped.MANTIS)
+    assert entry["flip"]["met_px"] and mantis.verdict.outcome in ("hit", "undecided")
 
 
 @pytest.mark.slow
