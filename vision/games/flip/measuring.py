@@ -21,6 +21,7 @@ from vision.throws.thrown import Thrown, Trace
 from vision.video.frame import Frame
 
 LEAST_GLIMPSES = 2  # one may be anything that passed
+BY_FALL_ALONE = 0.9  # the chance for a call with no release or turn seen: play has so many brisk carries
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +119,8 @@ def _with_proofs(flip: MeasuredFlip) -> Belief:
     if features.is_in_hand and not flip.release:  # players go on laying cards once a flip is announced
         belief = replace(belief, prior=Prior.CALLED if belief.prior is Prior.CALLED else Prior.NONE)
     just_appeared = len(flip.arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
-    fall_is_unproved = just_appeared or features.may_be_lowered or not features.filmed_share
+    is_slight = not flip.release and belief.chance < BY_FALL_ALONE
+    fall_is_unproved = just_appeared or is_slight or features.may_be_lowered or not features.filmed_share
     return replace(belief, contested=escorted or fall_is_unproved)
 
 

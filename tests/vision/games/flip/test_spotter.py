@@ -1,11 +1,14 @@
 import pytest
 
+from api.service.judging.said import Said
+from api.service.judging.table_judge import TableJudge
 from fixtures.generator.flips import FlipKind
 from referee.dexterity.thrown_cards import Flipped
 from tests import throw_films
 from tests.generated_flips import film_flip, grade
-from tests.grading import judge_pictures, timed_pictures
+from tests.grading import hand_finder, judge_pictures, timed_pictures
 from tests.media import clip, stalled
+from vision.video.recording import Recording
 
 SEED = 700
 
@@ -95,6 +98,17 @@ def test_no_other_card_is_confused_with_the_orb(film, tmp_path):
 def test_a_card_that_a_hand_lowers_slowly_is_not_called_as_a_fall_in_slow_motion(tmp_path):
     path, _ = throw_films.kept(tmp_path, "flip", 205, 80000)
     assert all(judged.in_doubt for judged in judge_pictures(timed_pictures(path), Flipped.ORB))
+
+
+@pytest.mark.slow
+def test_a_brisk_carry_while_a_flip_is_awaited_is_only_asked_about(tmp_path):
+    path, _ = throw_films.kept(tmp_path, "game", 134, 83000)
+    table = TableJudge(hand_finder(), trusting=lambda: False)
+    table.expect(Said(Flipped.ORB))
+    with Recording(path) as recording:
+        found = [each for frame in recording for each in table.feed(frame)]
+    [carry] = (each for each in found if each.verdict.launch_s == pytest.approx(21.9, abs=0.5))
+    assert carry.in_doubt
 
 
 @pytest.mark.slow
