@@ -97,7 +97,7 @@ class ThrownCard:
             flip = MeasuredFlip(change, arrival, doubt, arrived, orb)
         for step in self.steps:
             flip = step(flip)
-        belief = _with_proofs(flip)
+        belief = _with_proofs(flip, self.arrives_by)
         return replace(flip, arrival=replace(arrival, belief=belief)).believed(belief)
 
 
@@ -109,7 +109,7 @@ def may_be_proved(arrival: Arrival) -> bool:
     )
 
 
-def _with_proofs(flip: MeasuredFlip) -> Belief:
+def _with_proofs(flip: MeasuredFlip, arrives_by: Cause) -> Belief:
     """A card that is laid down neither turns over nor falls a foot. But a hand beside it can mimic either."""
     belief, features = flip.arrival.belief, flip.arrival.belief.features
     escorted = features.is_escorted
@@ -119,7 +119,9 @@ def _with_proofs(flip: MeasuredFlip) -> Belief:
     if features.is_in_hand and not flip.release:  # players go on laying cards once a flip is announced
         belief = replace(belief, prior=Prior.CALLED if belief.prior is Prior.CALLED else Prior.NONE)
     just_appeared = len(flip.arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
-    is_slight = not flip.release and belief.chance < BY_FALL_ALONE
+    # Among cards that cannot be made out, a brisk carry can look as sure as a drop.
+    is_muddled = flip.permanents.unclear and arrives_by is Cause.DROPPED
+    is_slight = not flip.release and (belief.chance < BY_FALL_ALONE or is_muddled)
     fall_is_unproved = just_appeared or is_slight or features.may_be_lowered or not features.filmed_share
     return replace(belief, contested=escorted or fall_is_unproved)
 

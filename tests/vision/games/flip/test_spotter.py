@@ -101,13 +101,16 @@ def test_a_card_that_a_hand_lowers_slowly_is_not_called_as_a_fall_in_slow_motion
 
 
 @pytest.mark.slow
-def test_a_brisk_carry_while_a_flip_is_awaited_is_only_asked_about(tmp_path):
-    path, _ = throw_films.kept(tmp_path, "game", 134, 83000)
+@pytest.mark.parametrize(
+    ("number", "seed", "launch_s"), [(134, 83000, 21.9), (77, 84000, 22.0)], ids=["slight", "among_clutter"]
+)
+def test_a_brisk_carry_while_a_flip_is_awaited_is_only_asked_about(tmp_path, number, seed, launch_s):
+    path, _ = throw_films.kept(tmp_path, "game", number, seed)
     table = TableJudge(hand_finder(), trusting=lambda: False)
     table.expect(Said(Flipped.ORB))
     with Recording(path) as recording:
         found = [each for frame in recording for each in table.feed(frame)]
-    [carry] = (each for each in found if each.verdict.launch_s == pytest.approx(21.9, abs=0.5))
+    [carry] = (each for each in found if each.verdict.launch_s == pytest.approx(launch_s, abs=0.5))
     assert carry.in_doubt
 
 
