@@ -36,10 +36,9 @@ HELD_STEP, HELD_FRAMES, LEAST_FRAMES = 0.06, 2, 4  # the step is a share of its 
 
 
 def turned_over(change: Change, arrival: Arrival, release: Release | None) -> bool | None:
-    """None: not seen (H10)."""
-    if changed_sides_twice(change, arrival, release):
-        return True
-    return False if _fell_flat(change, arrival, release) else None
+    """None: not seen (H10), or seen both ways, as when the card's shadow passes for its other side."""
+    turned = changed_sides_twice(change, arrival, release)
+    return None if turned == _fell_flat(change, arrival, release) else turned
 
 
 @dataclass(frozen=True, eq=False)

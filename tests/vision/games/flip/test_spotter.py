@@ -115,6 +115,13 @@ def test_a_brisk_carry_while_a_flip_is_awaited_is_only_asked_about(tmp_path, num
 
 
 @pytest.mark.slow
+def test_a_flat_fall_that_merges_with_its_shadow_is_not_said_to_turn_over(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "flip", 61, 85000)
+    [flip] = judge_pictures(timed_pictures(path), Flipped.ORB)
+    assert entry["flip"]["turns"] == 0 and flip.verdict.turned_over is not True
+
+
+@pytest.mark.slow
 def test_a_card_that_is_lifted_from_a_bare_table_is_no_move_of_the_camera(tmp_path):
     path, entry = throw_films.kept(tmp_path, "again", 33, 73000)
     [verdict] = verdicts(timed_pictures(path))
