@@ -1,5 +1,6 @@
 import pytest
 
+from api.service.judging.recordings import judge_recording
 from api.service.judging.said import Said
 from api.service.judging.table_judge import TableJudge
 from fixtures.generator.flips import FlipKind
@@ -117,8 +118,10 @@ def test_a_brisk_carry_while_a_flip_is_awaited_is_only_asked_about(tmp_path, num
 @pytest.mark.slow
 def test_a_flat_fall_that_merges_with_its_shadow_is_not_said_to_turn_over(tmp_path):
     path, entry = throw_films.kept(tmp_path, "flip", 61, 85000)
-    [flip] = judge_pictures(timed_pictures(path), Flipped.ORB)
-    assert entry["flip"]["turns"] == 0 and flip.verdict.turned_over is not True
+    found = []
+    judge_recording(path, hand_finder(), Flipped.ORB, on_judged=found.append)
+    [flip] = found
+    assert entry["flip"]["turns"] == 0 and not flip.verdict.turned_over
 
 
 @pytest.mark.slow
