@@ -58,7 +58,7 @@ class Services:
         self.players_calls = PlayersCalls(store, self.live, live_calls)
         self.uploads = Uploads(store, self.calls, self.questions, pipeline, upload_limits or UploadLimits())
         self.contortionists = Contortionists(store, self.events)
-        self.taps = Taps(store, self.live, self.calls, self.contortionists, pipeline)
+        self.taps = Taps(store, self.uploads, self.live, self.calls, self.contortionists, pipeline)
         self.followed = FollowedTokens(self.live, self.contortionists, pipeline)
         self.decks = Decks(DeckStore(store.folder), self.events, catalogue, pipeline)
         self.card_taps = CardTaps(self.live, self.calls, self.questions, self.decks, pipeline)

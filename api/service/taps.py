@@ -1,20 +1,20 @@
 """What a player's tap on a picture asks for: a jump measured in a photo, or a token's folds counted."""
 
 import threading
-from pathlib import Path
 
 from pydantic import BaseModel, Field
 
 from api.service.calls.archive import new_record, store_call
 from api.service.calls.calls import Calls
 from api.service.calls.views import CallView
-from api.service.errors import ConflictError, NotFoundError
+from api.service.errors import NotFoundError
 from api.service.game.contortionists import Contortionists, ContortionistView
 from api.service.judging.pipeline import Pipeline
 from api.service.judging.tap import Tap
 from api.service.live.live_table import LiveTable
 from api.service.live.live_view import Still
-from api.store.records import Source, UploadStatus, new_id
+from api.service.uploads.uploads import Uploads
+from api.store.records import Source, new_id
 from api.store.store import Store
 from referee.dexterity.contortionist import Contortionist, Material, cards_drawn, reckon
 from referee.refusal import Refusal
@@ -40,30 +40,20 @@ class Taps:
     def __init__(
         self,
         store: Store,
+        uploads: Uploads,
         table: LiveTable,
         calls: Calls,
         contortionists: Contortionists,
         pipeline: Pipeline,
     ) -> None:
         self._store = store
+        self._uploads = uploads
         self._table = table
         self._calls = calls
         self._contortionists = contortionists
         self._pipeline = pipeline
         self._measuring = threading.Lock()  # one at a time, which leaves a core to the live table
         self._reading_pictures: dict[str, bytes] = {}
-
-    def photo(self, upload_id: str) -> Path:
-        record = self._store.uploads.get(upload_id)
-        if record is None:
-            raise NotFoundError("there is no upload with that id")
-        if record.status is UploadStatus.QUEUED:
-            raise ConflictError("that upload has not been read yet: wait until it is done")
-        if record.kind != "photo":
-            raise ConflictError("that upload is not a photo")
-        if not (path := self._store.uploads.photo(record.id)).exists():
-            raise NotFoundError("that photo is no longer kept: upload it again")
-        return path
 
     def judge_photo(
         self,
@@ -107,7 +97,7 @@ class Taps:
         raise NotFoundError("that reading's picture is no longer kept: tap the token again")
 
     def _uploaded(self, upload_id: str) -> Still:
-        path = self.photo(upload_id)
+        path = self._uploads.photo(upload_id)
         from vision.video.photo import load_photo
 
         return Still(load_photo(path).picture, calibration=None)  # the table's camera never scales a phone's

@@ -71,7 +71,7 @@ def cancel_upload(services: TheServices, id: str) -> UploadView:
 @router.get("/{id}/photo", **file_route("image/jpeg"))
 def uploaded_photo(services: TheServices, id: str) -> Response:
     """The photo, upright, to tap on."""
-    return Jpeg(services.taps.photo(id).read_bytes())
+    return Jpeg(services.uploads.photo(id).read_bytes())
 
 
 @router.post("/{id}/jump", status_code=201, responses=TAP_RESPONSES, response_model=VerdictView)

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from api.service.calls.calls import Calls
 from api.service.calls.questions import Questions
-from api.service.errors import BusyError, NotFoundError, StaleError
+from api.service.errors import BusyError, ConflictError, NotFoundError, StaleError
 from api.service.judging.pipeline import Pipeline
 from api.service.uploads.upload_process import UploadProcess
 from api.service.uploads.upload_worker import Job
@@ -128,9 +128,7 @@ class Uploads:
 
     def get(self, upload_id: str) -> UploadView:
         progress = self._progress.get(upload_id)  # first, so that a finished upload never seems queued
-        record = self._unsaved.get(upload_id) or self._store.uploads.get(upload_id)
-        if record is None:
-            raise NotFoundError("there is no upload with that id")
+        record = self._record(upload_id)
         running = record.status is UploadStatus.QUEUED and progress is not None
         history = self._store.history
         call_ids = [*filter(history.get, record.repeated), *history.ids_from_upload(upload_id)]
@@ -147,6 +145,23 @@ class Uploads:
             hint=record.hint,
             warnings=list(record.warnings),
         )
+
+    def photo(self, upload_id: str) -> Path:
+        record = self._record(upload_id)
+        if record.status is UploadStatus.QUEUED:
+            raise ConflictError("that upload has not been read yet: wait until it is done")
+        if record.kind != "photo":
+            raise ConflictError("that upload is not a photo")
+        if not (path := self._store.uploads.photo(record.id)).exists():
+            raise NotFoundError("that photo is no longer kept: upload it again")
+        return path
+
+    def _record(self, upload_id: str) -> UploadRecord:
+        """A result counts from before it is stored, which takes a moment, and may fail."""
+        record = self._unsaved.get(upload_id) or self._store.uploads.get(upload_id)
+        if record is None:
+            raise NotFoundError("there is no upload with that id")
+        return record
 
     def _run(self) -> None:
         while upload := self._next():

@@ -1,6 +1,9 @@
 import pytest
 
 from api.service.uploads.uploads import UploadLimits
+from api.store.errors import StoreError
+from api.store.records import UploadStatus
+from api.store.uploads import UploadStore
 from tests import scripted
 from tests.serving import ThreadServer
 
@@ -28,6 +31,20 @@ def test_a_photo_is_measured_after_a_tap_and_its_flick_is_unseen(desk):
     assert desk.api.post(f"{path}/jump", json={"devil_at": [0.01, 0.5]}).status_code == 422
     verdict = desk.api.post(f"{path}/jump", json={"devil_at": [0.5, 0.5]}).json()
     assert (verdict["source"], verdict["reason"], verdict["replay"]) == ("photo", "hand_unseen", "none")
+
+
+def test_a_photo_that_is_said_to_be_done_opens_before_that_is_stored(desk, monkeypatch):
+    save = UploadStore.save
+
+    def save_all_but_results(store, record):
+        if record.status is UploadStatus.DONE:
+            raise StoreError("the history is busy")
+        save(store, record)
+
+    monkeypatch.setattr(UploadStore, "save", save_all_but_results)
+    path = f"/uploads/{desk.upload(scripted.jpeg(scripted.picture()))['id']}"
+    assert desk.api.get(f"{path}/photo").status_code == 200
+    assert desk.api.post(f"{path}/jump", json={"devil_at": [0.5, 0.5]}).status_code == 201
 
 
 def test_a_playlist_opens_nothing_else(desk, camera, tmp_path):
