@@ -24,13 +24,14 @@ class MediaPipeTask:
 
         self._mediapipe = mediapipe
         tasks = mediapipe.tasks
-        # Its own finaliser prints a traceback if it is still open when Python exits.
-        task_type: Any = type(name, (getattr(tasks.vision, name),), {"__del__": lambda _: None})
+        task_type = getattr(tasks.vision, name)
         task_options = getattr(tasks.vision, f"{name}Options")(
             tasks.BaseOptions(model_asset_buffer=model), **options
         )
         with native_logs_hidden():
             self.task = task_type.create_from_options(task_options)
+        # Its own finaliser prints a traceback if it is still open when Python exits.
+        self.task.__class__ = type(name, (task_type,), {"__del__": lambda _: None})
 
     def image(self, rgb: Picture) -> Any:
         return self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, np.ascontiguousarray(rgb))
