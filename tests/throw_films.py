@@ -88,6 +88,11 @@ def again(number, seed):
     return flip(number, seed, THROW_KINDS, [FlipTrait.FROM_TABLE])
 
 
+def aside(number, seed):
+    """A flip at the side of the picture, where a hand that moves a card is often out of sight."""
+    return flip(number, seed, THROW_KINDS, [FlipTrait.OFF_CENTRE])
+
+
 def dart(number, seed):
     """Any throw from three feet."""
     return flip(number, seed, THROW_KINDS, [FlipTrait.FROM_AFAR])
@@ -122,7 +127,7 @@ def game(number, seed):
     return film, ["game", *film.rig.traits], {"attempts": [], "length_s": GAME_S}
 
 
-SCRIPTS = {each.__name__: each for each in (jump, lob, flip, again, tumbler, dart, shown, idle, game)}
+SCRIPTS = {each.__name__: each for each in (jump, lob, flip, again, aside, tumbler, dart, shown, idle, game)}
 
 
 def kept(folder, script, number, seed):

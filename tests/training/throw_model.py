@@ -2,6 +2,7 @@
 
 import zlib
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -26,7 +27,11 @@ HAND = (
     "hand_gap_mm",
     "arm_followed_share touched_share hidden_share crowded_share joined_share arm_there_share",
 )
-FALL = "", "narrowest_share slowness filmed_share origin_likeness"
+FALL = (
+    "glimpsed_mm_s off_rest_cards border_gap_mm",
+    "narrowest_share slowness filmed_share origin_likeness withdrawn_cards",
+)
+PROOFS = "held_mm turned_over", ""  # which are looked for only where a drop is awaited
 SIGNS = {
     Fork.START: [LAYOUT],
     Fork.FLEW_OFF: [LAYOUT, LEAVING, TRACK, ("course_frames unread_landings", "filmed_share")],
@@ -39,12 +44,18 @@ SIGNS = {
         ("", "filmed_share origin_likeness other_landings"),
     ],
     Fork.FLICKED: [LAYOUT, LEAVING, COURSE, ("toss_lead_frames", "aside_mm filmed_share origin_likeness")],
-    Fork.ITS_OWN: [COURSE, ("", "origin_likeness other_landings flat_s escorted_share")],
-    Fork.DROPPED: [TRACK, HAND, FALL, ("fall_frames", "toss_lead_frames rise_lead_frames")],
+    Fork.ITS_OWN: [COURSE, ("", "origin_likeness other_landings flat_s escorted_share arm_followed_share")],
+    Fork.DROPPED: [
+        TRACK,
+        HAND,
+        FALL,
+        ("fall_frames held_mm turned_over", "toss_lead_frames rise_lead_frames"),
+    ],
     Fork.TOSSED: [TRACK, HAND, FALL, ("aloft_frames", "")],
     Fork.UNCOVERED: [("arm_there_share hidden_share", "flat_s origin_likeness")],
 }
 HAND_MODELS = ("hand_gap_mm", "way_hand_gap_mm")
+UNSEEN_IS_FAR = (*HAND_MODELS, "lain_s", "narrowest_share")
 HANDLESS_WEIGHT = 0.3  # of each row again, as if the hand model had found nothing: a real hand may elude it
 ASIDE_WEIGHT, HIDDEN_SHARE = 0.15, 0.15  # the weight of a row on which no call hangs
 TOSS_WEIGHT = 0.2  # to take a toss for the flip that was announced is a small fault
@@ -62,11 +73,16 @@ KNOTS |= dict.fromkeys(("fall_frames", "aloft_frames"), (0.0, 1.5, 3.0, 6.0))
 KNOTS |= dict.fromkeys(("card_at_start", "askew_share", "game_crosswise_share"), (0.0, 1.0))
 KNOTS |= dict.fromkeys(("cards_behind", "cards_beside"), (0.0, 1.0, 2.0)) | {"edge_chance": (0.0, 0.75, 1.0)}
 KNOTS |= {"lain_s": (0.0, 0.3, 0.6), "first_gap_mm": (0.0, 22.0, 45.0, 70.0)}
+KNOTS |= {"held_mm": (0.0, 60.0, 150.0, 280.0), "border_gap_mm": (0.0, 25.0, 60.0), "turned_over": (0.0, 1.0)}
+KNOTS |= {"off_rest_cards": (0.0, 0.15, 0.7, 1.5), "narrowest_share": (0.3, 0.7, 1.0, 2.0)}
+KNOTS |= {"glimpsed_mm_s": (100.0, 400.0, 1000.0)}
 STIFFNESS = 0.15  # the penalty on a weight's square
 FOLDS = 5
 # Budgets, as shares of the false candidates on films that are made to mislead.
-FALSE_CALL_SHARE, LEAST_CALL = 0.01, 0.75
-IDLE_SHARES = {Cause.FLICKED: 0.03, Cause.DROPPED: 0.02, Cause.TOSSED: 0.03}
+# Any card that comes to rest is a candidate for a flip, but only one from a start is for a jump.
+FALSE_CALL_SHARES = {Cause.FLICKED: 0.01, Cause.DROPPED: 0.002, Cause.TOSSED: 0.004}
+IDLE_SHARES = {Cause.FLICKED: 0.03, Cause.DROPPED: 0.02, Cause.TOSSED: 0.02}
+LEAST_CALL = 0.75
 
 
 def fit(rows):
@@ -79,7 +95,7 @@ def fit(rows):
 
 def _thresholds(chances, cause):
     false = [chance for key, chance in chances.items() if key[2:] == (cause, False)]
-    call, ask = np.quantile(false, (1 - FALSE_CALL_SHARE, 1 - IDLE_SHARES[cause])).round(2)
+    call, ask = np.quantile(false, (1 - FALSE_CALL_SHARES[cause], 1 - IDLE_SHARES[cause])).round(2)
     return {"call": max(call, LEAST_CALL), "ask": ask}
 
 
@@ -110,7 +126,12 @@ def best_chances(rows, model):
         for cause in (Cause.FLICKED,) if features.has_start else (Cause.DROPPED, Cause.TOSSED):
             if not _is_arguable(row, cause):
                 key = row["film"], row["throw"], cause, row["cause"] == cause
-                chances[key] = max(chances[key], Belief(cause, features, PRIORS[cause], model).chance)
+                seen = (
+                    replace(features, **dict.fromkeys(PROOFS[0].split()))
+                    if cause is Cause.TOSSED
+                    else features
+                )
+                chances[key] = max(chances[key], Belief(cause, seen, PRIORS[cause], model).chance)
     true = {(film, cause): chance for (film, _, cause, is_true), chance in chances.items() if is_true}
     # Of two landings for one launch, the referee takes the likelier.
     return {key: chance for key, chance in chances.items() if key[3] or chance > true.get(key[:3:2], 0)}
@@ -118,6 +139,8 @@ def best_chances(rows, model):
 
 def _is_arguable(row, cause):
     """A toss or a low drop may pass for a flip, and one from an unseen start along a row is a jump (H12)."""
+    if cause is not Cause.FLICKED and row["features"].get("filmed_share") == 0:
+        return True  # it came during a stall, so no threshold makes it a call
     if cause is Cause.TOSSED:
         return row["cause"] in BY_ITSELF and not row["film"].startswith("dart-")
     if cause is Cause.DROPPED:
@@ -202,7 +225,7 @@ class _Curve:
     """One feature's term: straight between knots, never turning back, and 0 on average where it is seen."""
 
     def __init__(self, name, sign, values):
-        self._unseen_is_far = name in (*HAND_MODELS, "lain_s")
+        self._unseen_is_far = name in UNSEEN_IS_FAR
         values = np.nan_to_num(values, nan=KNOTS[name][-1]) if self._unseen_is_far else values
         seen = values[~np.isnan(values)]
         ends = np.quantile(seen, (TAIL_SHARE, 1 - TAIL_SHARE)) if len(seen) else (0, 0)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from tests.benchmarks.processes import on_all_cores
 from tests.throw_films import kept
-from tests.training.throw_model import fit
-from tests.training.throw_rows import rows_of
+from tests.training.throw_model import PLAY, fit
+from tests.training.throw_rows import fall_rows, flick_rows
 from vision.throws.causes import MODEL_PATH, Belief, Cause
 from vision.throws.features import Features
 
@@ -22,6 +22,7 @@ FILMS = {  # how many of each script, by seed
         "lob": 70,
         "flip": 165,
         "again": 60,
+        "aside": 100,
         "dart": 110,
         "shown": 70,
         "tumbler": 22,
@@ -33,7 +34,9 @@ FILMS = {  # how many of each script, by seed
     58000: {"game": 60},
     63000: {"again": 60},
     64000: {"flip": 220},
+    86000: {"game": 130},
 }
+FALLS_ONLY = {("aside", 1), ("game", 86000)}
 JUMPS_AS_FALLS = 5  # one jump film in so many is also read as if a flip were awaited
 CASE_WEIGHT = 5  # a real throw, against a rendered one
 CAUSES = {"jump": Cause.FLICKED, "flip": Cause.DROPPED}
@@ -54,7 +57,10 @@ def save_rows(rows, path=ROWS):
 def film_rows(folder, film):
     script, number, seed = film
     falls_too = number % JUMPS_AS_FALLS == 0 if script == "jump" else script != "lob"
-    return rows_of(*kept(folder, script, number, seed), falls_too=falls_too)
+    path, entry = kept(folder, script, number, seed)
+    is_live = path.name.startswith(PLAY) and number % 2 == 1
+    falls = fall_rows(path, entry, is_live=is_live) if falls_too else []
+    return falls if (script, seed) in FALLS_ONLY else flick_rows(path, entry) + falls
 
 
 def case_rows(folder):

@@ -16,6 +16,7 @@ from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.flat import CARD_SIZE_MM
 from vision.table.table_map import TableMap
 from vision.throws.course import filmed_s
+from vision.throws.features import Features
 from vision.throws.landing import Landing
 
 GRAVITY_MM_S2 = 9810.0
@@ -66,6 +67,10 @@ class Glimpse:
     frame: RegisteredFrame
     mask: Picture
     share: float  # of the area that it would have, lying flat at that height
+
+    @property
+    def middle_px(self) -> Pixels:
+        return np.asarray(np.argwhere(self.mask).mean(axis=0)[::-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +137,21 @@ class Falls:
         """The footage's time for which the likeliest course is borne out."""
         steps_s = np.diff([blobs.frame.time_s for blobs in self.seen])
         return self.likeliest.support * float(np.median(steps_s)) if len(steps_s) else 0.0
+
+    def glimpsed(self) -> Features:
+        """What showed of it on its likeliest course. A card that turns in place bears one out too."""
+        table_map, glimpses = self.landing.table_map, self.likeliest.glimpses
+        place = table_map.mask_of(self.landing.corners_mm)
+        card_px = max(cv2.countNonZero(place), 1)
+        aloft = [each for each in glimpses if each.frame.time_s < self.landing.seen.time_s]
+        middles_px = [*(each.middle_px for each in aloft), table_map.to_px(self.rest_mm)]
+        times_s = np.array([*(each.frame.time_s for each in aloft), self.landing.seen.time_s]) / self.slowness
+        speeds_px_s = np.linalg.norm(np.diff(middles_px, axis=0), axis=1) / np.diff(times_s)
+        return Features(
+            glimpsed_mm_s=np.median(speeds_px_s) * np.sqrt(CARD_SIZE_MM.prod() / card_px) if aloft else None,
+            off_rest_cards=max((cv2.countNonZero(each.mask & ~place) for each in glimpses), default=0)
+            / card_px,
+        )
 
     @cached_property
     def from_above(self) -> Fall:

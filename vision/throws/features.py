@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
-HOLDING_MM = 25.0
+HOLDING_MM, FINGER_MM = 25.0, 12.0
 CROWDED_SHARE = 0.18  # round it as it landed: so much may be a hand that the hand model has missed
 MOSTLY_FILMED = 0.5
 
@@ -49,6 +49,10 @@ class Features:
     toss_lead_frames: Seen = None  # by which an arc from the start, or any side, fits better than that fall
     rise_lead_frames: Seen = None  # the same, for an arc from a place that a card has just left
     narrowest_share: Seen = None  # of its size before and after, as it falls: a tumble narrows it
+    glimpsed_mm_s: Seen = None  # its usual speed across the picture, at the scale of its rest
+    off_rest_cards: Seen = None  # the most that showed of it outside its rest: little, if it turned in place
+    held_mm: Seen = None  # the least height at which it can have been, where it was seen to be let go
+    turned_over: Seen = None  # 1 if it was seen to, and 0 if it was seen to stay flat
 
     # The hand along the way
     arm_followed_share: Seen = None  # of the way, that an arm advanced behind it
@@ -63,6 +67,8 @@ class Features:
     crowded_share: Seen = None  # round it then, that was anything new or passing, of any size
     joined_share: Seen = None  # of that, what had only just come: a hand that let it go stays where it was
     arm_there_share: Seen = None  # round its place, that an arm covered before it set out, or does now
+    withdrawn_cards: Seen = None  # of what was near it then, and has gone since
+    border_gap_mm: Seen = None  # to the picture's border, beyond which a hand may have held it
     start_likeness: Seen = None  # to the print of the card that left the start
     origin_likeness: Seen = None  # to the print of another card, whose place is now empty
     other_landings: Seen = None  # things of a card's size that have come meanwhile
@@ -83,8 +89,9 @@ class Features:
 
     @property
     def is_escorted(self) -> bool:
-        """By a hand, or by what may be one."""
-        return self.is_in_hand or (self.crowded_share or 0) > CROWDED_SHARE
+        """By a hand, or by what may be one, or by one that the picture leaves out."""
+        is_at_border = self.border_gap_mm is not None and self.border_gap_mm < FINGER_MM
+        return self.is_in_hand or (self.crowded_share or 0) > CROWDED_SHARE or is_at_border
 
     @property
     def may_be_lowered(self) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
+
 from vision.detect.cards.card import scaled
 from vision.motion.difference import changed, substantial
 from vision.motion.reference import RegisteredFrame
@@ -20,6 +22,7 @@ STILL_LIKENESS = 0.96
 LOOK_BACK_S, PASSING_S = 2.0, 0.25  # a hand or its shadow may pass over a card that lies there already
 LONG_BEFORE_S = (0.6, 1.2, 2.0)  # when an arm that hid it may not have come yet
 WITH_RIM = 1.25  # a plain back's only pattern is its outline
+WITHIN_REACH = 3.5  # of the card's size
 HAND_CARDS = 1.5  # more than the card itself can change once it is nearly at rest
 COVERING_CARDS = 3.0
 FINGER_SHARE, PALM_SHARE = 0.04, 0.3
@@ -94,6 +97,18 @@ class Landing:
             crowded_share=share_round(self.table_map, crowd, self.corners_mm),
             joined_share=share_round(self.table_map, joined, self.corners_mm),
             arm_there_share=self._arm_share(substantial(before.minus(now)) & watched & ~place, HAND_CARDS),
+        )
+
+    def surroundings(self) -> Features:
+        """What tells of a hand that was not made out."""
+        table_map, lane = self.table_map, self.table_map.lane.seen_from(self.seen.to_reference)
+        near, own = (table_map.mask_of(scaled(self.corners_mm, by)) for by in (WITHIN_REACH, WITH_RIM))
+        corners_px, size_px = lane.to_px(self.corners_mm), self.seen.thumbnail.frame.size_px
+        px_per_mm = np.mean(lane.plane.px_per_mm(self.corners_mm.mean(axis=0)))
+        gone = substantial(self.seen.minus(self.change.still.frame))
+        return Features(
+            withdrawn_cards=table_map.cards_in(gone & near & ~own),
+            border_gap_mm=np.minimum(corners_px, size_px - corners_px).min() / px_per_mm,
         )
 
     def while_hidden(self) -> Iterator["Landing"]:

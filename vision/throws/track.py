@@ -33,6 +33,7 @@ class Step:
     corners_mm: Millimetres  # on the plane, as if it lay there
     moved_mm: float  # since the last step, or 0 if that is too little to tell
     others: Picture  # a mask of all else that is on the move
+    shades: Picture  # the same with shadows, for which skin on wood can pass
 
 
 def read_approach(landing: Landing, hands: WindowSearch, slowness: float = 1.0) -> Features:
@@ -73,10 +74,13 @@ def _step(
     change: Change, frame: RegisteredFrame, corners_mm: Millimetres, lay_mm: Millimetres, moved_mm: float = 0
 ) -> Step:
     earlier = change.footage.nearest(*(frame.time_s - ago_s for ago_s in EARLIER_S)) or [frame]
-    new = np.bitwise_and.reduce([substantial(frame.minus(each)) for each in earlier])
+    since, until = [frame.minus(each) for each in earlier], frame.minus(change.still.frame)
     own = np.bitwise_or(*(change.table_map.mask_of(scaled(each, 1.1)) for each in (corners_mm, lay_mm)))
-    others = (new | substantial(frame.minus(change.still.frame))) & ~own
-    return Step(frame, corners_mm, moved_mm if moved_mm > UNMOVED_MM else 0.0, others)
+    others, shades = (
+        (np.bitwise_and.reduce(list(map(mask_of, since))) | mask_of(until)) & ~own
+        for mask_of in (substantial, changed)
+    )
+    return Step(frame, corners_mm, moved_mm if moved_mm > UNMOVED_MM else 0.0, others, shades)
 
 
 def _track(
@@ -111,19 +115,24 @@ def _track(
 
 
 def _hand_gap_mm(change: Change, step: Step, hands: WindowSearch) -> float | None:
-    """The hand model looks on the side where most is moving. A hand that looks large is high up."""
-    table_map, middle_mm = change.table_map, step.corners_mm.mean(axis=0)
-    near = step.others & table_map.mask_of(scaled(step.corners_mm, 4))
-    if table_map.cards_in(near) < LEAST_HAND_CARDS:
-        return None
-    bearings_rad = np.angle((table_map.places_mm[near > 0] - middle_mm) @ (1, 1j))
-    side_rad = SIDES_RAD[np.exp(4 * np.cos(bearings_rad - SIDES_RAD[:, None])).sum(axis=1).argmax()]
-    hand_mm = middle_mm + HAND_MM * np.array([np.cos(side_rad), np.sin(side_rad)])
-    lane = table_map.lane.seen_from(step.frame.to_reference)
+    """A hand that looks large is high up."""
+    middle_mm, lane = step.corners_mm.mean(axis=0), change.table_map.lane.seen_from(step.frame.to_reference)
     px_per_mm = max(lane.plane.px_per_mm(middle_mm))
-    window = Window.facing(lane.to_px(hand_mm), lane.to_px(middle_mm), WINDOW_MM * px_per_mm)
-    if (hand := window.search(step.frame.colour(), hands)) is None:
-        return None
-    gap_mm = Polygon(step.corners_mm).distance(MultiPoint(lane.to_mm(hand.landmarks_px)))
-    height_mm = lane.camera_mm[2] * (1 - PALM_MM * px_per_mm / max(hand.palm_px, 1))
-    return float(np.hypot(gap_mm, max(height_mm - HOLDING_HEIGHT_MM, 0)))
+    for side_rad in dict.fromkeys(_busiest_sides_rad(change, step)):
+        hand_mm = middle_mm + HAND_MM * np.array([np.cos(side_rad), np.sin(side_rad)])
+        window = Window.facing(lane.to_px(hand_mm), lane.to_px(middle_mm), WINDOW_MM * px_per_mm)
+        if hand := window.search(step.frame.colour(), hands):
+            gap_mm = Polygon(step.corners_mm).distance(MultiPoint(lane.to_mm(hand.landmarks_px)))
+            height_mm = lane.camera_mm[2] * (1 - PALM_MM * px_per_mm / max(hand.palm_px, 1))
+            return float(np.hypot(gap_mm, max(height_mm - HOLDING_HEIGHT_MM, 0)))
+    return None
+
+
+def _busiest_sides_rad(change: Change, step: Step) -> Iterator[float]:
+    """Of the card: where most is moving, and then where most is if shadows count."""
+    table_map, middle_mm = change.table_map, step.corners_mm.mean(axis=0)
+    around = table_map.mask_of(scaled(step.corners_mm, 4))
+    for near in (step.others & around, step.shades & around):
+        if table_map.cards_in(near) >= LEAST_HAND_CARDS:
+            bearings_rad = np.angle((table_map.places_mm[near > 0] - middle_mm) @ (1, 1j))
+            yield SIDES_RAD[np.exp(4 * np.cos(bearings_rad - SIDES_RAD[:, None])).sum(axis=1).argmax()]

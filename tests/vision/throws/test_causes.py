@@ -41,6 +41,7 @@ HAND_ON_IT = Features(
 )
 JUMP = ROW | SHOT | ARC | ALONE
 FLIP = ALONE | Features(slowness=1, filmed_share=1, fall_frames=6, toss_lead_frames=-3, narrowest_share=0.4)
+FLIP |= Features(glimpsed_mm_s=900, off_rest_cards=1.5, withdrawn_cards=0, border_gap_mm=150)
 
 
 def decision(cause, features, prior=Prior.NONE):
@@ -62,6 +63,13 @@ def test_a_card_that_a_hand_brings_is_no_flip_even_if_it_comes_down_like_one():
     )
 
 
+def test_a_release_from_a_foot_up_outweighs_a_hand_that_hangs_in_front_of_the_landing():
+    hidden = FLIP | Features(touched_share=0.5, crowded_share=0.5, joined_share=0.3, withdrawn_cards=2)
+    released = hidden | Features(held_mm=320)
+    assert decision(Cause.DROPPED, hidden, Prior.ANNOUNCED) != "call"
+    assert decision(Cause.DROPPED, released, Prior.ANNOUNCED) == "call"
+
+
 def test_a_land_that_is_tapped_during_a_jump_is_not_devil():
     land = JUMP | HAND_ON_IT | Features(origin_likeness=0.8, start_likeness=0.1, other_landings=1)
     assert decision(Cause.FLICKED, land) == "nothing"
@@ -73,6 +81,8 @@ def test_a_card_that_surely_flew_off_is_known_at_its_landing_though_a_hand_follo
     assert decision(Cause.FLICKED, chased) != "call" == decision(Cause.FLICKED, flown)
     another = Features(start_likeness=0.1, origin_likeness=0.9, other_landings=1)
     assert decision(Cause.FLICKED, flown | another) != "call"
+    carried = flown | Features(arm_followed_share=1.7)
+    assert shipped().log_odds(Fork.ITS_OWN, carried) < shipped().log_odds(Fork.ITS_OWN, flown) - 1
 
 
 def test_a_card_that_only_passed_the_start_is_less_likely_a_jump():
@@ -111,7 +121,7 @@ def test_on_the_stored_rows_throws_are_called_and_little_else_is(cause):
     )
     limits = shipped().stored["thresholds"][cause]
     assert len(true) > 350 and len(false) > 400
-    assert (false >= limits["call"]).mean() < throw_model.FALSE_CALL_SHARE
+    assert (false >= limits["call"]).mean() < throw_model.FALSE_CALL_SHARES[cause]
     assert (false >= limits["ask"]).mean() < 0.1
     assert (true >= limits["call"]).mean() > 0.85 and (true < limits["ask"]).mean() < 0.03
 

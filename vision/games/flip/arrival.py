@@ -60,6 +60,9 @@ class Arrival:
                     return frame
         return min(hidden, key=hidden.__getitem__, default=self.before)
 
+    def knowing(self, features: Features) -> "Arrival":
+        return replace(self, belief=replace(self.belief, features=self.belief.features | features))
+
     @property
     def landed(self) -> RegisteredFrame:
         """The first frame to show it lying there."""
@@ -96,9 +99,9 @@ def find_arrival(
     if landing.ends_a_stall:  # a hand that hung in the frozen picture says nothing
         features |= replace(landing, hiding=landing.passing).features(landing.seen)
     else:
-        features |= landing.features(falls.earliest)
+        features |= landing.features(falls.earliest) | landing.surroundings()
     if (features.filmed_share or 0) >= MOSTLY_FILMED:  # or else nor does the lack of a fall
-        features |= Features(
+        features |= falls.glimpsed() | Features(
             fall_frames=fall.support,
             aloft_frames=max(falls.likeliest.support, toss.support),
             toss_lead_frames=toss.support - fall.support,

@@ -16,12 +16,12 @@ from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.lane import Lane
 from vision.table.model import TableCard
-from vision.throws.causes import Belief, Cause, Prior
+from vision.throws.causes import Cause
+from vision.throws.features import Features
 from vision.throws.thrown import Thrown, Trace
 from vision.video.frame import Frame
 
 LEAST_GLIMPSES = 2  # one may be anything that passed
-BY_FALL_ALONE = 0.9  # the chance for a call with no release or turn seen: play has so many brisk carries
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,33 +97,27 @@ class ThrownCard:
             flip = MeasuredFlip(change, arrival, doubt, arrived, orb)
         for step in self.steps:
             flip = step(flip)
-        belief = _with_proofs(flip, self.arrives_by)
-        return replace(flip, arrival=replace(arrival, belief=belief)).believed(belief)
+        belief = replace(flip.arrival.belief, contested=_is_unproved(flip))
+        return replace(flip, arrival=replace(flip.arrival, belief=belief)).believed(belief)
 
 
 def may_be_proved(arrival: Arrival) -> bool:
-    """Whether it is worth measuring, as its release or its turn could yet speak for it."""
+    """Whether it is worth measuring, as a release from a foot up could yet speak for it."""
     has_course = len(arrival.fall.glimpses) > LEAST_GLIMPSES and not arrival.belief.features.is_in_hand
+    is_dropped = arrival.belief.cause is Cause.DROPPED
     return arrival.belief.is_possible or (
-        has_course and replace(arrival.belief, prior=Prior.CALLED).is_possible
+        is_dropped and has_course and arrival.knowing(Features(held_mm=FOOT_MM)).belief.is_possible
     )
 
 
-def _with_proofs(flip: MeasuredFlip, arrives_by: Cause) -> Belief:
-    """A card that is laid down neither turns over nor falls a foot. But a hand beside it can mimic either."""
-    belief, features = flip.arrival.belief, flip.arrival.belief.features
-    escorted = features.is_escorted
-    fell_from_a_hand = flip.release and flip.release.middle_mm[2] > FOOT_MM and not features.may_be_lowered
-    if flip.turned_over or (fell_from_a_hand and not escorted):
-        return replace(belief, prior=Prior.CALLED, contested=escorted and not flip.release)
-    if features.is_in_hand and not flip.release:  # players go on laying cards once a flip is announced
-        belief = replace(belief, prior=Prior.CALLED if belief.prior is Prior.CALLED else Prior.NONE)
+def _is_unproved(flip: MeasuredFlip) -> bool:
+    """A call needs a fall that was seen, and no hand that may have brought the card all the way."""
+    features = flip.arrival.belief.features
+    is_under_something = flip.orb is not None and flip.orb.is_covered  # a card that fell lies on top
+    if (features.is_escorted or is_under_something) and not flip.release:
+        return True
     just_appeared = len(flip.arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
-    # Among cards that cannot be made out, a brisk carry can look as sure as a drop.
-    is_muddled = flip.permanents.unclear and arrives_by is Cause.DROPPED
-    is_slight = not flip.release and (belief.chance < BY_FALL_ALONE or is_muddled)
-    fall_is_unproved = just_appeared or is_slight or features.may_be_lowered or not features.filmed_share
-    return replace(belief, contested=escorted or fall_is_unproved)
+    return not flip.turned_over and (just_appeared or features.may_be_lowered or not features.filmed_share)
 
 
 def with_permanents(flip: MeasuredFlip) -> MeasuredFlip:

@@ -50,6 +50,11 @@ class Release:
     launch_s: float
 
     @property
+    def least_mm(self) -> float:
+        """The lowest that it can have been."""
+        return float(self.middle_mm[2] - 2 * self.sigma_mm)
+
+    @property
     def small_px(self) -> Pixels:
         thumbnail = self.frame.thumbnail
         return transform(self.corners_px, resizing(thumbnail.frame.size_px, thumbnail.small.shape[1::-1]))
@@ -129,9 +134,12 @@ def _held_in(change: Change, arrival: Arrival, frame: RegisteredFrame) -> Releas
         if middle_mm[2] > FOOT_MM and frame.thumbnail.frame.origin_px is None:
             surer = _located(plane.centred(CENTRE_SIGMA), card, size_mm)
             middle_mm, sigma_mm = surer if surer[0][2] > FOOT_MM else (middle_mm, sigma_mm)
+        if middle_mm[2] < FOOT_MM and not _is_whole(card, pyramid):
+            continue  # at the border, a card that merely lies there can seem a little too large
         if middle_mm[2] > LEAST_HEIGHT_MM and np.linalg.norm(middle_mm[:2] - rest_mm) < REACH_MM:
             held.append(Release(frame, corners_px, middle_mm, sigma_mm, frame.time_s))
-    return max(held, key=lambda each: each.middle_mm[2], default=None)
+    aloft = (each for each in held if each.least_mm > 0)  # any other may be lying on the table
+    return max(aloft, key=lambda each: each.middle_mm[2], default=None)
 
 
 def _raised(plane: Plane, height_mm: float) -> Plane:
@@ -139,6 +147,10 @@ def _raised(plane: Plane, height_mm: float) -> Plane:
     terms = plane.terms.copy()
     terms[Term.LOG_SPAN_MM] += np.log(1 - height_mm / plane.camera_mm[2])
     return replace(plane, terms=terms)
+
+
+def _is_whole(card: Card, pyramid: Pyramid) -> bool:
+    return bool(((card.corners_px >= 0) & (card.corners_px < pyramid.size_px)).all())
 
 
 def _is_panel(card: Card, other: Card) -> bool:

@@ -69,8 +69,9 @@ def test_a_flip_that_covers_permanents_is_seen_and_a_mats_zone_is_not_among_them
 
 
 @pytest.mark.slow
-def test_an_outlined_zone_on_busy_art_is_not_counted_as_a_touched_card(tmp_path):
-    path, entry = throw_films.kept(tmp_path, "flip", 180, 78000)
+@pytest.mark.parametrize("film", [(180, 78000), (113, 87000)])
+def test_an_outlined_zone_on_busy_art_is_not_counted_as_a_touched_card(film, tmp_path):
+    path, entry = throw_films.kept(tmp_path, "flip", *film)
     [verdict] = verdicts(timed_pictures(path))
     assert len(verdict.to_json()["touched"]) == len(entry["flip"]["touched_px"])
 
@@ -103,16 +104,18 @@ def test_a_card_that_a_hand_lowers_slowly_is_not_called_as_a_fall_in_slow_motion
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("number", "seed", "launch_s"), [(134, 83000, 21.9), (77, 84000, 22.0)], ids=["slight", "among_clutter"]
+    ("number", "seed", "launch_s"),
+    [(134, 83000, 21.9), (77, 84000, 22.0), (120, 86000, 16.2)],
+    ids=["a brisk carry", "fingers on a fan", "a land that is tapped at the picture's border"],
 )
-def test_a_brisk_carry_while_a_flip_is_awaited_is_only_asked_about(tmp_path, number, seed, launch_s):
+def test_what_a_hand_does_while_a_flip_is_awaited_is_not_called(tmp_path, number, seed, launch_s):
     path, _ = throw_films.kept(tmp_path, "game", number, seed)
     table = TableJudge(hand_finder(), trusting=lambda: False)
     table.expect(Said(Flipped.ORB))
     with Recording(path) as recording:
         found = [each for frame in recording for each in table.feed(frame)]
-    [carry] = (each for each in found if each.verdict.launch_s == pytest.approx(launch_s, abs=0.5))
-    assert carry.in_doubt
+    called_s = [each.verdict.launch_s for each in found if not each.in_doubt]
+    assert pytest.approx(launch_s, abs=1) not in called_s
 
 
 @pytest.mark.slow
