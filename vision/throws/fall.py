@@ -149,8 +149,7 @@ class Falls:
         speeds_px_s = np.linalg.norm(np.diff(middles_px, axis=0), axis=1) / np.diff(times_s)
         return Features(
             glimpsed_mm_s=np.median(speeds_px_s) * np.sqrt(CARD_SIZE_MM.prod() / card_px) if aloft else None,
-            off_rest_cards=max((cv2.countNonZero(each.mask & ~place) for each in glimpses), default=0)
-            / card_px,
+            off_rest_cards=max((int((each.mask > place).sum()) for each in glimpses), default=0) / card_px,
         )
 
     @cached_property
