@@ -81,8 +81,8 @@ def test_a_card_that_surely_flew_off_is_known_at_its_landing_though_a_hand_follo
     assert decision(Cause.FLICKED, chased) != "call" == decision(Cause.FLICKED, flown)
     another = Features(start_likeness=0.1, origin_likeness=0.9, other_landings=1)
     assert decision(Cause.FLICKED, flown | another) != "call"
-    carried = flown | Features(arm_followed_share=1.7)
-    assert shipped().log_odds(Fork.ITS_OWN, carried) < shipped().log_odds(Fork.ITS_OWN, flown) - 1
+    hidden = flown | Features(launch_likeness=0.2)
+    assert shipped().log_odds(Fork.ITS_OWN, hidden) < shipped().log_odds(Fork.ITS_OWN, flown) - 0.5
 
 
 def test_a_card_that_only_passed_the_start_is_less_likely_a_jump():
