@@ -81,7 +81,7 @@ FOLDS = 5
 # Budgets, as shares of the false candidates on films that are made to mislead.
 # Any card that comes to rest is a candidate for a flip, but only one from a start is for a jump.
 FALSE_CALL_SHARES = {Cause.FLICKED: 0.01, Cause.DROPPED: 0.002, Cause.TOSSED: 0.004}
-IDLE_SHARES = {Cause.FLICKED: 0.03, Cause.DROPPED: 0.012, Cause.TOSSED: 0.015}
+IDLE_SHARES = {Cause.FLICKED: 0.032, Cause.DROPPED: 0.012, Cause.TOSSED: 0.015}
 LEAST_CALL = 0.75
 
 
