@@ -19,6 +19,8 @@ TITLE = "A call at four tables"
 CALL_PAGE = f"""<title>{TITLE}</title><body style="margin: 0">
 <video src="grid.mp4" muted style="display: block; width: 100vw; height: 100vh; object-fit: fill"></video>"""
 SLOWED = 0.5  # so that a busy machine drops none of its frames
+STIR = "void document.body.animate({ opacity: [1, 0.9] }, { duration: 500, iterations: Infinity })"
+STOP_STIRRING = "document.body.getAnimations()[0].cancel()"
 SWAP_TILES = "document.querySelector('video').style.scale = '-1 1'"
 ON_CLIPBOARD = """async () => {
     const [item] = await navigator.clipboard.read();
@@ -65,7 +67,9 @@ def test_a_flip_in_one_tile_is_judged_and_copied_and_a_new_layout_stops_the_judg
         page.set_default_timeout(PATIENCE_MS)
         page.goto(f"{server.pairing_link}&then=call")
         page.get_by_role("button", name="Share the call").click()
+        call.evaluate(STIR)  # a tab that never repaints may give no first frame, and a true call does repaint
         expect(page.locator("#hint")).to_have_text("Drag a box round one table")
+        call.evaluate(STOP_STIRRING)
         drag(page, (0.01, 0.01), (0.49, 0.49))
         expect(page.locator("#hint")).to_contain_text("Ready")
         first = server.table.live.watch
