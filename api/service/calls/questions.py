@@ -70,8 +70,8 @@ class Questions:
         """A second yes gives the same call."""
         with self._lock:
             if self._store.history.get(question_id) is None:
-                record = replace(self.record(question_id), created_at=datetime.now(UTC))
-                self._store.history.add(record, {})
+                record = self.record(question_id)
+                self._store.history.add(replace(record, created_at=datetime.now(UTC)), {})
                 self._store.questions.drop(question_id)
                 self.tell_phones()
                 self._on_yes(record)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
@@ -44,6 +45,7 @@ class Wait:
     said: Said
     moment: Moment | None = None  # that its taps are on
     player_id: str | None = None
+    begun_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
 class AwaitedFlip:
@@ -104,10 +106,13 @@ class AwaitedFlip:
             return self.tell_phones()
 
     def came(self, record: CallRecord) -> None:
-        if record.series:
-            self.wind_up()
-        elif record.kind is Kind.FLIP and record.upload_id is None:
-            self.end()
+        """A flip ends the wait that it was made in, and never one that a player has begun since."""
+        with self._lock:
+            is_for_a_later = self._wait is not None and self._wait.begun_at > record.created_at
+            if record.series:
+                self.wind_up()
+            elif record.kind is Kind.FLIP and record.upload_id is None and not is_for_a_later:
+                self.end()
 
     def follow_series(self) -> None:
         """After any change to the calls or the players."""

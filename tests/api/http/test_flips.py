@@ -1,7 +1,9 @@
+import threading
+
 import pytest
 
 from api.service.judging.pipeline import Pipeline
-from api.service.live import flip_watch
+from api.service.live import flip_watch, live_calls
 from referee.dexterity.thrown_cards import CARDS
 from tests import scripted
 from tests.flip_tables import BARE_AT, ORB_CLIP, UNTOUCHED_AT, flipping_table, stored_flip
@@ -82,6 +84,26 @@ def test_an_awaited_flip_follows_a_rename_and_makes_no_second_player(server):
             continue
         server.camera.show("flip")
         assert phone.next("flip")["player_id"] == red and len(server.get("/players")["items"]) == 1
+
+
+def test_a_flip_that_is_still_being_stored_leaves_the_next_wait_standing(server, monkeypatch):
+    next_is_awaited, store_call = threading.Event(), live_calls.store_call
+    monkeypatch.setattr(live_calls, "store_call", lambda *given: (store_call(*given), next_is_awaited.wait()))
+    with server.listen() as phone:
+        server.flip(player="Red")
+        server.api.put("/flips/watch", json={"player": "Blue"})
+        next_is_awaited.set()
+        phone.next("flip")
+    assert server.flip_again()["player"] == "Blue"
+
+
+def test_a_late_yes_leaves_the_next_players_wait_standing(server):
+    server.wait_for_state("ready")
+    server.api.put("/flips/watch", json={"player": "Red"})
+    asked = server.question("doubtful_flip")
+    server.api.put("/flips/watch", json={"player": "Blue"})
+    assert server.api.post(f"/questions/{asked['id']}/yes").json()["player"] == "Red"
+    assert server.get("/flips/watch")["coming"]["player"] == "Blue"
 
 
 def test_a_wait_that_runs_out_says_so_even_without_a_picture(server, monkeypatch):
