@@ -43,7 +43,7 @@ class Network(nn.Module):
     def forward(self, strips):
         """`strips` is (cards, 3, rows, 4 × columns), with the four sides next to each other."""
         rows = self.own(self.gather(self.along(strips)) + self.row_bias)
-        whole_card = self.shared(rows).mean(dim=3, keepdim=True).mean(dim=2, keepdim=True)
+        whole_card = functional.adaptive_avg_pool2d(self.shared(rows), 1)
         return self.decide(rows + whole_card)
 
 

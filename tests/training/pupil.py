@@ -1,15 +1,13 @@
 """One network in training, with the latest examples that were made for it."""
 
 import copy
-from pathlib import Path
 
 import torch
 from torch import nn
 
+from tests.training.converting import TRAINED, convert
 from tests.training.shipped import load_shipped
-from vision.detect import networks
 
-NETWORKS = Path(networks.__file__).parent
 ON_GPU = torch.cuda.is_available()
 DEVICE = torch.device("cuda" if ON_GPU else "cpu")
 CPU_BATCH_SHARE = 1 / 8
@@ -20,7 +18,7 @@ class Pupil:
 
     def __init__(self, name, lesson, pool_bytes):
         self.name, self._lesson, self._pool_bytes = name, lesson, pool_bytes
-        self._path = NETWORKS / f"{name}.onnx"
+        self._path = TRAINED / f"{name}.onnx"
         self._network = lesson.Network().to(DEVICE, memory_format=torch.channels_last)
         self._batch = lesson.BATCH if ON_GPU else int(lesson.BATCH * CPU_BATCH_SHARE)
         self._pool, self.examples, self.steps = [], 0, 0
@@ -89,6 +87,7 @@ class Pupil:
             dynamo=False,
         )
         partial.replace(self._path)
+        convert(self.name, self._lesson.INPUT_SHAPE, any_size=bool(self._lesson.FREE_AXES))
 
     def _losses(self):
         chosen = (torch.rand(self._batch, device=DEVICE) * (self._held - 0.5)).long()

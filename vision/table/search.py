@@ -21,7 +21,7 @@ FITTING_LIKELIHOOD = 0.08
 EXACT_MM, CRISP_MM = 3.5, 0.9
 UNVOUCHED_SIGMAS = 3.0
 VIEW_PX_PER_MM = BEST_CARD_PX / CARD_SIZE_MM[1]
-VIEW_STEP_PX = 32  # few sizes, as OpenCV lays a network out afresh for each
+VIEW_STEP_PX = 32
 ANCHOR_MM = 200.0  # the side of the square that ties a view to the plane
 
 

@@ -37,7 +37,6 @@ DEPTHS_MM = np.array([89.0, 64.0, 89.0, 64.0])  # between bare and sleeved, behi
 PEAK_ROWS = 2
 TURNS = (np.arange(4)[:, None] + np.arange(4)) % 4  # the corners' order, starting from each
 NEAR_ROWS = np.array([np.convolve(row, np.hanning(7), "same") for row in np.eye(patches.STRIP_SHAPE[0])])
-BATCH = 8  # more take memory, and save no time
 
 
 class Rough(NamedTuple):
@@ -140,7 +139,7 @@ def fit_edges(pyramid: Pyramid, corners_px: Pixels, likelihood: float = 1.0) -> 
     """`corners_px` must start with a short side, and be within a few millimetres of the truth."""
     turned = corners_px[TURNS]
     strips = [patches.side_strip(pyramid, turned[side], DEPTHS_MM[side]) for side in range(4)]
-    answer = networks.run("edges", networks.standardised(np.hstack(strips)[None]))[0]
+    answer = networks.run("edges", networks.standardised(np.hstack(strips)))
     inward_mm, sigmas_mm = _read_edges(answer[:2])
     hidden = answer[3].mean(axis=0) > HIDDEN_LOGIT
     inward_mm[:, hidden], sigmas_mm[:, hidden] = 0, HIDDEN_SIGMA_MM
@@ -170,18 +169,17 @@ def _read_edges(logits: Picture) -> tuple[Pixels, Pixels]:
 
 
 def corrected(pyramid: Pyramid, guesses_px: list[Pixels]) -> list[Rough]:
-    results = []
-    for start in range(0, len(guesses_px), BATCH):
-        group = guesses_px[start : start + BATCH]
-        views = np.array([patches.whole_patch(pyramid, guess) for guess in group])
-        answers = networks.run("outline", networks.standardised(views))
-        for guess, view, answer in zip(group, views, answers, strict=True):
-            corners_px = transform(SQUARE + answer[:8].reshape(4, 2) / 10, card_to_picture(guess))
-            likelihood, visible_share = networks.sigmoid(answer[8:]).tolist()
-            if likelihood < PLAIN_LIKELIHOOD and visible_share > WHOLE_SHARE and patches.is_plain_back(view):
-                likelihood = PLAIN_LIKELIHOOD
-            results.append(Rough(corners_px, likelihood, visible_share))
-    return results
+    return [_corrected(pyramid, guess_px) for guess_px in guesses_px]
+
+
+def _corrected(pyramid: Pyramid, guess_px: Pixels) -> Rough:
+    view = patches.whole_patch(pyramid, guess_px)
+    answer = networks.run("outline", networks.standardised(view))
+    corners_px = transform(SQUARE + answer[:8].reshape(4, 2) / 10, card_to_picture(guess_px))
+    likelihood, visible_share = networks.sigmoid(answer[8:]).tolist()
+    if likelihood < PLAIN_LIKELIHOOD and visible_share > WHOLE_SHARE and patches.is_plain_back(view):
+        likelihood = PLAIN_LIKELIHOOD
+    return Rough(corners_px, likelihood, visible_share)
 
 
 def _without_twins(rough: list[Rough], twin_overlap: float) -> list[Rough]:

@@ -53,7 +53,7 @@ def map_cards(picture: Picture, shrink: float) -> CardMap:
     steps = np.maximum(np.round(size_px * shrink / NETWORK_STEP_PX), 2).astype(int)
     width, height = steps * NETWORK_STEP_PX
     small = cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
-    answer = networks.run("cores", networks.standardised(small[None]))[0]
+    answer = networks.run("cores", networks.standardised(small))
     cover, weights = networks.sigmoid(answer[:2])
     return CardMap(cover, weights, answer[2:].transpose(1, 2, 0), np.array([width, height]) / size_px)
 

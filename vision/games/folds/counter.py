@@ -10,7 +10,14 @@ from calibration.plane import Plane
 from vision.detect.cards.card import Card, clockwise
 from vision.detect.cards.fitting import fit_cards
 from vision.detect.cards.patches import SQUARE, Pyramid
-from vision.games.folds.impressions import BETWEEN, NO_TOKEN, UNLIKELIEST, impressions, mask_to_mm
+from vision.games.folds.impressions import (
+    BETWEEN,
+    NO_TOKEN,
+    UNLIKELIEST,
+    both_ways,
+    impression_of,
+    mask_to_mm,
+)
 from vision.games.folds.scale import agreed_plane, whole_cards
 from vision.games.folds.shape import is_strip
 from vision.games.folds.views import VIEW_MM, Gaze
@@ -89,7 +96,7 @@ def _count_at(pyramid: Pyramid, plane: Plane, at_px: Pixels) -> Count:
     ):
         return Count(obstacle=Obstacle.POOR_SCALE)
     for _ in range(RECENTRINGS):
-        marks = _marks(impressions([gaze.view(pyramid)], [gaze.tilt_rad])[0].subject)
+        marks = _marks(impression_of(gaze.view(pyramid), gaze.tilt_rad).subject)
         if not marks:
             break
         outline_px = gaze.to_px(mask_to_mm(max(marks, key=cv2.contourArea).reshape(-1, 2).astype(float)))
@@ -129,7 +136,7 @@ def _classes(pyramid: Pyramid, gaze: Gaze, zoom: float, turn_deg: float = 0) -> 
     """(plain or mirrored, class)"""
     turn = cv2.getRotationMatrix2D((0, 0), turn_deg, zoom)[:, :2]
     view = replace(gaze, corners_px=gaze.to_px((SQUARE - 0.5) * VIEW_MM @ turn)).view(pyramid)
-    return np.array([each.classes for each in impressions([view, view[:, ::-1]], [gaze.tilt_rad] * 2)])
+    return np.array([each.classes for each in both_ways(view, gaze.tilt_rad)])
 
 
 def _is_near(outline_px: Pixels, at_px: Pixels, reach_px: float) -> bool:
@@ -143,7 +150,7 @@ def _search(pyramid: Pyramid, plane: Plane) -> Count:
     steps_mm = np.arange(-SEARCH_REACH_MM, SEARCH_REACH_MM + 1, SEARCH_STEP_MM)
     places_px = plane.to_px(grid(steps_mm, steps_mm).reshape(-1, 2))
     gazes = [Gaze.at(plane, place_px) for place_px in places_px[shown(pyramid.picture, places_px)]]
-    seen = impressions([gaze.view(pyramid) for gaze in gazes], [gaze.tilt_rad for gaze in gazes])
+    seen = [impression_of(gaze.view(pyramid), gaze.tilt_rad) for gaze in gazes]
     tokens: list[tuple[Pixels, Count]] = []
     for gaze, impression in zip(gazes, seen, strict=True):
         for mark in _marks(impression.folded):

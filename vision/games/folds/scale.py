@@ -6,7 +6,7 @@ from calibration.plane import Plane
 from vision.detect.cards.card import Card
 from vision.detect.cards.finder import SURE_LIKELIHOOD, find_cards
 from vision.detect.cards.patches import Pyramid, opacity, whole_patch
-from vision.games.folds.impressions import impressions
+from vision.games.folds.impressions import both_ways
 from vision.games.folds.views import card_view
 from vision.table.flat import flat_cards
 from vision.table.scene import plane_from
@@ -26,7 +26,7 @@ def _upright_and_whole(pyramid: Pyramid, card: Card) -> Card | None:
     """From a low camera a long side can look short, so it may be whole only the other way round."""
     for each in (card, card.quarter_turned()):
         view = card_view(pyramid, each.corners_px)
-        if np.mean([seen.whole for seen in impressions([view, view[:, ::-1]], [0.0, 0.0])]) > SURELY_WHOLE:
+        if np.mean([seen.whole for seen in both_ways(view, 0.0)]) > SURELY_WHOLE:
             return each
     return None
 

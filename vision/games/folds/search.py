@@ -10,7 +10,7 @@ from calibration.plane import inverse, transform
 from vision.detect.cards.card import area, scaled
 from vision.detect.cards.patches import Pyramid
 from vision.games.folds.face import tones_in
-from vision.games.folds.impressions import impressions
+from vision.games.folds.impressions import impression_of
 from vision.games.folds.shape import OUTLINED_AS_FOLDS, Shape, gaze_for, middle, outlines_px
 from vision.motion.difference import changed, substantial
 from vision.motion.masks import closed, grown, opened, pieces
@@ -135,9 +135,7 @@ class Search:
         cells = sorted(middles_mm, key=lambda cell: float(np.linalg.norm(middles_mm[cell] - last_mm)))
         self._unread[fresh > 0] = np.isin(cell_of, cells[MOST_VIEWS:])
         gazes = [gaze_for(plane, plane.to_px(middles_mm[cell]), folds) for cell in cells[:MOST_VIEWS]]
-        seen = impressions(
-            [gaze.view(now.still.pyramid) for gaze in gazes], [gaze.tilt_rad for gaze in gazes]
-        )
+        seen = [impression_of(gaze.view(now.still.pyramid), gaze.tilt_rad) for gaze in gazes]
         beside = grown(fresh, 5)
         return [
             middle(outline_px)

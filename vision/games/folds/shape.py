@@ -11,7 +11,7 @@ from calibration.plane import Plane
 from vision.detect.cards.card import area, scaled
 from vision.detect.cards.patches import Pyramid
 from vision.games.folds.face import Face
-from vision.games.folds.impressions import NO_TOKEN, UNLIKELIEST, impressions, mask_to_mm
+from vision.games.folds.impressions import NO_TOKEN, UNLIKELIEST, both_ways, impression_of, mask_to_mm
 from vision.games.folds.views import VIEW_PX, Gaze
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import box
@@ -47,7 +47,7 @@ class Shape:
         for _ in range(RECENTRINGS):
             gaze = gaze_for(plane, at_px, folds)
             view = gaze.view(pyramid)
-            plain, mirrored = impressions([view, view[:, ::-1]], [gaze.tilt_rad] * 2)
+            plain, mirrored = both_ways(view, gaze.tilt_rad)
             if not (marks_px := outlines_px(gaze, (plain.subject + mirrored.subject[:, ::-1]) / 2)):
                 return None
             outline_px = max(marks_px, key=area)
@@ -58,7 +58,7 @@ class Shape:
     def near(cls, pyramid: Pyramid, plane: Plane, tap_px: Pixels, folds: int) -> "Shape | None":
         """The token under a tap, or the folded one that a thumb has just missed."""
         gaze = Gaze.at(plane, tap_px)
-        [impression] = impressions([gaze.view(pyramid)], [gaze.tilt_rad])
+        impression = impression_of(gaze.view(pyramid), gaze.tilt_rad)
         middles_px = [middle(each) for each in outlines_px(gaze, impression.folded)] if folds else []
         middles_px.sort(key=lambda at_px: float(np.linalg.norm(at_px - tap_px)))
         shapes = (cls.at(pyramid, plane, at_px, folds) for at_px in (*middles_px, tap_px))
@@ -132,7 +132,7 @@ class Shape:
         gaze = Gaze.at(self.plane, middle(self.outline_px))
         views = [_zoomed(gaze, self.folds - each).view(self.pyramid) for each in (self.folds, *SEEN_AS_FOLDS)]
         views = [each for view in views for each in (view, view[:, ::-1])]
-        classes = [each.classes for each in impressions(views, [gaze.tilt_rad] * len(views))]
+        classes = [impression_of(each, gaze.tilt_rad).classes for each in views]
         return np.reshape(classes, (len(views) // 2, 2, -1))
 
     @cached_property
