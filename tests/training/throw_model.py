@@ -31,7 +31,7 @@ FALL = (
     "glimpsed_mm_s off_rest_cards border_gap_mm",
     "narrowest_share slowness filmed_share origin_likeness withdrawn_cards",
 )
-PROOFS = "held_mm turned_over", ""  # which are looked for only where a drop is awaited
+PROOFS = "held_mm turned_over"  # which are looked for only where a drop is awaited
 SIGNS = {
     Fork.START: [LAYOUT],
     Fork.FLEW_OFF: [LAYOUT, LEAVING, TRACK, ("course_frames unread_landings", "filmed_share")],
@@ -49,7 +49,7 @@ SIGNS = {
         TRACK,
         HAND,
         FALL,
-        ("fall_frames held_mm turned_over", "toss_lead_frames rise_lead_frames"),
+        (f"fall_frames {PROOFS}", "toss_lead_frames rise_lead_frames"),
     ],
     Fork.TOSSED: [TRACK, HAND, FALL, ("aloft_frames", "")],
     Fork.UNCOVERED: [("arm_there_share hidden_share", "flat_s origin_likeness")],
@@ -127,9 +127,7 @@ def best_chances(rows, model):
             if not _is_arguable(row, cause):
                 key = row["film"], row["throw"], cause, row["cause"] == cause
                 seen = (
-                    replace(features, **dict.fromkeys(PROOFS[0].split()))
-                    if cause is Cause.TOSSED
-                    else features
+                    replace(features, **dict.fromkeys(PROOFS.split())) if cause is Cause.TOSSED else features
                 )
                 chances[key] = max(chances[key], Belief(cause, seen, PRIORS[cause], model).chance)
     true = {(film, cause): chance for (film, _, cause, is_true), chance in chances.items() if is_true}

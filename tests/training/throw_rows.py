@@ -13,7 +13,7 @@ from vision.games.flip.spotter import FlipSpotter
 from vision.games.jump.look_back import LookBack
 from vision.games.jump.spotter import JumpSpotter
 from vision.games.orb import with_height_and_turn
-from vision.throws.causes import Cause
+from vision.throws.causes import Cause, Prior
 from vision.throws.watching import TableWatch
 from vision.video.recording import Recording
 
@@ -41,8 +41,9 @@ def fall_rows(path, entry, *, is_live):
     """The same, with a flip awaited throughout."""
     rows, kind = [], ThrownCard(Cause.DROPPED, (with_height_and_turn,))
 
-    def recorded(change, rest_mm, card, *others, **options):
-        if card and (arrival := find_arrival(change, rest_mm, card, *others, **options)):
+    def recorded(change, rest_mm, card, hands, cause, _prior, **options):
+        """As if each had been called, so that even what a hand plainly brought is measured."""
+        if card and (arrival := find_arrival(change, rest_mm, card, hands, cause, Prior.CALLED, **options)):
             if arrival.fall.glimpses and not arrival.belief.features.is_in_hand:
                 arrival = kind.measure(change, arrival, card).arrival
             rows.append(_row(_arrived_by(entry, change, card), arrival.belief.features, from_start=False))

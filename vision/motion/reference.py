@@ -136,6 +136,10 @@ class RegisteredFootage:
         chosen = dict.fromkeys(map(self.footage.nearest, times_s))
         return [each for frame in chosen if (each := self._opened(frame))]
 
+    def roughly_at(self, *times_s: float) -> list[RegisteredFrame]:
+        """As `nearest`, for where any frame of about that time will do."""
+        return list(filter(None, map(self._opened, dict.fromkeys(map(self.footage.roughly_at, times_s)))))
+
     def roughly_to_reference(self, time_s: float) -> Pixels:
         """By the nearest frame that has been registered already."""
         nearest = min(self._around(time_s), key=lambda pair: abs(pair[0] - time_s))

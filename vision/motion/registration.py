@@ -27,7 +27,7 @@ class Placement:
     to_anchor: Pixels  # a homography
     sigma_px: float = 0.0
 
-    @property
+    @cached_property
     def unmoved(self) -> bool:
         return bool((self.to_anchor == np.eye(3)).all())
 

@@ -1,6 +1,7 @@
 """Millimetres on the table that face one way: across a lane, and along it from its origin."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -23,7 +24,7 @@ class Lane:
         """The plane's own millimetres."""
         return cls(plane, np.zeros(2), np.array([0.0, 1.0]), 0.0)
 
-    @property
+    @cached_property
     def axes(self) -> Millimetres:
         return np.array([(self.forward[1], -self.forward[0]), self.forward])
 

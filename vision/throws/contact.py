@@ -13,7 +13,7 @@ from referee.dexterity.facts import Flick
 from vision.detect.hands.hand import Hand, Window, WindowSearch
 from vision.motion.difference import changed
 from vision.motion.masks import opened, pieces
-from vision.motion.reference import RegisteredFootage
+from vision.motion.reference import RegisteredFootage, RegisteredFrame
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane
 from vision.throws.launch import Launch
@@ -51,12 +51,16 @@ def find_contact(
     made: dict[float, Zone] = {}
 
     def zones_at(*times_s: float) -> list[Zone]:
-        frames = footage.nearest(*(min(time_s, until_s) for time_s in times_s)) or [launch.in_place]
+        return zones_of(footage.nearest(*(min(time_s, until_s) for time_s in times_s)))
+
+    def zones_of(frames: list[RegisteredFrame]) -> list[Zone]:
+        frames = frames or [launch.in_place]
         for frame in sorted(frames, key=lambda each: each.time_s):  # as a video is decoded
             made[frame.time_s] = made.get(frame.time_s) or Zone.of(lane, launch.corners_mm, frame)
         return [made[frame.time_s] for frame in frames]
 
-    backgrounds = zones_at(in_place_s - 2 * EMPTY_S, until_s, in_place_s - EMPTY_S)
+    earlier = footage.roughly_at(in_place_s - 2 * EMPTY_S, in_place_s - EMPTY_S)
+    backgrounds = zones_of([*earlier[:1], *footage.nearest(until_s), *earlier[1:]])
     zones = zones_at(*(in_place_s + shift_s for shift_s in MOMENTS_S))
     contact = _by_vote(zones, backgrounds, launch, partial(_hands, hands=hands))
     if contact is None and launch.seen and _clearly_nothing(lane, zones, backgrounds):

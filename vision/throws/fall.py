@@ -98,19 +98,24 @@ class Falls:
     """The courses by which a card may have come down to its rest."""
 
     landing: Landing
-    earliest: RegisteredFrame  # from before any of them
-    seen: list[Blobs]  # from then until it landed
-    slowness: float  # the footage's seconds in each true one
+    slowness: float = 1.0  # the footage's seconds in each true one
 
-    @classmethod
-    def before(cls, landing: Landing, slowness: float = 1.0) -> "Falls":
-        change, landed_s = landing.change, landing.down_s
-        frames = change.footage.between(landed_s - slowness * LONGEST_FALL_S, landed_s, MOST_FRAMES)
-        frames = fresh(frames) or [landing.seen]
-        seen = [
-            Blobs.of(frame, earlier, (frames[0], change.still.frame)) for earlier, frame in pairwise(frames)
-        ]
-        return cls(landing, frames[0], seen, slowness)
+    @cached_property
+    def earliest(self) -> RegisteredFrame:
+        """From before any of them."""
+        return next(self.landing.change.footage.forwards(*self._span_s), self.landing.seen)
+
+    @cached_property
+    def seen(self) -> list[Blobs]:
+        """From then until it landed."""
+        change = self.landing.change
+        frames = fresh(change.footage.between(*self._span_s, MOST_FRAMES))
+        ends = self.earliest, change.still.frame
+        return [Blobs.of(frame, earlier, ends) for earlier, frame in pairwise(frames)]
+
+    @property
+    def _span_s(self) -> tuple[float, float]:
+        return self.landing.down_s - self.slowness * LONGEST_FALL_S, self.landing.down_s
 
     @property
     def rest_mm(self) -> Millimetres:
@@ -172,6 +177,12 @@ class Falls:
         starts_mm = np.c_[self.rest_mm + THROWN_FROM_MM, np.full(len(THROWN_FROM_MM), THROWN_HEIGHT_MM)]
         return self.from_places(starts_mm, apex_mm=THROWN_APEX_MM)
 
+    @cached_property
+    def _skidding(self) -> list[float]:
+        """How well each frame bears out that it is moving about its rest."""
+        hits = (_hits(self.landing.table_map, each, self.rest_mm[None], np.zeros(1))[0] for each in self.seen)
+        return [max(hit.item(), 0.0) for hit in hits]
+
     def from_places(
         self, starts_mm: Millimetres, *, apex_mm: float = 0.0, since_s: float = -math.inf
     ) -> Fall:
@@ -188,7 +199,7 @@ class Falls:
         start_mm, launch_s, flight_s = starts_mm[start[in_time]], launch_s[in_time], flight_s[in_time]
         supports, matches = np.zeros(len(launch_s)), []
         skids = np.zeros(len(launch_s))  # or a low course would take the skid for its flight, and win by it
-        for blobs in self.seen:
+        for blobs, skid in zip(self.seen, self._skidding, strict=True):
             flown = ((blobs.frame.time_s - landed_s) / self.slowness - launch_s) / flight_s
             flying = np.flatnonzero((flown > 0) & (flown < 1))
             share, from_mm = flown[flying, None], start_mm[flying]
@@ -196,7 +207,7 @@ class Falls:
             heights_mm = from_mm[:, 2:] * (1 - share**2) + 4 * apex_mm * share * (1 - share)
             hits, match = _hits(table_map, blobs, places_mm, heights_mm[:, 0])
             supports[flying] += hits
-            skids += (flown >= 1) * _hits(table_map, blobs, rest_mm[None], np.zeros(1))[0].clip(0)
+            skids += (flown >= 1) * skid
             matches.append(np.zeros((len(launch_s), 2)))
             matches[-1][flying] = match
         best = int(

@@ -1,6 +1,6 @@
 """What was seen of one way in which a card may have come to lie where it lies."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 HOLDING_MM, FINGER_MM = 25.0, 12.0
 CROWDED_SHARE = 0.18  # round it as it landed: so much may be a hand that the hand model has missed
@@ -88,10 +88,18 @@ class Features:
         return self.hand_gap_mm is not None and self.hand_gap_mm < HOLDING_MM
 
     @property
+    def is_crowded(self) -> bool:
+        return (self.crowded_share or 0) > CROWDED_SHARE
+
+    @property
     def is_escorted(self) -> bool:
-        """By a hand, or by what may be one, or by one that the picture leaves out."""
-        is_at_border = self.border_gap_mm is not None and self.border_gap_mm < FINGER_MM
-        return self.is_in_hand or (self.crowded_share or 0) > CROWDED_SHARE or is_at_border
+        """By a hand, or by what may be one."""
+        return self.is_in_hand or self.is_crowded
+
+    @property
+    def is_at_border(self) -> bool:
+        """A hand that the picture leaves out may have held it."""
+        return self.border_gap_mm is not None and self.border_gap_mm < FINGER_MM
 
     @property
     def may_be_lowered(self) -> bool:
@@ -104,6 +112,5 @@ class Features:
         return replace(self, **{name: value for name, value in other.to_json().items() if value is not None})
 
     def to_json(self) -> dict[str, Seen]:
-        return {
-            name: None if value is None else round(float(value), 3) for name, value in asdict(self).items()
-        }
+        values = ((name, getattr(self, name)) for name in self.__slots__)
+        return {name: None if value is None else round(float(value), 3) for name, value in values}

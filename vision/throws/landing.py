@@ -85,10 +85,9 @@ class Landing:
         """`before` is from before it set out. Only what lies within the mask `watched` counts."""
         now, place = self.change.still.frame, self.table_map.mask_of(self.corners_mm)
         new = substantial(self.seen.minus(before)) & watched & ~place
-        passing = substantial(self.seen.minus(now))
         # A hand that brought it and has not gone is as still as it is.
         stayed_share = self._arm_share(new, COVERING_CARDS)
-        crowd = new | (passing & watched)
+        crowd = new | (self._withdrawn & watched)
         [lately] = self.change.footage.nearest(self.seen.time_s - JOINED_S) or [before]
         joined = crowd & substantial(self.seen.minus(lately))
         return Features(
@@ -105,9 +104,8 @@ class Landing:
         near, own = (table_map.mask_of(scaled(self.corners_mm, by)) for by in (WITHIN_REACH, WITH_RIM))
         corners_px, size_px = lane.to_px(self.corners_mm), self.seen.thumbnail.frame.size_px
         px_per_mm = np.mean(lane.plane.px_per_mm(self.corners_mm.mean(axis=0)))
-        gone = substantial(self.seen.minus(self.change.still.frame))
         return Features(
-            withdrawn_cards=table_map.cards_in(gone & near & ~own),
+            withdrawn_cards=table_map.cards_in(self._withdrawn & near & ~own),
             border_gap_mm=np.minimum(corners_px, size_px - corners_px).min() / px_per_mm,
         )
 
@@ -118,6 +116,11 @@ class Landing:
             if self._arm_share(changed(frame.minus(self.change.still.frame)), COVERING_CARDS) < PALM_SHARE:
                 return
             yield replace(self, down_s=frame.time_s)
+
+    @cached_property
+    def _withdrawn(self) -> Picture:
+        """As `passing`, without shadows."""
+        return substantial(self.seen.minus(self.change.still.frame))
 
     def _arm_share(self, mask: Picture, max_loose_cards: float) -> float:
         return share_round(self.table_map, arms(self.table_map, mask, max_loose_cards), self.corners_mm)

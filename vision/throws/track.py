@@ -1,7 +1,9 @@
 """A card's track, followed by its print from a place where it lay, and whether a hand went with it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 from shapely import MultiPoint, Polygon
@@ -29,11 +31,28 @@ HOLDING_HEIGHT_MM = 100.0  # of a hand that lays a card down, with the error of 
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    change: Change
     frame: RegisteredFrame
     corners_mm: Millimetres  # on the plane, as if it lay there
-    moved_mm: float  # since the last step, or 0 if that is too little to tell
-    others: Picture  # a mask of all else that is on the move
-    shades: Picture  # the same with shadows, for which skin on wood can pass
+    lay_mm: Millimetres  # the place that it is followed from
+    moved_mm: float = 0.0  # since the last step, or 0 if that is too little to tell
+
+    def others(self, mask_of: Callable[[Picture], Picture] = substantial) -> Picture:
+        """A mask of all else that is on the move."""
+        *since, until = map(mask_of, self._differences)
+        own = (self.change.table_map.mask_of(scaled(each, 1.1)) for each in (self.corners_mm, self.lay_mm))
+        return np.asarray((np.bitwise_and.reduce(since) | until) & ~np.bitwise_or(*own))
+
+    @cached_property
+    def _differences(self) -> list[Picture]:
+        frame, change = self.frame, self.change
+        earlier = change.footage.nearest(*(frame.time_s - ago_s for ago_s in EARLIER_S)) or [frame]
+        return [frame.minus(each) for each in (*earlier, change.still.frame)]
+
+
+def read_hand_at_rest(landing: Landing, hands: WindowSearch) -> Features:
+    step = Step(landing.change, landing.seen, landing.corners_mm, landing.corners_mm)
+    return Features(hand_gap_mm=_hand_gap_mm(step, hands))
 
 
 def read_approach(landing: Landing, hands: WindowSearch, slowness: float = 1.0) -> Features:
@@ -42,8 +61,7 @@ def read_approach(landing: Landing, hands: WindowSearch, slowness: float = 1.0) 
     look = appearance_in(change.still.frame, change.table_map.lane, landing.corners_mm)
     frames = change.footage.backwards(landed_s - step_s, landed_s - LONGEST_S * slowness, step_s)
     track = list(_track(change, look, landing.corners_mm, landing.seen, frames))
-    rest = Features(hand_gap_mm=_hand_gap_mm(change, track[0], hands))
-    return rest | _along(change, track, [step for step in track if step.moved_mm], hands, slowness)
+    return _along(change, track, [step for step in track if step.moved_mm], hands, slowness)
 
 
 def read_getaway(
@@ -62,25 +80,12 @@ def _along(
 ) -> Features:
     """`moving` are the steps that tell of a hand. One that keeps up at full speed is carrying it."""
     fastest = max(moving, key=lambda step: step.moved_mm, default=None)
-    shares = [share_round(change.table_map, step.others, step.corners_mm) for step in moving]
+    shares = [share_round(change.table_map, step.others(), step.corners_mm) for step in moving]
     return Features(
         flat_s=abs(track[-1].frame.time_s - track[0].frame.time_s) / slowness,
         escorted_share=float(np.quantile(shares, 0.25)) if shares else None,
-        way_hand_gap_mm=_hand_gap_mm(change, fastest, hands) if fastest else None,
+        way_hand_gap_mm=_hand_gap_mm(fastest, hands) if fastest else None,
     )
-
-
-def _step(
-    change: Change, frame: RegisteredFrame, corners_mm: Millimetres, lay_mm: Millimetres, moved_mm: float = 0
-) -> Step:
-    earlier = change.footage.nearest(*(frame.time_s - ago_s for ago_s in EARLIER_S)) or [frame]
-    since, until = [frame.minus(each) for each in earlier], frame.minus(change.still.frame)
-    own = np.bitwise_or(*(change.table_map.mask_of(scaled(each, 1.1)) for each in (corners_mm, lay_mm)))
-    others, shades = (
-        (np.bitwise_and.reduce(list(map(mask_of, since))) | mask_of(until)) & ~own
-        for mask_of in (substantial, changed)
-    )
-    return Step(frame, corners_mm, moved_mm if moved_mm > UNMOVED_MM else 0.0, others, shades)
 
 
 def _track(
@@ -99,7 +104,7 @@ def _track(
         moving = changed(frame.minus(now))[(place & ~table_map.mask_of(lay_mm)) > 0]
         return bool(moving.size > place.sum() / 3 and moving.sum() <= moving.size / 3)
 
-    yield (last := _step(change, first, lay_mm, lay_mm))
+    yield (last := Step(change, first, lay_mm, lay_mm))
     speed_mm = np.zeros(2)
     for frame in frames:
         if frame.repeats(last.frame):
@@ -111,14 +116,16 @@ def _track(
         if detail_likeness(look, appearance_in(frame, lane, found_mm)) < OTHER_LOOK:
             return
         speed_mm = (found_mm - last.corners_mm).mean(axis=0)
-        yield (last := _step(change, frame, found_mm, lay_mm, float(np.linalg.norm(speed_mm))))
+        moved_mm = float(np.linalg.norm(speed_mm))
+        yield (last := Step(change, frame, found_mm, lay_mm, moved_mm if moved_mm > UNMOVED_MM else 0.0))
 
 
-def _hand_gap_mm(change: Change, step: Step, hands: WindowSearch) -> float | None:
+def _hand_gap_mm(step: Step, hands: WindowSearch) -> float | None:
     """A hand that looks large is high up."""
-    middle_mm, lane = step.corners_mm.mean(axis=0), change.table_map.lane.seen_from(step.frame.to_reference)
+    middle_mm = step.corners_mm.mean(axis=0)
+    lane = step.change.table_map.lane.seen_from(step.frame.to_reference)
     px_per_mm = max(lane.plane.px_per_mm(middle_mm))
-    for side_rad in dict.fromkeys(_busiest_sides_rad(change, step)):
+    for side_rad, _ in groupby(_busiest_sides_rad(step)):
         hand_mm = middle_mm + HAND_MM * np.array([np.cos(side_rad), np.sin(side_rad)])
         window = Window.facing(lane.to_px(hand_mm), lane.to_px(middle_mm), WINDOW_MM * px_per_mm)
         if hand := window.search(step.frame.colour(), hands):
@@ -128,11 +135,11 @@ def _hand_gap_mm(change: Change, step: Step, hands: WindowSearch) -> float | Non
     return None
 
 
-def _busiest_sides_rad(change: Change, step: Step) -> Iterator[float]:
-    """Of the card: where most is moving, and then where most is if shadows count."""
-    table_map, middle_mm = change.table_map, step.corners_mm.mean(axis=0)
+def _busiest_sides_rad(step: Step) -> Iterator[float]:
+    """Of the card: where most is moving, and then with shadows too, for which skin on wood can pass."""
+    table_map, middle_mm = step.change.table_map, step.corners_mm.mean(axis=0)
     around = table_map.mask_of(scaled(step.corners_mm, 4))
-    for near in (step.others & around, step.shades & around):
+    for near in (step.others(mask_of) & around for mask_of in (substantial, changed)):
         if table_map.cards_in(near) >= LEAST_HAND_CARDS:
             bearings_rad = np.angle((table_map.places_mm[near > 0] - middle_mm) @ (1, 1j))
             yield SIDES_RAD[np.exp(4 * np.cos(bearings_rad - SIDES_RAD[:, None])).sum(axis=1).argmax()]

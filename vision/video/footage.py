@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import deque
+from copy import copy
 from operator import attrgetter
 
 import numpy as np
@@ -24,6 +25,7 @@ STILL_AFTER_S = 2.0
 HELD_WHILE_STILL = 3  # frames: with more, a decoder's buffers leave the cache, and it takes 40% longer
 RECENT_S, PRECIOUS_WEIGHT = 4.0, 8
 PREVIEWED_TOGETHER = 16
+LANDMARK_GAP_S, LANDMARK_BYTES = 0.6, 10 * 1000**2
 MOST_STIRS = round(2 * RECENT_S / SHORTEST_GAP_S)
 
 _TIME = attrgetter("time_s")
@@ -80,6 +82,7 @@ class Footage:
         self._frames: list[KeptFrame] = []
         self._thinned_count = self._packed_count = self._held_packed_bytes = 0
         self._previews = Previews()
+        self._landmarks: deque[KeptFrame] = deque()
         self._stirs_s: deque[float] = deque(maxlen=MOST_STIRS)
 
     def add(self, frame: Frame) -> KeptFrame | None:
@@ -88,6 +91,7 @@ class Footage:
         if frames and frame.time_s - frames[-1].time_s < SHORTEST_GAP_S:
             return None
         frames.append(kept := KeptFrame(frame, frames[-1].time_s if frames else -math.inf, self._previews))
+        self._keep_landmark(kept)
         if len(frames) - self._packed_count > HELD_WHILE_STILL and self.is_still_at(frame.time_s):
             frames[-1 - HELD_WHILE_STILL].shed()
         most_raw = self._raw_bytes / kept.nbytes
@@ -137,6 +141,23 @@ class Footage:
     def nearest(self, time_s: float) -> KeptFrame:
         index = bisect_left(self._frames, time_s, key=_TIME)
         return min(self._frames[max(index - 1, 0) : index + 1], key=lambda frame: abs(frame.time_s - time_s))
+
+    def roughly_at(self, time_s: float) -> KeptFrame:
+        """Of about that time, and if it can be, one that need not be decoded again."""
+        frame = self.nearest(time_s)
+        landmark = min(self._landmarks, key=lambda each: abs(each.time_s - frame.time_s))
+        return landmark if abs(landmark.time_s - frame.time_s) <= LANDMARK_GAP_S / 2 else frame
+
+    def _keep_landmark(self, frame: KeptFrame) -> None:
+        """A few frames of the last seconds stay as they came."""
+        landmarks = self._landmarks
+        if not landmarks or frame.time_s - landmarks[-1].time_s >= LANDMARK_GAP_S:
+            landmarks.append(copy(frame))
+            while len(landmarks) > 1 and (
+                landmarks[0].time_s < frame.time_s - RECENT_S
+                or len(landmarks) * frame.nbytes > LANDMARK_BYTES
+            ):
+                landmarks.popleft()
 
     def _age(self) -> None:
         index = self._packed_count

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import av
 import cv2
+import numpy as np
 from av.sidedata.sidedata import Type as SideData
 from av.video.reformatter import Interpolation, VideoReformatter
 
@@ -93,7 +94,10 @@ class VideoFrame(Frame):
         return VideoFrame(self.time_s, self._converted(self.size_px, "yuv420p"), self._display)
 
     def preview(self) -> Frame:
-        small = self._converted(fitted(self.size_px, PREVIEW_PX), "yuv420p")
+        size_px = fitted(self.size_px, PREVIEW_PX)
+        with self._lock:
+            small = _halved(self._decoded, self._display.stored(size_px))
+        small = small or self._converted(size_px, "yuv420p")
         return self if small is self._decoded else VideoFrame(self.time_s, small, self._display)
 
     def as_packets(self) -> Frame | None:
@@ -135,6 +139,22 @@ class _PacketFrame(Frame):
 
     def as_packets(self) -> Frame:
         return self
+
+
+def _halved(decoded: av.VideoFrame, size_px: Size) -> av.VideoFrame | None:
+    """None unless that is half its size, as for 720p. OpenCV is then four times as fast as FFmpeg."""
+    is_half = (decoded.width, decoded.height) == (2 * size_px[0], 2 * size_px[1])
+    if not is_half or decoded.format.name not in COMPACT_FORMATS:
+        return None
+    half = av.VideoFrame(*size_px, decoded.format.name)
+    half.colorspace, half.color_range = decoded.colorspace, decoded.color_range
+    for large, small in zip(decoded.planes, half.planes, strict=True):
+        cv2.resize(_levels(large), (small.width, small.height), _levels(small), interpolation=cv2.INTER_AREA)
+    return half
+
+
+def _levels(plane: av.video.plane.VideoPlane) -> Picture:
+    return np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
 
 
 @lru_cache(maxsize=24)

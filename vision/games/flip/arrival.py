@@ -17,7 +17,7 @@ from vision.throws.causes import Belief, Cause, Prior
 from vision.throws.fall import Fall, Falls
 from vision.throws.features import MOSTLY_FILMED, Features
 from vision.throws.landing import find_landing
-from vision.throws.track import read_approach
+from vision.throws.track import read_approach, read_hand_at_rest
 
 LOOK_BACK_S = 6.0
 SLOWNESSES = (2.0, 4.0, 8.0)  # as phones film
@@ -79,27 +79,33 @@ def find_arrival(
     *,
     may_be_slowed: bool = True,
 ) -> Arrival | None:
-    """None if it has lain there for as long as the footage tells. Without a `card`, it was not made out."""
+    """None if it has lain there for as long as the footage tells, or a hand plainly brought it.
+
+    Without a `card`, it was not made out.
+    """
     landing = find_landing(change, rest_mm, LOOK_BACK_S)
     if landing.lay_there_before:
         return None
-    falls, approach = Falls.before(landing), read_approach(landing, hands)
-    if may_be_slowed and not approach.is_in_hand and (falls := _at_best_speed(falls)).slowness > 1:
-        approach = read_approach(landing, hands, falls.slowness)
+    falls = Falls(landing)
+    rest = _read_rest(falls)
+    if card is None and rest.is_crowded:
+        return None
+    hand = read_hand_at_rest(landing, hands)
+    if hand.is_in_hand and rest.is_crowded and prior is not Prior.CALLED:
+        return None  # most arrivals end here, before the costly search for a fall
+    if may_be_slowed and not hand.is_in_hand and (falls := _at_best_speed(falls)).slowness > 1:
+        rest = _read_rest(falls)
+    approach = hand | read_approach(landing, hands, falls.slowness)
     left, fall, toss = vacated(change, falls.earliest.time_s), falls.from_above, falls.from_table()
     # The Orb is often picked up from the table, but not in the moment before it lands.
     just_left = [
         each for each in left if each.since_s > falls.earliest.time_s or change.shows(each, falls.earliest)
     ]
-    features = Features(
+    features = rest | Features(
         slowness=falls.slowness,
         filmed_share=0.0 if landing.ends_a_stall else falls.filmed_share,
         origin_likeness=origin_likeness(change, card, just_left, falls.earliest.time_s) if card else 0.0,
     )
-    if landing.ends_a_stall:  # a hand that hung in the frozen picture says nothing
-        features |= replace(landing, hiding=landing.passing).features(landing.seen)
-    else:
-        features |= landing.features(falls.earliest) | landing.surroundings()
     if (features.filmed_share or 0) >= MOSTLY_FILMED:  # or else nor does the lack of a fall
         features |= falls.glimpsed() | Features(
             fall_frames=fall.support,
@@ -112,12 +118,19 @@ def find_arrival(
     return Arrival(falls, course, Belief(cause, features | approach, prior))
 
 
+def _read_rest(falls: Falls) -> Features:
+    landing = falls.landing
+    if landing.ends_a_stall:  # a hand that hung in the frozen picture says nothing
+        return replace(landing, hiding=landing.passing).features(landing.seen)
+    return landing.features(falls.earliest) | landing.surroundings()
+
+
 def _at_best_speed(falls: Falls) -> Falls:
     """The footage may be in slow motion, unless the whole of a plain fall shows at its own speed."""
     if falls.likeliest.support > SOME_FRAMES and not falls.began_earlier:
         return falls
     for slowness in SLOWNESSES:
-        slower = Falls.before(falls.landing, slowness)
+        slower = Falls(falls.landing, slowness)
         fall, latest_s = slower.likeliest, falls.landing.down_s - slowness * SHORTEST_FALL_S
         if fall.support < SOME_FRAMES:
             break

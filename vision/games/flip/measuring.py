@@ -114,7 +114,7 @@ def _is_unproved(flip: MeasuredFlip) -> bool:
     """A call needs a fall that was seen, and no hand that may have brought the card all the way."""
     features = flip.arrival.belief.features
     is_under_something = flip.orb is not None and flip.orb.is_covered  # a card that fell lies on top
-    if (features.is_escorted or is_under_something) and not flip.release:
+    if (features.is_escorted or features.is_at_border or is_under_something) and not flip.release:
         return True
     just_appeared = len(flip.arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
     return not flip.turned_over and (just_appeared or features.may_be_lowered or not features.filmed_share)

@@ -27,7 +27,7 @@ from vision.throws.fall import Falls
 from vision.throws.features import Features
 from vision.throws.landing import Landing, find_landing
 from vision.throws.throw import Throw, read_departure, read_throw
-from vision.throws.track import read_approach, read_getaway
+from vision.throws.track import read_approach, read_getaway, read_hand_at_rest
 
 KNOCKED_MM = 110.0
 SAME_MOMENT_S = 0.3
@@ -141,12 +141,14 @@ class LookBack:
 
     @cached_property
     def _approach(self) -> Features:
-        return read_approach(self._landing, self.hands) if self._landing else Features()
+        if self._landing is None:
+            return Features()
+        return read_hand_at_rest(self._landing, self.hands) | read_approach(self._landing, self.hands)
 
     @cached_property
     def _fall_frames(self) -> float:
         assert self._landing
-        return Falls.before(self._landing).from_above.support
+        return Falls(self._landing).from_above.support
 
     def _with_fall(self, features: Features) -> Features:
         """Where no launch was seen, the card may have come from above."""
