@@ -9,6 +9,7 @@ from calibration.plane import inverse, transform
 from vision.drawing import pen
 from vision.drawing.overlay import Mark, draw_marks
 from vision.drawing.screen import crop_to, letterboxed
+from vision.motion.registration import resizing
 from vision.pictures import Millimetres, Picture, Pixels
 from vision.table.lane import Lane, box
 from vision.video.frame import Frame
@@ -18,9 +19,20 @@ LEAD_IN_S, LEAD_OUT_S = 0.25, 0.15
 SLOWEST, LONGEST_REPLAY_S = 5.0, 6.0  # footage that a phone has already slowed is slowed less
 UNSEEN_FLIGHT_S = 1.5
 PAUSE_S, HOLD_S = 1.2, 1.5
+SPARSE_GAP_S = 0.09
+HALVED_FROM_PX = 1300  # across the part that is shown: half of that still fills the replay, or nearly
 SAME_FRAME_S = 0.002  # a frame's time, read back from a stored video
 
 TimedPictures = Iterator[tuple[float, Picture]]
+
+
+def sparse_until(until_s: float, frames: Iterable[tuple[Frame, Lane]]) -> Iterator[tuple[Frame, Lane]]:
+    """Before that time, only ten frames a second."""
+    last_s = -np.inf
+    for frame, lane in frames:
+        if frame.time_s >= min(until_s, last_s + SPARSE_GAP_S):
+            last_s = frame.time_s
+            yield frame, lane
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +97,7 @@ class Replay:
                 break
             if shown_px is None:
                 shown_px = self._framing_px(lane) if lane else box(0, 0, *frame.size_px)
-            picture, to_frame = crop_to(frame.colour(), shown_px, REPLAY_PX)
+            picture, to_frame = _framed(frame, shown_px)
             here = pause if pause and not paused_s and frame.time_s > pause.time_s - SAME_FRAME_S else None
             if lane:
                 cropped = lane.seen_from(to_frame)
@@ -102,3 +114,12 @@ class Replay:
     def _framing_px(self, lane: Lane) -> Pixels:
         to_frame = inverse(lane.plane.to_fitted) @ self.closing_lane.plane.to_fitted
         return transform(box(0, 0, *self.closing.shape[1::-1]), to_frame)
+
+
+def _framed(frame: Frame, shown_px: Pixels) -> tuple[Picture, Pixels]:
+    """As `crop_to`. A large frame is opened and masked at half its size."""
+    is_large = np.ptp(shown_px.clip(0, frame.size_px), axis=0).max() >= HALVED_FROM_PX
+    whole = frame.colour(max(frame.size_px) // 2 if is_large else None)
+    to_frame = resizing(whole.shape[1::-1], frame.size_px)
+    picture, to_whole = crop_to(whole, transform(shown_px, inverse(to_frame)), REPLAY_PX)
+    return picture, to_frame @ to_whole

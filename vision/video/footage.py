@@ -25,7 +25,7 @@ STILL_AFTER_S = 2.0
 HELD_WHILE_STILL = 3  # frames: with more, a decoder's buffers leave the cache, and it takes 40% longer
 RECENT_S, PRECIOUS_WEIGHT = 4.0, 8
 PREVIEWED_TOGETHER = 16
-LANDMARK_GAP_S, LANDMARK_BYTES = 0.6, 10 * 1000**2
+LANDMARK_GAP_S, LANDMARK_BYTES = 0.6, 13 * 1000**2
 MOST_STIRS = round(2 * RECENT_S / SHORTEST_GAP_S)
 
 _TIME = attrgetter("time_s")

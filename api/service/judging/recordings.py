@@ -139,7 +139,7 @@ class _Run:
         for judged in throws:
             self.throws += 1
             try:
+                heap.give_back()  # or its evidence would be made on top of what the look back has freed
                 self._on_judged(judged)
-                heap.give_back()
             except Exception as error:
                 self.note(error)

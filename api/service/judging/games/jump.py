@@ -24,7 +24,7 @@ from referee.dexterity.jump import MARGIN_STILL_HOLDS
 from referee.dexterity.verdict import decide
 from referee.refusal import Refusal
 from vision.detect.cards.card import scaled
-from vision.drawing.replay import Film
+from vision.drawing.replay import Film, sparse_until
 from vision.drawing.screen import crop_to
 from vision.games.jump.calling import call_jump
 from vision.games.jump.measuring import MeasuredJump
@@ -40,6 +40,8 @@ from vision.table.lane import Lane
 from vision.table.scene import read_scene
 
 SAME_DEVIL_MM = 30.0  # two readings' lanes differ by less, and the next card lies twice as far
+
+EVERY_FRAME_S = 0.6  # before a launch: the flick is looked for from then on
 
 
 class JumpGame:
@@ -100,7 +102,9 @@ def judge_filmed(jump: MeasuredJump, *, trusting: bool) -> Judged:
     others_px = [] if resting.devil else [scaled(card.corners_px, 2) for card in resting.others]
     shown_px = np.concatenate([*map(resting.lane.to_px, lane_mm), *others_px])
     verdict = decide(jump.attempt, trusting=trusting)
-    film = None if launch_s is None else Film(mask.film(jump.frames_from(launch_s - LEAD_IN_S)))
+    film = None
+    if launch_s is not None:
+        film = Film(mask.film(sparse_until(launch_s - EVERY_FRAME_S, jump.frames_from(launch_s - LEAD_IN_S))))
     attempt, throw = jump.attempt, jump.throw  # the jump itself holds all of the footage
 
     @cache
