@@ -140,7 +140,8 @@ class Falls:
     @property
     def aloft_s(self) -> float:
         """The footage's time for which the likeliest course is borne out."""
-        steps_s = np.diff([blobs.frame.time_s for blobs in self.seen])
+        # Between its own glimpses: the footage of the wait before them has been thinned out.
+        steps_s = np.diff([each.frame.time_s for each in self.likeliest.glimpses])
         return self.likeliest.support * float(np.median(steps_s)) if len(steps_s) else 0.0
 
     def glimpsed(self) -> Features:

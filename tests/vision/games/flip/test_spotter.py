@@ -132,3 +132,10 @@ def test_a_card_that_is_lifted_from_a_bare_table_is_no_move_of_the_camera(tmp_pa
     path, entry = throw_films.kept(tmp_path, "again", 33, 73000)
     [verdict] = verdicts(timed_pictures(path))
     assert verdict.launch_s == pytest.approx(entry["flip"]["launch_s"], abs=0.2)
+
+
+@pytest.mark.slow
+def test_thinned_footage_before_a_flip_does_not_pass_for_slow_motion(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "flip", 124, 88000)
+    [flip] = verdicts(timed_pictures(path))
+    assert flip.launch_s == pytest.approx(entry["flip"]["launch_s"], abs=0.2)
