@@ -4,7 +4,7 @@ import ctypes
 import platform
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
-OWN_PAGES_FROM_BYTES = 4 * 1000**2  # a picture of 1080p: those leave holes that nothing else fills
+OWN_PAGES_FROM_BYTES = 6 * 1000**2  # a picture of 1080p: those leave holes that nothing else fills
 SPARE_BYTES = 48 * 1000**2  # a look back takes and frees as much, and each page that comes back costs a fault
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

@@ -25,7 +25,7 @@ STILL_AFTER_S = 2.0
 HELD_WHILE_STILL = 3  # frames: with more, a decoder's buffers leave the cache, and it takes 40% longer
 RECENT_S, PRECIOUS_WEIGHT = 4.0, 8
 PREVIEWED_TOGETHER = 16
-LANDMARK_GAP_S, LANDMARK_BYTES = 0.6, 13 * 1000**2
+LANDMARKS, LANDMARK_GAP_S, LARGEST_LANDMARK_BYTES = 7, 0.6, 1.5 * 1000**2
 MOST_STIRS = round(2 * RECENT_S / SHORTEST_GAP_S)
 
 _TIME = attrgetter("time_s")
@@ -82,7 +82,7 @@ class Footage:
         self._frames: list[KeptFrame] = []
         self._thinned_count = self._packed_count = self._held_packed_bytes = 0
         self._previews = Previews()
-        self._landmarks: deque[KeptFrame] = deque()
+        self._landmarks: deque[KeptFrame] = deque(maxlen=LANDMARKS)
         self._stirs_s: deque[float] = deque(maxlen=MOST_STIRS)
 
     def add(self, frame: Frame) -> KeptFrame | None:
@@ -145,19 +145,14 @@ class Footage:
     def roughly_at(self, time_s: float) -> KeptFrame:
         """Of about that time, and if it can be, one that need not be decoded again."""
         frame = self.nearest(time_s)
-        landmark = min(self._landmarks, key=lambda each: abs(each.time_s - frame.time_s))
+        landmark = min(self._landmarks, key=lambda each: abs(each.time_s - frame.time_s), default=frame)
         return landmark if abs(landmark.time_s - frame.time_s) <= LANDMARK_GAP_S / 2 else frame
 
     def _keep_landmark(self, frame: KeptFrame) -> None:
-        """A few frames of the last seconds stay as they came."""
-        landmarks = self._landmarks
-        if not landmarks or frame.time_s - landmarks[-1].time_s >= LANDMARK_GAP_S:
-            landmarks.append(copy(frame))
-            while len(landmarks) > 1 and (
-                landmarks[0].time_s < frame.time_s - RECENT_S
-                or len(landmarks) * frame.nbytes > LANDMARK_BYTES
-            ):
-                landmarks.popleft()
+        """A few frames of the last seconds stay as they came, unless they are large."""
+        is_due = not self._landmarks or frame.time_s - self._landmarks[-1].time_s >= LANDMARK_GAP_S
+        if is_due and frame.nbytes <= LARGEST_LANDMARK_BYTES:
+            self._landmarks.append(copy(frame))
 
     def _age(self) -> None:
         index = self._packed_count

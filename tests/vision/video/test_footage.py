@@ -58,3 +58,10 @@ def test_a_stream_that_dropped_is_told_from_footage_that_was_thinned_out():
 
 def test_the_time_before_a_recording_starts_is_a_dropout():
     assert longest_dropout_s(filmed(Footage(), 1, moving=False), -0.5, 1) == 0.5
+
+
+def test_a_frame_of_about_two_seconds_ago_is_at_hand_as_it_came():
+    footage = filmed(Footage(10 * PICTURE.nbytes), 10)
+    assert footage.nearest(8).nbytes < PICTURE.nbytes
+    assert abs(footage.roughly_at(8).time_s - 8) < 0.4 and (footage.roughly_at(8).colour() == PICTURE).all()
+    assert footage.roughly_at(2) is footage.nearest(2)

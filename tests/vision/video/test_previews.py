@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.media import encode, quartered
+from tests.media import encode, quartered, still
 from vision.motion.reference import RegisteredFootage
 from vision.motion.thumbnail import Thumbnail
 from vision.video import rewinding
@@ -17,6 +17,18 @@ def video(tmp_path_factory):
     table = cv2.resize(quartered(), (800, 480))
     pictures = ((n / 30, cv2.circle(table.copy(), (8 * n, 200), 30, (0, 0, 0), -1)) for n in range(90))
     return encode(tmp_path_factory.mktemp("previews") / "ball.mp4", pictures)
+
+
+@pytest.mark.parametrize("pixel_format", ["yuv420p", "yuvj420p"])
+def test_a_preview_of_720p_has_the_frames_own_colours_and_turn(tmp_path, pixel_format):
+    def tag(video):
+        video.set_display_rotation(90)
+        video.codec_context.colorspace = 1  # BT.709
+
+    pictures = still(cv2.resize(quartered(), (1280, 720)), 1)
+    with Recording(encode(tmp_path / "a.mp4", pictures, pixel_format=pixel_format, prepare=tag)) as recording:
+        [frame] = recording
+    assert cv2.absdiff(frame.preview().colour(PREVIEW_PX), frame.colour(PREVIEW_PX)).mean() < 2
 
 
 def test_a_look_back_at_what_stirred_decodes_nothing_again(video, monkeypatch):

@@ -32,7 +32,6 @@ class HandFinder:
         self.unavailable_reason: str | None = None
         self._models_dir = models_dir
         self._model: LandmarkModel | None = None
-        self._bundle = b""
         self._loading = threading.Lock()
 
     def __enter__(self) -> Self:
@@ -48,7 +47,7 @@ class HandFinder:
                 return
             try:
                 weights = load_weights(self._models_dir, announce=log.warning)
-                self._model, self._bundle = LandmarkModel(weights.landmark_model), weights.bundle
+                self._model = LandmarkModel(weights.landmark_model)
             except WeightsError as error:
                 self.unavailable_reason = str(error)
             except cv2.error:
@@ -78,6 +77,7 @@ class HandFinder:
 
     @cached_property
     def _palm_detector(self) -> PalmDetector | None:
-        with suppress(*UNAVAILABLE):  # then OpenCV searches alone
-            return PalmDetector(self._bundle)
+        """Its weights are read again, as a table that is only watched should not hold their 8 MB."""
+        with suppress(*UNAVAILABLE, WeightsError):  # then OpenCV searches alone
+            return PalmDetector(load_weights(self._models_dir, announce=log.warning).bundle)
         return None
