@@ -16,6 +16,7 @@ MARKS_FOR_PERSPECTIVE = 25  # with fewer, a homography follows their noise
 AGREEMENT_PX = 1.0
 UNMOVED_PX = 0.12  # the tracker's own noise on a camera that stands still
 STANDING_SHARE = 0.4  # of the marks: the rest may be under hands, or on cards that have gone
+SCATTERED_SHARE = 0.3  # of marks all over the picture: on a bare table, most lie on hands and cards
 STANDING_GAIN = 0.8  # of the changed area, by which standing still must explain a picture better
 PLAIN_MOVE_PX = 3.0  # a camera that has moved so far shows it, so standing still need only do as well
 WINDOW_PX = (15, 15)
@@ -83,7 +84,10 @@ class Anchor:
     def stands_elsewhere(self, picture: Picture) -> bool:
         """From close by, every mark may lie on the two or three cards that have just been moved."""
         marks_px = self._scattered_px
-        return len(marks_px) >= MARKS_FOR_PERSPECTIVE and self._plainly_stands(_detail(picture), marks_px)
+        if len(marks_px) < MIN_MARKS:
+            return False
+        standing = self._standing(_detail(picture), marks_px)
+        return bool(standing.sum() >= MIN_MARKS and standing.mean() > SCATTERED_SHARE)
 
     @cached_property
     def _scattered_px(self) -> Pixels:
@@ -91,11 +95,13 @@ class Anchor:
 
     def _plainly_stands(self, detail: Picture, marks_px: Pixels) -> bool:
         """Most cameras do, and a few marks show it without a search."""
+        return bool(self._standing(detail, marks_px).mean() > STANDING_SHARE + 0.1)
+
+    def _standing(self, detail: Picture, marks_px: Pixels) -> Picture:
         found_px, tracked, _ = cv2.calcOpticalFlowPyrLK(
             self._detail, detail, marks_px, marks_px.copy(), winSize=WINDOW_PX, maxLevel=0, criteria=FLOW_STOP
         )
-        standing = (np.linalg.norm(found_px - marks_px, axis=1) < UNMOVED_PX) & (tracked.ravel() > 0)
-        return bool(standing.mean() > STANDING_SHARE + 0.1)
+        return np.asarray((np.linalg.norm(found_px - marks_px, axis=1) < UNMOVED_PX) & (tracked.ravel() > 0))
 
     def _stands(self, picture: Picture, fitted: Placement) -> bool:
         """On a bare table most marks may lie on a card that was moved, so the whole picture has its say."""

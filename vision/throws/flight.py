@@ -15,7 +15,7 @@ MOST_READ = 48
 MAX_FRAMES = 12
 SURE_HANG_FRAMES, PROOFS = 3, 2
 SEEN_SLIDING_MM, SEEN_SLIDING_FRAMES = 90.0, 3  # over less, a low hop looks the same
-FIRST_SEEN_SHARE = 0.5  # of its way
+UNSEEN_SHARE = 0.5  # of its way, in one step
 PRINTED = 0.95  # a look's likeness to itself, which grows with its detail
 CLOSELY_FOLLOWED = 0.95  # a likeness at which the shape of the print is proof enough
 
@@ -70,6 +70,7 @@ def read_flight(
         return Flight(True)
     # The frame in which it starts is blurred unevenly, and may fit badly.
     seen_throughout = flat >= max(SEEN_SLIDING_FRAMES, 0.7 * len(under_way), 5 * in_air) and not unseen
-    # A stall can hide a whole flight, and leave only the skid after it.
-    seen_throughout = seen_throughout and under_way[0].place_mm[1] < FIRST_SEEN_SHARE * way.length_mm
+    # A stall can hide a whole flight, and leave only its first moment and the skid after it.
+    steps_mm = np.diff([0, *(pose.place_mm[1] for pose in under_way)])
+    seen_throughout = seen_throughout and steps_mm.max() < UNSEEN_SHARE * way.length_mm
     return Flight(False, flat_mm) if seen_throughout and way.length_mm >= SEEN_SLIDING_MM else Flight(None)

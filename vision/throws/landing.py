@@ -136,8 +136,9 @@ def find_landing(change: Change, corners_mm: Millimetres, look_back_s: float = L
     resting, rimmed = (appearance_in(rest, lane, each) for each in (corners_mm, rimmed_mm))
 
     def shows(frame: RegisteredFrame) -> bool:
-        return (
-            _is_same_card(appearance_in(frame, lane, corners_mm), resting)
+        look = appearance_in(frame, lane, corners_mm)
+        return has_tint_of(look, resting) and (
+            is_same(look, resting)
             or detail_likeness(appearance_in(frame, lane, rimmed_mm), rimmed) > SAME_LOOK  # in a shadow
         )
 

@@ -103,8 +103,12 @@ class Ledger:
         }
 
     def forget(self) -> None:
-        """The model is a new one, with ids of its own."""
-        self.traces = {}
+        """The model is a new one, with ids and a plane of its own. Only the last launch still holds."""
+        self.traces = {
+            number: replace(each, card=None, rest_mm=None)
+            for number, each in list(self.traces.items())[-1:]
+            if each.launch_s is not None and math.isfinite(each.launch_s)
+        }
 
 
 def _is_same(earlier: Trace, later: Trace) -> bool:

@@ -45,3 +45,11 @@ def test_a_throw_is_known_again_only_where_that_is_sure(first, second, answer):
         assert answer == (
             "same" if later.number == number else "ask" if later.resembles == number else "another"
         )
+
+
+def test_a_new_model_keeps_the_last_launch_but_not_its_card():
+    ledger = Ledger()
+    number = ledger.entered(SEEN).number
+    ledger.forget()
+    assert ledger.has_launch_at(SEEN.launch_s)
+    assert ledger.entered(Throw(None, SEEN.card, 300)).number != number

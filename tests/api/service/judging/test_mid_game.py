@@ -8,7 +8,14 @@ from api.service.judging.table_judge import TableJudge
 from fixtures.generator.jumps import Kind
 from fixtures.generator.traits import Trait
 from tests import generated, throw_films
-from tests.grading import Tally, hand_finder, judge_pictures, labelled_clips, timed_pictures
+from tests.grading import (
+    Tally,
+    calls_and_questions,
+    hand_finder,
+    judge_pictures,
+    labelled_clips,
+    timed_pictures,
+)
 from tests.media import CLIPS, clip, encode, picture_at, stalled
 from tests.throw_films import QUICK_H264
 from vision.video.frame import Frame
@@ -61,6 +68,21 @@ def test_a_misleading_game_gets_the_true_margin_over_the_whole_row(seed, number,
     [verdict] = (judged.verdict for judged in judge_pictures(frames))
     assert verdict.creatures == truth["creatures"] and verdict.outcome in (truth["outcome"], "undecided")
     assert verdict.margin_mm == pytest.approx(truth["margin_mm"], abs=2 * verdict.uncertainty_mm)
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        pytest.param(182, id="dropped frames leave only the launch and the skid"),
+        pytest.param(40, id="the rim of Devil's place looks as it did before"),
+        pytest.param(183, id="on a bare table, nearly every mark lies on a hand or on two cards"),
+    ],
+)
+def test_a_jump_that_is_easily_lost_gets_the_right_call(number, tmp_path):
+    path, entry = throw_films.kept(tmp_path, "jump", number, 90000)
+    found = []
+    judge_recording(path, hand_finder(), on_judged=found.append)
+    assert Tally().add(entry["attempts"], *calls_and_questions(found)) == []
 
 
 LURES = {
