@@ -31,7 +31,8 @@ MOST_STARTS = 3
 POSSIBLE_START, LIKELY_START = -1.3, 2.2  # a place's `promise`
 FRONT_MM = box(-24, 4, 24, 40)  # of Devil's place
 TAKEN_FOR_S, STEADIED_FOR_S = 0.1, 0.5
-SEARCHED_BEFORE_S = (0.12, 0.3, 0.0, -0.04)  # its place was last seen taken; by the last it may be moving
+# Before its place was last seen taken. A hand that steadies it lets go only just before the flick.
+SEARCHED_BEFORE_S = (0.12, 0.06, 0.3, 0.0, -0.04)
 FOLLOW_THROUGH_S = 0.4
 AT_START_MM, HELD_LIKELIHOOD, ITS_PLACE = 45.0, 0.05, 0.2
 
@@ -141,7 +142,7 @@ class Launches:
             laid = self._laid(card, cards) if card else ()
             seen = next((each for each in laid if each.lane.forward @ start.lane.forward > 0), None)
             if card and seen and (leaving := self._of_card(seen, card)):
-                yield leaving
+                yield _steadied(leaving, spells)
                 break
         if self._landing:
             yield from self._supposed(squared, spells, card_like, unseen_until_s)
@@ -235,3 +236,11 @@ class Launches:
                 if not self._change.shows(found):
                     return found, cover
         return None, cover
+
+
+def _steadied(leaving: Leaving, spells: list[list[RegisteredFrame]]) -> Leaving:
+    """A card that comes out from under a hand that has rested there may have lain there all along."""
+    launch = leaving.launch
+    spell = min(spells, key=lambda each: abs(each[0].time_s - launch.time_s))
+    was_hidden = launch.lain_s == 0 and launch.time_s - spell[-1].time_s >= STEADIED_FOR_S
+    return replace(leaving, launch=replace(launch, lain_s=None)) if was_hidden else leaving

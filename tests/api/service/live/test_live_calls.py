@@ -92,11 +92,14 @@ def test_a_missed_jump_is_not_written_over_one_that_landed_out_of_view(table):
     card_px = min(
         (card.corners_px for card in scene.cards), key=lambda px: np.abs(px.mean(axis=0) - (640, 360)).sum()
     )
-    shift_px = 1.4 * max(np.diff(card_px, axis=0), key=np.linalg.norm)
-    moved = cv2.warpAffine(table.picture, np.c_[np.eye(2), shift_px], SIZE_PX)
-    place = cv2.fillConvexPoly(np.zeros(SIZE_PX[::-1], np.uint8), (card_px + shift_px).astype(np.int32), 1)
+    card_mm = scene.plane.to_mm(card_px)
+    # Moved on the plane, or it would have the wrong size for its new place.
+    copy_px = scene.plane.to_px(card_mm + 1.4 * (card_mm[2] - card_mm[1]))
+    to_copy = cv2.getPerspectiveTransform(card_px.astype(np.float32), copy_px.astype(np.float32))
+    moved = cv2.warpPerspective(table.picture, to_copy, SIZE_PX)
+    place = cv2.fillConvexPoly(np.zeros(SIZE_PX[::-1], np.uint8), copy_px.astype(np.int32), 1)
     table.hold(2, cv2.copyTo(moved, place, table.picture.copy()))
-    said = Said(None, *(tuple(px.mean(axis=0) / SIZE_PX) for px in (card_px + shift_px, card_px)))
+    said = Said(None, *(tuple(px.mean(axis=0) / SIZE_PX) for px in (copy_px, card_px)))
     assert table.is_asked_about(said) == lost["id"]
     assert table.call(said, same=False).margin_mm is not None
     assert [each["revision"] for each in table.server.verdicts()] == [0, settled["revision"]]
