@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.plane import inverse
 from referee.dexterity.facts import Doubt, Met, PointMm
-from vision.detect.cards.card import Card
+from vision.detect.cards.card import Card, overlap
 from vision.games.flip.arrival import Arrival
 from vision.games.flip.contact import Contact, contact_between
 from vision.games.flip.permanents import Permanents, permanents_round
@@ -15,7 +15,8 @@ from vision.games.flip.release import FOOT_MM, Release
 from vision.pictures import Millimetres
 from vision.table.change import Change
 from vision.table.lane import Lane
-from vision.table.model import TableCard
+from vision.table.model import SAME_PLACE, TableCard
+from vision.table.reading import LIKELY
 from vision.throws.causes import Cause
 from vision.throws.features import Features
 from vision.throws.thrown import Thrown, Trace
@@ -113,11 +114,19 @@ def may_be_proved(arrival: Arrival) -> bool:
 def _is_unproved(flip: MeasuredFlip) -> bool:
     """A call needs a fall that was seen, and no hand that may have brought the card all the way."""
     features = flip.arrival.belief.features
-    is_under_something = flip.orb is not None and flip.orb.is_covered  # a card that fell lies on top
-    if (features.is_escorted or features.is_at_border or is_under_something) and not flip.release:
+    if (features.is_escorted or features.is_at_border or _may_be_a_cover(flip)) and not flip.release:
         return True
     just_appeared = len(flip.arrival.fall.glimpses) < LEAST_GLIMPSES and not features.flat_s
     return not flip.turned_over and (just_appeared or features.may_be_lowered or not features.filmed_share)
+
+
+def _may_be_a_cover(flip: MeasuredFlip) -> bool:
+    """A card that fell lies on top. And a hand of the table's colour can borrow the outline of one below."""
+    if flip.card is None:
+        return False
+    outline, earlier = flip.card.outline, flip.change.model.at(flip.arrival.before.time_s)
+    is_in_a_place = any(overlap(outline.corners_px, each.outline.corners_px) > SAME_PLACE for each in earlier)
+    return outline.is_covered or (outline.likelihood < LIKELY and is_in_a_place)
 
 
 def with_permanents(flip: MeasuredFlip) -> MeasuredFlip:

@@ -105,8 +105,13 @@ def test_a_card_that_a_hand_lowers_slowly_is_not_called_as_a_fall_in_slow_motion
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "seed", "launch_s"),
-    [(134, 83000, 21.9), (77, 84000, 22.0), (120, 86000, 16.2)],
-    ids=["a brisk carry", "fingers on a fan", "a land that is tapped at the picture's border"],
+    [(134, 83000, 21.9), (77, 84000, 22.0), (120, 86000, 16.2), (157, 89000, 21.1)],
+    ids=[
+        "a brisk carry",
+        "fingers on a fan",
+        "a land that is tapped at the picture's border",
+        "a hand of the table's colour on a card",
+    ],
 )
 def test_what_a_hand_does_while_a_flip_is_awaited_is_not_called(tmp_path, number, seed, launch_s):
     path, _ = throw_films.kept(tmp_path, "game", number, seed)
