@@ -128,6 +128,9 @@ def read_row(scene: Scene, lane: Lane, front_mm: Millimetres, devil_mm: Millimet
     # Between two creatures, nobody leaves room for either.
     suspects = (card for card in creatures if card.likelihood < SURE or card not in creatures[1:-1])
     unclear |= any(is_plain_at(scene.pyramid, card.corners_px) for card in suspects)
+    # The mat between the row's end and the next card can pass for a tapped creature, with their edges.
+    tapped = (card for card in creatures if turn_deg(lane.to_mm(card.corners_px)) > CROOKED_DEG)
+    unclear |= not all(_is_sure(scene, region, lane, card) for card in tapped)
     return Row(creatures, unclear or not scene.shows(lane.to_plane(end_mm + np.array([0, 15]))))
 
 

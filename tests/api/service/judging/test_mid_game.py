@@ -103,6 +103,12 @@ def test_a_wild_jump_is_right_or_left_to_the_players(number, seed, tmp_path):
     assert judged.verdict.outcome in (truth["outcome"], "undecided")
 
 
+def test_the_mat_beyond_the_row_is_not_counted_as_a_tapped_creature(tmp_path):
+    path, entry = throw_films.kept(tmp_path, "jump", 413, 91000)
+    [judged], [truth] = judge_pictures(timed_pictures(path)), entry["attempts"]
+    assert judged.verdict.outcome == "undecided" or judged.verdict.creatures == truth["creatures"]
+
+
 def test_a_hand_that_follows_devil_does_not_make_it_a_carried_card(tmp_path):
     path, entry = throw_films.kept(tmp_path, "jump", 245, 55000)
     [judged], [truth] = judge_pictures(timed_pictures(path)), entry["attempts"]
