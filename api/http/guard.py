@@ -6,6 +6,7 @@ import socket
 import threading
 from dataclasses import dataclass, field
 
+from anyio import BrokenResourceError
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -71,7 +72,10 @@ class Guard:
             receive = _limited(receive)
         if request.method not in READING_METHODS:
             receive = _until_renewal(receive, self._pairing)
-        await (self._refusal(request) or self._app)(scope, receive, _with_security_headers(send))
+        try:
+            await (self._refusal(request) or self._app)(scope, receive, _with_security_headers(send))
+        except* BrokenResourceError:
+            pass  # how FastAPI says that a phone left while an event was on its way to it
 
     def _refusal(self, request: Request) -> ASGIApp | None:
         host, path = request.headers.get("host", ""), request.scope["path"]

@@ -78,9 +78,9 @@ class Events:
         try:
             yield listener
         finally:
-            with self._lock:
-                self._listeners.discard(listener)
+            # No lock: a dropped stream may be ended by the garbage collector, in a thread that holds it.
+            self._listeners.discard(listener)
 
     def _post(self, event: Event | None) -> None:
-        for listener in self._listeners:
+        for listener in self._listeners.copy():
             listener.post(event)
